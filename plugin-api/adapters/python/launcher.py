@@ -1,0 +1,253 @@
+"""The launcher for Python players: already confined, it forks once for each game.
+
+It speaks the protocol of the judge's own launcher. Standard output is the control socket, and
+each request brings descriptors 3 to 6. Every player inherits this process's memory, so it holds
+no submission and nothing of an earlier game.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enum`
+import _thread
+import builtins
+import ctypes
+import gc
+import marshal
+import os
+import sys
+import time
+from types import FunctionType, ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+ROLE, _min, _max, _seed, FUNCTION, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
+MIN, MAX, SEED = int(_min), int(_max), int(_seed)
+CONTROL, MOVES, REPLIES, PROGRAM, OUTPUT = 1, 3, 4, 5, 6
+CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
+LOAD_FAILED, CRASHED, OUT_OF_MEMORY = b"L", b"X", b"M"
+MAX_PAYLOAD = 2000
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
+GENERATOR_FLAG = 0x20
+SHOWN_FRAMES = 20
+GENERATOR_FORM = (
+    "A guesser is `def guess_generator(min_value, max_value)`, with `reply = yield guess` in it. "
+    "The judge itself drives the generator with `send`."
+)
+
+SOLVER_REPLIES = {b"\x01": "My Number is Lower", b"\xff": "My Number is Greater", b"\0": "CORRECT"}
+GUESSER_REPLIES = {b"\x01": "G", b"\xff": "L", b"\0": "E"}
+REPLY_WORDS = SOLVER_REPLIES if ROLE == "solver" else GUESSER_REPLIES
+
+libc = ctypes.PyDLL(None)
+prctl, stdout, write, read = libc.prctl, sys.stdout, os.write, os.read
+
+
+def send(tag: bytes, payload: bytes) -> None:
+    payload = payload[:MAX_PAYLOAD]
+    try:
+        stdout.flush()
+    except (OSError, ValueError):
+        pass  # The player has closed its own output.
+    try:
+        write(MOVES, b"\xfa" + tag + len(payload).to_bytes(2, "little") + payload)
+    except OSError:
+        wait_for_the_end()
+
+
+def end(tag: bytes, text: str = "") -> NoReturn:
+    send(tag, text.encode(errors="backslashreplace"))
+    wait_for_the_end()
+
+
+def wait_for_the_end() -> NoReturn:
+    while True:
+        libc.pause()
+
+
+def ask(guess: object) -> str:
+    if isinstance(guess, bool) or not isinstance(guess, int):
+        end(CRASHED, f"guessed {guess!r:.100}, a {type(guess).__name__}; a guess must be an int")
+    try:
+        number = int.to_bytes(guess, 8, "little", signed=True)
+    except OverflowError:
+        shown = guess if guess.bit_length() < 300 else f"a number of {guess.bit_length()} bits"
+        end(CRASHED, f"guessed {shown}, which does not fit in 64 bits")
+    send(GUESS, number)
+    try:
+        return REPLY_WORDS[read(REPLIES, 1)]
+    except (OSError, KeyError):
+        libc.close(MOVES)  # The player closed the other half; let the referee notice.
+        wait_for_the_end()
+
+
+class Game:
+    """What a solver is given."""
+
+    min, max = MIN, MAX
+
+    def check_number(self, n: int) -> str:
+        return ask(n)
+
+
+def takes_a_range(function: FunctionType) -> bool:
+    code = function.__code__
+    return code.co_argcount - len(function.__defaults__ or ()) <= 2 <= code.co_argcount
+
+
+def generator_name(names: dict[str, Any]) -> str:
+    unwrapped = ((name, getattr(value, "__wrapped__", value)) for name, value in names.items())
+    found = {
+        value: name
+        for name, value in unwrapped
+        if isinstance(value, FunctionType)
+        and value.__globals__ is names
+        and value.__code__.co_flags & GENERATOR_FLAG
+        and takes_a_range(value)
+    }
+    if len(found) == 1:
+        return found.popitem()[1]
+    listed = ", ".join(f"`{name}`" for name in found.values())
+    end(
+        LOAD_FAILED,
+        f"it has several generators: {listed}. Name one `guess_generator`, or pick one with "
+        "--function or an entry's `function`."
+        if found
+        else f"it has no generator of two arguments. {GENERATOR_FORM}",
+    )
+
+
+def entry_point(names: dict[str, Any]) -> Any:
+    name = FUNCTION or ("guess_my_number" if ROLE == "solver" else "guess_generator")
+    if name not in names and ROLE == "guesser" and not FUNCTION:
+        name = generator_name(names)
+    if not callable(names.get(name)):
+        own = [key for key, value in names.items() if getattr(value, "__globals__", None) is names]
+        listed = ", ".join(f"`{key}`" for key in own) or "none"
+        end(LOAD_FAILED, f"it has no function `{name}`; its functions are: {listed}.")
+    return names[name]
+
+
+def play_solver(solve: Any) -> NoReturn:
+    sentence = solve(Game())
+    if sentence is None:
+        end(FINISHED)
+    end(ANSWER, str(sentence))
+
+
+def play_guesser(start: Any) -> NoReturn:
+    generator, reply = start(MIN, MAX), None
+    if not hasattr(generator, "send"):
+        end(LOAD_FAILED, f"`{start.__name__}` is not a generator. {GENERATOR_FORM}")
+    while True:
+        try:
+            guess = generator.send(reply)
+        except StopIteration:
+            end(FINISHED)
+        reply = ask(guess)
+
+
+def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
+    """Prints the contestant's own frames. The `traceback` module takes longer than a game."""
+    frames, step = [], error.__traceback__
+    while step:
+        if step.tb_frame.f_code.co_filename == file_name:
+            frames.append((step.tb_lineno or 0, step.tb_frame.f_code.co_name))
+        step = step.tb_next
+    text = "Traceback (most recent call last):\n"
+    if len(frames) > SHOWN_FRAMES:
+        text += f"  [{len(frames) - SHOWN_FRAMES} earlier calls]\n"
+    for number, name in frames[-SHOWN_FRAMES:]:
+        source = "".join(lines[number - 1 : number]).strip()
+        text += f'  File "{file_name}", line {number}, in {name}\n    {source}\n'
+    summary = f"{type(error).__name__}: {error}".rstrip(": ")
+    try:
+        stdout.write(f"{text}{summary}\n")
+    except (OSError, ValueError):
+        pass
+    place = f" at {file_name}:{frames[-1][0]}" if frames else ""
+    if isinstance(error, SystemExit):
+        end(CRASHED, f"called exit({error.code or 0!r}){place}; return instead")
+    end(OUT_OF_MEMORY if isinstance(error, MemoryError) else CRASHED, f"raised {summary}{place}")
+
+
+def play(module: ModuleType) -> NoReturn:
+    program = os.open(f"/proc/self/fd/{PROGRAM}", os.O_RDONLY)
+    lines, code = marshal.loads(read(program, os.fstat(program).st_size))
+    os.close(program)
+    send(READY, time.process_time_ns().to_bytes(8, "little"))
+    try:
+        module.__file__ = code.co_filename
+        exec(code, module.__dict__)
+        (play_solver if ROLE == "solver" else play_guesser)(entry_point(module.__dict__))
+    except BaseException as error:
+        report(error, code.co_filename, lines)
+
+
+def words(*values: int) -> ctypes.Array[ctypes.c_size_t]:
+    """A C struct of pointers and sizes."""
+    return (ctypes.c_size_t * len(values))(*values)
+
+
+def prepare() -> ModuleType:
+    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+    del sys.path[0], sys.argv[1:]
+    for name in PRELOAD:
+        __import__(name)
+    stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stderr = stdout  # They are one file, so one flush keeps both, and in order.
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would add these.
+    sys.setrecursionlimit(2**30)  # The memory limit is the limit.
+    _thread.stack_size(8 << 20)
+    _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)  # The output limit must stop the player.
+    if "random" in sys.modules:  # It is preloaded for any source that so much as mentions it.
+        sys.modules["random"].seed(SEED)
+    module = sys.modules["player"] = ModuleType("player")
+    return module
+
+
+def serve() -> None:
+    module, launcher = prepare(), os.getpid()
+    byte, descriptors = ctypes.create_string_buffer(1), ctypes.create_string_buffer(32)
+    vector = words(ctypes.addressof(byte), 1)
+    request = words(0, 0, ctypes.addressof(vector), 1, ctypes.addressof(descriptors), 32, 0)
+    # The status never becomes a Python object, which could outlive its game.
+    status = ctypes.create_string_buffer(int(_exit_size))
+    status_code = ctypes.byref(status, int(_usage_size))
+    pid_at = FILTER.find("PID") // 2
+    code = bytearray.fromhex(FILTER.replace("PID", "00000000"))
+    instructions = (ctypes.c_char * len(code)).from_buffer(code)
+    program = words(len(code) // 8, ctypes.addressof(instructions))
+    fork, wait4, recvmsg = libc.fork, libc.wait4, libc.recvmsg
+    gc.collect()
+    gc.freeze()
+
+    while recvmsg(CONTROL, request, 0) > 0:
+        # With one thread there is nothing for `os.fork` to repair, and it would reseed `random`.
+        player = fork()
+        if player == 0:
+            pid = os.getpid()
+            if prctl(PR_SET_PDEATHSIG, 9, 0, 0, 0) or os.getppid() != launcher:
+                os._exit(3)
+            if FILTER:
+                code[pid_at : pid_at + 4] = pid.to_bytes(4, "little")
+                if prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0):
+                    write(2, b"cannot confine the player")
+                    os._exit(3)
+            os.dup2(OUTPUT, 1)
+            os.dup2(OUTPUT, 2)
+            os.close(OUTPUT)
+            send(CONFINED, pid.to_bytes(8, "little"))
+            play(module)
+        if player < 0:
+            write(2, b"cannot fork")
+            break
+        os.closerange(MOVES, OUTPUT + 1)
+        if not read(CONTROL, 1) or wait4(player, status_code, 0, status) < 0:
+            break
+        write(CONTROL, status)
+        ctypes.memset(status, 0, len(status))
+
+
+serve()

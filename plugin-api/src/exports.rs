@@ -1,0 +1,64 @@
+//! The bodies of the functions that the two macros export.
+
+use std::ffi::c_void;
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::abi::GjGame;
+use crate::{Answer, Game, Guesser, Reply, Setup};
+
+/// # Safety
+/// `game` must be the game that the judge passed to a solver.
+pub unsafe fn solve<A: Answer>(game: *const GjGame, solver: impl FnOnce(&mut Game) -> A) {
+    report_panics_plainly();
+    abort_on_panic(|| {
+        // SAFETY: the judge keeps the game alive until the process ends.
+        let mut game = unsafe { Game::new(&*game) };
+        let sentence = solver(&mut game).sentence();
+        flush_output();
+        if let Some(sentence) = sentence {
+            game.answer(&sentence);
+        }
+    });
+}
+
+/// # Safety
+/// `game` must point to a valid game.
+pub unsafe fn guesser_start<G: Guesser>(game: *const GjGame) -> *mut c_void {
+    report_panics_plainly();
+    // SAFETY: the caller's promise.
+    let game = unsafe { &*game };
+    let setup = Setup::new(game.min, game.max, game.seed);
+    abort_on_panic(|| Box::into_raw(Box::new(G::start(setup))).cast())
+}
+
+/// # Safety
+/// `state` must come from `guesser_start::<G>`, and `guess` must be writable.
+pub unsafe fn guesser_next<G: Guesser>(state: *mut c_void, reply: i32, guess: *mut i64) -> i32 {
+    // SAFETY: the caller's promise.
+    let guesser = unsafe { &mut *state.cast::<G>() };
+    let Some(next) = abort_on_panic(|| guesser.next(Reply::from_code(reply))) else {
+        flush_output();
+        return 0;
+    };
+    // SAFETY: the caller's promise.
+    unsafe { guess.write(next) };
+    1
+}
+
+/// The standard report has a thread id in it, which would make two runs differ.
+fn report_panics_plainly() {
+    panic::set_hook(Box::new(|panic| {
+        flush_output();
+        eprintln!("{}", panic.to_string().replacen(":\n", ": ", 1));
+    }));
+}
+
+fn abort_on_panic<T>(player: impl FnOnce() -> T) -> T {
+    panic::catch_unwind(AssertUnwindSafe(player)).unwrap_or_else(|_| std::process::abort())
+}
+
+/// The process is killed when the game ends, which would lose an unfinished line.
+fn flush_output() {
+    let _ = std::io::stdout().flush();
+}
