@@ -1,0 +1,67 @@
+//! What a contest costs.
+
+use crate::services::Nats;
+use crate::tools::*;
+
+pub fn jobs() {
+    let room = class(360, 20, "");
+    let run =
+        |jobs: u32| timed(&room, &format!("guessjudge run contest.toml --rejudge --jobs {jobs}"));
+    report("speed of two jobs / one", paired(5, || run(1), || run(2)), "x", Goal::AtLeast(1.8));
+}
+
+pub fn store() {
+    let room = class(360, 300, "");
+    let [first, again] =
+        [(); 2].map(|()| timed(&room, "guessjudge run contest.toml --format json"));
+    report("300 teams on 1..360, the first run", first, "s", Goal::None);
+    report("again with nothing changed / the first run", again / first, "x", Goal::AtMost(0.05));
+    room.write(
+        "contest.toml",
+        room.read("contest.toml").replace("max_queries = 4", "max_queries = 9"),
+    );
+    report(
+        "after a change of tiers / the first run",
+        timed(&room, "guessjudge run contest.toml --format json") / first,
+        "x",
+        Goal::AtMost(0.05),
+    );
+    let stored = std::fs::metadata(room.path("contest.results/results.sqlite")).unwrap().len();
+    report("the store, for each submission", stored as f64 / 300.0 / 1024.0, "KiB", Goal::None);
+}
+
+pub fn growth() {
+    let [(few, _), (many, peak)] =
+        [500, 5000].map(|teams| watched(&class(50, teams, ""), "run contest.toml --format json"));
+    report(
+        "time for 5,000 distinct submissions on 1..50 / for 500",
+        many / few,
+        "x",
+        Goal::AtMost(11.0),
+    );
+    report("the judge's peak memory with 5,000", peak, "MiB", Goal::AtMost(200.0));
+}
+
+pub fn workers() {
+    let room = class(360, 20, "");
+    let nats = Nats::start(&room, -1, "");
+    let remote = |cores: usize| {
+        let _workers: Vec<_> = (0..cores)
+            .map(|core| nats.worker(&room, &format!("{} env PATH=/none", on_core(core))))
+            .collect();
+        timed(&room, &format!("guessjudge run contest.toml --rejudge --nats {}", nats.url()))
+    };
+    let local = || timed(&room, "guessjudge run contest.toml --rejudge --jobs 1");
+    report(
+        "throughput of one worker / a local run, at --jobs 1",
+        paired(5, local, || remote(1)),
+        "x",
+        Goal::AtLeast(0.85),
+    );
+    report(
+        "throughput of two one-core workers / one",
+        paired(5, || remote(1), || remote(2)),
+        "x",
+        Goal::AtLeast(1.7),
+    );
+}

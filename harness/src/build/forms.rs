@@ -1,0 +1,48 @@
+//! What each role looks like in each language, for a file that has it wrong.
+
+use crate::contest::Language::{self, *};
+use crate::rules::Role::{self, *};
+use crate::submission::Refusal;
+
+const JUDGE_DRIVES: &str =
+    "The judge itself drives the generator with `send`, so the file needs no loop that plays it.";
+
+fn form(language: Language, role: Role) -> String {
+    let form = match (language, role) {
+        (Library | C | Cpp, Solver) => "exports `gj_solve_v1`",
+        (Library | C | Cpp, Guesser) => "exports `gj_guesser_start_v1` and `gj_guesser_next_v1`",
+        (Rust, Solver) => "has `guessjudge_api::export_solver!(function)`",
+        (Rust, Guesser) => "has `guessjudge_api::export_guesser!(Type)`",
+        (Go, Solver) => "has `func GuessMyNumber(game Game) string`",
+        (Go, Guesser) => "has `func GuessGenerator(min, max int, yield func(int) string)`",
+        (Python, Solver) => "has `def guess_my_number(game)`",
+        (Python, Guesser) => {
+            "has a top-level generator, `def guess_generator(min_value, max_value)`, with `reply = yield guess` in it"
+        }
+    };
+    format!("A {role} {form}.")
+}
+
+fn advice(language: Language, roles: &[Role]) -> String {
+    let forms = roles.iter().map(|&role| form(language, role));
+    let hint = match language {
+        Library | C | Cpp => Some("Include guessjudge.h, and do not make these functions static."),
+        Python if roles.contains(&Guesser) => Some(JUDGE_DRIVES),
+        _ => None,
+    };
+    forms.chain(hint.map(Into::into)).collect::<Vec<_>>().join(" ")
+}
+
+pub fn no_player(language: Language) -> Refusal {
+    Refusal::load(format!("it holds no player. {}", advice(language, &Role::ALL)))
+}
+
+pub fn missing_role(language: Language, role: Role, plays_other: bool) -> Refusal {
+    let other = if role == Solver { Guesser } else { Solver };
+    Refusal::load(match plays_other {
+        true => {
+            format!("it is a {other}, but the problem asks for a {role}. {}", form(language, role))
+        }
+        false => format!("it holds no {role}. {}", advice(language, &[role])),
+    })
+}

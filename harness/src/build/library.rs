@@ -1,0 +1,181 @@
+//! Reads a shared library without loading it, to say exactly why it would not load.
+
+use std::ffi::CStr;
+
+use guessjudge_api::abi::{GUESSER_NEXT, GUESSER_START, SOLVE};
+use object::read::elf::{Dyn, ElfFile64, FileHeader, ProgramHeader};
+use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
+
+use crate::rules::{Role, Verdict};
+use crate::sandbox::glibc_version;
+use crate::submission::Refusal;
+use crate::text;
+
+const REBUILD: &str = "Hand in the source file, or build it on Linux";
+const HOW: &str = "with `cc -shared -fPIC`";
+
+/// The system's own, so a launcher may load them once for all games.
+const TRUSTED: [&str; 6] = [
+    "libstdc++.so.6",
+    "libm.so.6",
+    "libpthread.so.0",
+    "libdl.so.2",
+    "librt.so.1",
+    "libresolv.so.2",
+];
+
+const THIS_PROCESSOR: Architecture =
+    if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
+
+pub struct Library {
+    /// Only those that look like ours, mangled or not.
+    exports: Vec<String>,
+    needed: Vec<String>,
+}
+
+fn exports_of(role: Role) -> Vec<&'static str> {
+    let names: &[&CStr] = match role {
+        Role::Solver => &[SOLVE],
+        Role::Guesser => &[GUESSER_START, GUESSER_NEXT],
+    };
+    names.iter().filter_map(|name| name.to_str().ok()).collect()
+}
+
+impl Library {
+    pub fn inspect(bytes: &[u8]) -> Result<Library, Refusal> {
+        let processor = std::env::consts::ARCH;
+        let foreign = |what: &str| {
+            Refusal::load(format!(
+                "it is {what}, and the judge runs on {processor} Linux. {REBUILD} for {processor}."
+            ))
+        };
+        match bytes {
+            [b'M', b'Z', ..] => return Err(foreign("a Windows library")),
+            [0xCF | 0xCE, 0xFA, 0xED, 0xFE, ..] | [0xCA, 0xFE, 0xBA, 0xBE, ..] => {
+                return Err(foreign("a macOS library"));
+            }
+            [0x7F, b'E', b'L', b'F', 1, ..] => return Err(foreign("built for a 32-bit processor")),
+            [0x7F, b'E', b'L', b'F', ..] => {}
+            _ if bytes.starts_with(b"!<arch>") => {
+                return Err(Refusal::load(format!("it is a static library. {REBUILD} {HOW}.")));
+            }
+            _ => {
+                return Err(Refusal::load(format!(
+                    "it is not a shared library. Hand in a .c, .cpp, .rs, .go or .py file, or a library built {HOW}."
+                )));
+            }
+        }
+        let damaged =
+            |_| Refusal::load("the library is truncated or damaged. Build or copy it again.");
+        let file = ElfFile64::<Endianness>::parse(bytes).map_err(damaged)?;
+        let endian = file.endian();
+        if file.architecture() != THIS_PROCESSOR {
+            return Err(foreign(&format!(
+                "built for another processor ({:?})",
+                file.architecture()
+            )));
+        } else if ![elf::ELFOSABI_NONE, elf::ELFOSABI_GNU]
+            .contains(&file.elf_header().e_ident().os_abi)
+        {
+            return Err(foreign("built for another operating system"));
+        } else if file
+            .elf_program_headers()
+            .iter()
+            .any(|segment| segment.data(endian, bytes).is_err())
+        {
+            return Err(Refusal::load("the library is truncated. Build or copy it again."));
+        }
+        let mut library = Library { exports: Vec::new(), needed: Vec::new() };
+        let mut is_program = file.kind() == ObjectKind::Executable;
+        let sections = file.elf_section_table();
+        if let Some((entries, link)) = sections.dynamic(endian, bytes).map_err(damaged)? {
+            let strings = sections.strings(endian, bytes, link).map_err(damaged)?;
+            for entry in entries {
+                match entry.d_tag(endian) {
+                    elf::DT_NEEDED => library.needed.push(
+                        String::from_utf8_lossy(entry.string(endian, strings).map_err(damaged)?)
+                            .into(),
+                    ),
+                    elf::DT_FLAGS_1 => is_program |= entry.d_val(endian) & elf::DF_1_PIE.0 != 0,
+                    _ => {}
+                }
+            }
+        }
+        if is_program || file.kind() != ObjectKind::Dynamic {
+            let what = if is_program { "a program" } else { "an object file" };
+            return Err(Refusal::load(format!(
+                "it is {what}, not a shared library. {REBUILD} {HOW}."
+            )));
+        }
+        let defined = file.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
+        let names = defined.filter_map(|symbol| symbol.name().ok());
+        library.exports = names.filter(|name| name.contains("gj_")).map(Into::into).collect();
+        Ok(library)
+    }
+
+    /// The roles that it tries to play, even with a faulty export.
+    pub fn roles(&self) -> Vec<Role> {
+        let tries = |role: &Role| {
+            exports_of(*role).iter().any(|name| self.exports(name) || self.mangles(name))
+        };
+        Role::ALL.into_iter().filter(tries).collect()
+    }
+
+    pub fn check_exports(&self, role: Role) -> Result<(), Refusal> {
+        match exports_of(role).iter().find(|name| !self.exports(name)) {
+            None => Ok(()),
+            Some(name) if self.mangles(name) => Err(Refusal::load(format!(
+                "`{name}` is exported under a C++ name. Include guessjudge.h and match its declaration, or use extern \"C\"."
+            ))),
+            Some(name) => Err(Refusal::load(format!(
+                "it does not export `{name}`. A {role} needs {}.",
+                text::quoted_list(exports_of(role))
+            ))),
+        }
+    }
+
+    pub fn preload(&self) -> Vec<String> {
+        TRUSTED.into_iter().map(String::from).filter(|name| self.needed.contains(name)).collect()
+    }
+
+    pub fn exports(&self, name: &str) -> bool {
+        self.exports.iter().any(|export| export == name)
+    }
+
+    fn mangles(&self, name: &str) -> bool {
+        self.exports.iter().any(|export| export.starts_with(&format!("_Z{}{name}", name.len())))
+    }
+}
+
+/// Adds the cure to what the dynamic loader said.
+pub fn explain_load_failure(said: &str) -> Refusal {
+    if let Some((_, symbol)) = said.split_once("undefined symbol: ") {
+        let link = if symbol.starts_with("_Z") {
+            "link with c++ and not cc"
+        } else {
+            "link the library that has it"
+        };
+        Refusal::load(format!(
+            "it uses the undefined symbol `{symbol}`. Define it, check its spelling, or {link}."
+        ))
+    } else if let Some((name, _)) = said.split_once(": cannot open shared object file") {
+        Refusal::load(format!(
+            "it depends on {name}, which the judge does not have. Link that statically, or do without it."
+        ))
+    } else if let Some((version, _)) =
+        said.split_once("version `").and_then(|(_, rest)| rest.split_once("' not found"))
+    {
+        Refusal::load(format!(
+            "it needs {version}, which is newer than the judge's system (glibc {}). {REBUILD} with that glibc or an older one.",
+            glibc_version()
+        ))
+    } else if said.contains("cannot map zero-fill pages") || said.contains("failed to map segment")
+    {
+        Refusal {
+            verdict: Verdict::MemoryLimit,
+            message: "its static data is too large to be mapped. Use smaller arrays.".into(),
+        }
+    } else {
+        Refusal::load(format!("the system cannot load it: {said}. {REBUILD} {HOW}."))
+    }
+}

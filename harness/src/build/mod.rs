@@ -1,0 +1,139 @@
+//! From a submission's bytes to a program that the sandbox can start.
+
+mod bundled;
+mod c;
+mod cache;
+mod compiler;
+mod forms;
+mod go;
+mod go_outline;
+mod library;
+mod python;
+mod rust;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+pub use bundled::{API_CRATE, HEADER, example};
+pub use library::explain_load_failure;
+
+use self::compiler::Compiler;
+use self::library::Library;
+use crate::contest::Language;
+use crate::error::Result;
+use crate::rules::{PLAYER_SEED, Play, Role};
+use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, Program, Runtime, Setup};
+use crate::submission::{Code, Refusal};
+use crate::sync::lock;
+
+pub struct Builder {
+    isolation: Isolation,
+    /// Each is found when first needed. A failure is not kept, so installing one mends a server.
+    compilers: HashMap<Language, Mutex<Option<Arc<Compiler>>>>,
+}
+
+/// A submission after its build, if it needed one.
+pub struct Built {
+    language: Language,
+    code: Vec<u8>,
+    roles: Vec<Role>,
+    preload: Vec<String>,
+    kind: Kind,
+}
+
+enum Kind {
+    Library(Library),
+    Python(Interpreter),
+}
+
+impl Builder {
+    pub fn new(isolation: Isolation) -> Builder {
+        Builder {
+            isolation,
+            compilers: Language::SOURCES.map(|language| (language, Mutex::default())).into(),
+        }
+    }
+
+    /// Names what builds and loads this language here. When it changes, verdicts may.
+    pub fn toolchain(&self, language: Language) -> Result<String> {
+        let system =
+            format!("{}, glibc {}", std::env::consts::ARCH, crate::sandbox::glibc_version());
+        match language {
+            Language::Library => Ok(system),
+            _ => Ok(format!("{} ({system})", self.compiler(language)?.version())),
+        }
+    }
+
+    pub fn build(&self, code: &Code, go_imports: Option<&[String]>) -> Result<Built, Refusal> {
+        let language = code.language;
+        if language == Language::Library {
+            return Built::from_library(language, code.bytes.clone());
+        }
+        if matches!(code.bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            return Err(Refusal::build(
+                "it is UTF-16 text, which no compiler here reads. Save it as UTF-8.",
+            ));
+        } else if language == Language::Go {
+            go::check_imports(&code.bytes, go_imports)?;
+        }
+        let compiler = self.compiler(language)?;
+        let output = compiler.build(&code.bytes)?;
+        let Some(interpreter) = compiler.interpreter() else {
+            return Built::from_library(language, output);
+        };
+        let python::Compiled { roles, preload, code } = python::Compiled::read(&output);
+        Ok(Built { language, code, roles, preload, kind: Kind::Python(interpreter.clone()) })
+    }
+
+    fn compiler(&self, language: Language) -> Result<Arc<Compiler>> {
+        let mut slot = lock(&self.compilers[&language]);
+        if let Some(compiler) = slot.as_ref() {
+            return Ok(Arc::clone(compiler));
+        }
+        Ok(Arc::clone(slot.insert(Arc::new(Compiler::find(language, self.isolation)?))))
+    }
+}
+
+impl Built {
+    fn from_library(language: Language, code: Vec<u8>) -> Result<Built, Refusal> {
+        let library = Library::inspect(&code)?;
+        Ok(Built {
+            language,
+            code,
+            roles: library.roles(),
+            preload: library.preload(),
+            kind: Kind::Library(library),
+        })
+    }
+
+    /// The roles that it seems to play; never none.
+    pub fn roles(&self) -> Result<&[Role], Refusal> {
+        if self.roles.is_empty() { Err(forms::no_player(self.language)) } else { Ok(&self.roles) }
+    }
+
+    pub fn into_code(self) -> Vec<u8> {
+        self.code
+    }
+
+    pub fn into_program(self, play: &Play, function: Option<&str>) -> Result<Program, Refusal> {
+        let named_by_user = function.is_some() && self.language == Language::Python;
+        if !self.roles.contains(&play.role) && !named_by_user {
+            return Err(forms::missing_role(self.language, play.role, !self.roles.is_empty()));
+        }
+        let awaits_runtime = matches!(&self.kind, Kind::Library(library) if library.exports(&AWAIT_RUNTIME.to_string_lossy()));
+        let runtime = match self.kind {
+            Kind::Library(library) => library.check_exports(play.role).map(|()| Runtime::Native)?,
+            Kind::Python(interpreter) => {
+                Runtime::Python { interpreter, function: function.map(Into::into) }
+            }
+        };
+        let setup = Setup {
+            role: play.role,
+            range: play.range,
+            seed: PLAYER_SEED,
+            preload: self.preload,
+            awaits_runtime,
+        };
+        Ok(Program { code: self.code, setup, runtime })
+    }
+}

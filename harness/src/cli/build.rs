@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Trust;
+use super::{Status, console};
+use crate::contest::Language;
+use crate::error::{Error, Result};
+use crate::judge::Record;
+use crate::report;
+use crate::submission::{Code, Links};
+use crate::text;
+
+#[derive(Args)]
+pub struct Build {
+    /// A C, C++, Rust or Go file
+    source: PathBuf,
+    /// The library to write
+    #[arg(long, short, value_name = "LIB")]
+    output: PathBuf,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl Build {
+    pub fn execute(self) -> Result<Status> {
+        let name = self.source.display().to_string();
+        if matches!(Language::of(&self.source), None | Some(Language::Library | Language::Python)) {
+            return Err(Error::Input(format!(
+                "{name} is not a .c, .cpp, .rs or .go file; a library or a Python file is handed in as it is"
+            )));
+        }
+        console::check_output(&self.output, [&self.source])?;
+        let judge = self.trust.judge()?;
+        let built = Code::read(&self.source, &name, Links::Follow)
+            .and_then(|code| judge.builder.build(&code, None));
+        match built.and_then(|built| built.roles().map(drop).map(|()| built)) {
+            Ok(built) => console::save(&self.output, &built.into_code()).map(|()| Status::Done),
+            Err(refusal) => {
+                let summary = Record::from(refusal).summary;
+                console::error(format!(
+                    "{}: {}",
+                    summary.verdict,
+                    text::block(report::message(&summary, &name).unwrap_or_default())
+                ));
+                Ok(summary.verdict.into())
+            }
+        }
+    }
+}

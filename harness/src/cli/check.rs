@@ -1,0 +1,56 @@
+use clap::{Args, ValueEnum};
+
+use super::Status;
+use super::console::{self, Progress};
+use super::single::{Prepared, Single};
+use crate::error::Result;
+use crate::judge::{Event, Record};
+use crate::report::html::{Feedback, Page};
+use crate::report::json::{self, ResultObject};
+use crate::report::{Review, terminal};
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    single: Single,
+    /// How to print the result
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Html,
+}
+
+impl Check {
+    pub fn execute(self) -> Result<Status> {
+        let progress = Progress::new("games");
+        let Prepared { judge, contest_name, problem, job } = self.single.prepare()?;
+        let record = job.map_or_else(Record::from, |job| {
+            judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
+        });
+        drop(progress);
+        let name = self.single.name();
+        let review = Review::of_record(&problem, &name, &record, &self.single.as_arguments());
+        match self.format {
+            Format::Table => console::print(|out| terminal::review(out, &review)),
+            Format::Json => {
+                console::print_data(|out| json::write(out, &ResultObject::private(&review.outcome)))
+            }
+            Format::Html => {
+                let problems = vec![(&problem, Some(review))];
+                let page = Page::feedback(&Feedback {
+                    contest: &contest_name,
+                    heading: &name,
+                    standing: None,
+                    problems,
+                });
+                console::print_data(|out| out.write_all(page.document().as_bytes()))
+            }
+        }?;
+        Ok(record.summary.verdict.into())
+    }
+}

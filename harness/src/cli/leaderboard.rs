@@ -1,0 +1,151 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use jiff::Timestamp;
+
+use super::options::ContestOptions;
+use super::{Status, console};
+use crate::contest::Contest;
+use crate::error::{Cannot, Error, Result};
+use crate::grading::{self, Graded};
+use crate::judge::Summary;
+use crate::report::html::Page;
+use crate::report::{Audience, csv, json, markdown, table};
+use crate::standings::Standings;
+use crate::store::Store;
+use crate::submission::Field;
+
+#[derive(Args)]
+pub struct Leaderboard {
+    #[command(flatten)]
+    contest: ContestOptions,
+    /// [default: by the extension of --output, or else table]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Replace this file, in place of printing
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The organizer's view: with messages and witnesses, and never frozen
+    #[arg(long)]
+    private: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Table,
+    #[value(alias = "htm")]
+    Html,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+impl Leaderboard {
+    pub fn execute(self) -> Result<Status> {
+        let contest = self.contest.load()?;
+        self.check_output(&contest)?;
+        let mut field = Field::gather(&contest)?;
+        let folder = self.contest.results();
+        let none = || {
+            Error::Input(format!("there are no results in {}; {}", folder.display(), self.cure()))
+        };
+        let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
+        let judging = store.is_being_judged();
+        grading::add_uploads(&contest, &store, &mut field)?;
+        if !judging && store.is_empty()? && !field.submissions.is_empty() {
+            return Err(none());
+        }
+        let look_up = |submission| Graded::look_up(&contest, &store, submission, |_, _| true);
+        let graded = field.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
+        if !judging {
+            self.refuse_stale(&contest, &store, &graded)?;
+        }
+
+        let (audience, frozen_at) = match self.private {
+            true => (Audience::Organizer(&store), None),
+            false => (Audience::Public, contest.live.frozen_at(Timestamp::now())),
+        };
+        let standings = Standings::rank(&contest, &field.teams, &graded, frozen_at);
+        if standings.is_provisional() {
+            console::warn(format!(
+                "these standings are provisional; submissions still to be judged: {}",
+                standings.unsettled
+            ));
+        }
+        self.write(&standings, audience).map(|()| Status::Done)
+    }
+
+    /// A file that was never judged only makes the standings provisional.
+    fn refuse_stale(&self, contest: &Contest, store: &Store, graded: &[Graded]) -> Result<()> {
+        for graded in graded
+            .iter()
+            .filter(|graded| graded.stored_as().is_none() && graded.submission.arrived.is_none())
+        {
+            let (team, problem) =
+                (&graded.submission.team, &contest.problems[graded.submission.problem].id);
+            // A file that cannot even be read has no record, and is current if it was so before.
+            let outdated = |before: Summary| {
+                graded.summary.as_ref().is_none_or(|now| {
+                    graded.is_settled()
+                        && (now.verdict, now.counts) != (before.verdict, before.counts)
+                })
+            };
+            if store.latest(team, problem)?.is_some_and(outdated) {
+                let cure = self.cure();
+                return Err(Error::Input(format!(
+                    "the result of `{team}` for `{problem}` is stale, since its file or the rules have changed; {cure}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_output(&self, contest: &Contest) -> Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        console::check_output(output, [&self.contest.contest].into_iter().chain(&contest.roster))?;
+        let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["xlsx", "xls", "ods", "pdf"].iter().any(|other| extension == *other) {
+            return Err(Error::Input(format!(
+                "no format makes a {} file; write .csv or .html, and open that",
+                extension.display()
+            )));
+        }
+        Ok(())
+    }
+
+    fn cure(&self) -> String {
+        format!("run `guessjudge run {}` first", self.contest)
+    }
+
+    fn write(&self, standings: &Standings, audience: Audience) -> Result<()> {
+        let by_extension =
+            || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        let format = self.format.or_else(by_extension).unwrap_or(Format::Table);
+        let render = |out: &mut dyn Write| match format {
+            Format::Table => table::standings(out, standings, audience),
+            Format::Html => out.write_all(Page::board(standings, audience).document().as_bytes()),
+            Format::Csv => csv::standings(out, standings, audience),
+            Format::Markdown => markdown::standings(out, standings, audience),
+            Format::Json => json::standings(out, standings, audience),
+        };
+        let Some(path) = &self.output else {
+            return if format == Format::Table {
+                console::print(render)
+            } else {
+                console::print_data(render)
+            };
+        };
+        let mut bytes = Vec::new();
+        render(&mut bytes).cannot(format!("write {}", path.display()))?;
+        console::save(
+            path,
+            &if format == Format::Table {
+                anstream::adapter::strip_bytes(&bytes).into_vec()
+            } else {
+                bytes
+            },
+        )
+    }
+}

@@ -1,0 +1,99 @@
+//! Options that several commands take.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::contest::Contest;
+use crate::error::Result;
+use crate::grading::Engine;
+use crate::judge::Judge;
+use crate::remote::{Address, Dispatcher};
+use crate::sandbox::Isolation;
+use crate::store::Store;
+
+#[derive(Args)]
+pub struct ContestOptions {
+    /// The contest file
+    pub contest: PathBuf,
+    /// Where results are stored [default: NAME.results beside NAME.toml]
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Trust {
+    /// Run players and compilers without confinement; only for code that you trust
+    #[arg(long)]
+    unconfined: bool,
+}
+
+#[derive(Args)]
+pub struct Jobs {
+    /// How many submissions to judge at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+/// Where a contest's submissions are judged.
+#[derive(Args)]
+pub struct Judging {
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Have workers judge, through this NATS server; --jobs is then how many are on offer [default: 64]
+    #[arg(long, value_name = "URL", conflicts_with = "unconfined")]
+    nats: Option<String>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl Judging {
+    const ON_OFFER: usize = 64;
+
+    /// `tell` hears what is being waited for.
+    pub fn engine(&self, tell: impl Fn(&str) + Send + Sync + 'static) -> Result<Box<dyn Engine>> {
+        Ok(match &self.nats {
+            Some(url) => Box::new(Dispatcher::new(Address::parse(url)?, tell)?),
+            None => Box::new(self.trust.judge()?),
+        })
+    }
+
+    pub fn jobs(&self) -> usize {
+        if self.nats.is_some() && self.jobs.jobs.is_none() {
+            Judging::ON_OFFER
+        } else {
+            self.jobs.count()
+        }
+    }
+}
+
+impl ContestOptions {
+    pub fn load(&self) -> Result<Contest> {
+        Contest::load(&self.contest)
+    }
+
+    pub fn results(&self) -> PathBuf {
+        self.results.clone().unwrap_or_else(|| Store::folder_for(&self.contest))
+    }
+}
+
+/// As it was typed.
+impl std::fmt::Display for ContestOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.contest.display().fmt(f)?;
+        self.results.iter().try_for_each(|folder| write!(f, " --results {}", folder.display()))
+    }
+}
+
+impl Trust {
+    pub fn judge(&self) -> Result<Judge> {
+        Judge::new(if self.unconfined { Isolation::Unconfined } else { Isolation::Confined })
+    }
+}
+
+impl Jobs {
+    pub fn count(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}

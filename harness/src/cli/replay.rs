@@ -1,0 +1,79 @@
+use clap::{Args, ValueEnum};
+
+use super::single::{Prepared, Single};
+use super::{Status, console};
+use crate::error::{Error, Result};
+use crate::judge::Record;
+use crate::report::{Outcome, json, terminal};
+use crate::rules::{Range, Secret};
+use crate::standings::Score;
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Replay {
+    #[command(flatten)]
+    single: Single,
+    /// A number, or `adversary`
+    #[arg(long, value_name = "N")]
+    secret: Secret,
+    /// The bottom of the range [default: the problem's]
+    #[arg(long, value_name = "A")]
+    min: Option<i64>,
+    /// The top of the range [default: the problem's]
+    #[arg(long, value_name = "B")]
+    max: Option<i64>,
+    /// How to print the game
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Table,
+    List,
+    Json,
+}
+
+impl Replay {
+    pub fn execute(self) -> Result<Status> {
+        let Prepared { judge, mut problem, job, .. } = self.single.prepare()?;
+        let record = match job {
+            Ok(mut job) => {
+                problem.play.range = self.range(problem.play.range)?;
+                job.terms.play.range = problem.play.range;
+                judge.play(&job, &[self.secret], &|_| {})
+            }
+            Err(refusal) => Record::from(refusal),
+        };
+        let (name, verdict) = (self.single.name(), record.summary.verdict);
+        let outcome = Outcome::new(
+            Score { problem: &problem, summary: &record.summary },
+            &name,
+            record.witness,
+        );
+        match self.format {
+            Format::Table => console::print(|out| terminal::game(out, &outcome))?,
+            Format::Json => console::print_data(|out| json::game(out, &outcome, self.secret))?,
+            Format::List => {
+                console::print_data(|out| terminal::list(out, outcome.witness.as_ref()))?;
+                outcome.message.iter().for_each(|message| console::note(verdict.name(), message));
+            }
+        }
+        Ok(verdict.into())
+    }
+
+    fn range(&self, usual: Range) -> Result<Range> {
+        let (min, max) = (self.min.unwrap_or(usual.min), self.max.unwrap_or(usual.max));
+        match (Range::new(min, max), self.secret) {
+            (None, _) => Err(Error::Input(format!(
+                "the range {min}..{max} is empty; keep --min at or below --max"
+            ))),
+            (Some(range), Secret::Fixed(secret)) if !range.contains(secret) => {
+                Err(Error::Input(format!(
+                    "the secret {secret} is outside {range}; choose another, or pass --min and --max"
+                )))
+            }
+            (Some(range), _) => Ok(range),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::console::{self, Progress};
+use super::options::{ContestOptions, Judging};
+use super::{Status, feedback};
+use crate::contest::Contest;
+use crate::error::Result;
+use crate::grading::{self, Change, Graded, Grader};
+use crate::report::{Audience, json, table};
+use crate::rules::Verdict;
+use crate::standings::{Score, Standings};
+use crate::store::{Lock, Store};
+use crate::submission::Field;
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    contest: ContestOptions,
+    #[command(flatten)]
+    judging: Judging,
+    /// How to print the standings
+    #[arg(long, default_value = "table", ignore_case = true)]
+    format: Format,
+    /// Judge everything again, whatever is stored
+    #[arg(long)]
+    rejudge: bool,
+    /// Write a private page for each team into this folder
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Status> {
+        let contest = self.contest.load()?;
+        let mut field = Field::gather(&contest)?;
+        let _lock = Lock::take(&self.contest.results())?;
+        let store = Store::open(&self.contest.results())?;
+        grading::add_uploads(&contest, &store, &mut field)?;
+        field.warnings.iter().for_each(console::warn);
+        if let Some(problem) = contest.guessable_sample() {
+            console::warn(format!(
+                "`{}` samples its secrets with the public seed, so anyone can work them out; set a private `seed`",
+                problem.id
+            ));
+        }
+
+        let progress = Progress::new("submissions");
+        let engine = self.judging.engine(progress.warner())?;
+        let grader = Grader::new(&contest, &store, &*engine, self.rejudge);
+        let graded =
+            grading::grade_all(&grader, field.submissions, self.judging.jobs(), &|done, of| {
+                progress.set(done, of)
+            })?;
+        drop(progress);
+        let changes = grader.note_changes(&graded)?;
+
+        let standings = Standings::rank(&contest, &field.teams, &graded, None);
+        match self.format {
+            Format::Table => {
+                console::print(|out| table::standings(out, &standings, Audience::Organizer(&store)))
+            }
+            Format::Json => console::print_data(|out| {
+                json::standings(out, &standings, Audience::Organizer(&store))
+            }),
+        }?;
+        changes.iter().for_each(|change| report_change(&contest, change));
+        self.feedback.map_or(Ok(()), |folder| feedback::write_all(&folder, &standings, &store))?;
+        Ok(graded
+            .iter()
+            .map(|graded| check_expectation(&contest, graded))
+            .max()
+            .unwrap_or(Status::Done))
+    }
+}
+
+fn report_change(contest: &Contest, Change { now, before }: &Change) {
+    let problem = &contest.problems[now.submission.problem];
+    let describe = |summary| {
+        format!(
+            "{}, {} points",
+            Score { problem, summary }.summary.verdict,
+            Score { problem, summary }.points()
+        )
+    };
+    if let Some(after) =
+        now.summary.as_ref().map(describe).filter(|after| *after != describe(before))
+    {
+        console::note(
+            "changed",
+            format!("{} -> {after} on {}: {}", describe(before), problem.id, now.submission.team),
+        );
+    }
+}
+
+fn check_expectation(contest: &Contest, Graded { submission, summary, .. }: &Graded) -> Status {
+    let Some(summary) = summary.as_ref().filter(|summary| summary.verdict != Verdict::JudgeError)
+    else {
+        return Status::JudgeFailed;
+    };
+    let problem = &contest.problems[submission.problem];
+    let (verdict, points) = (summary.verdict, Score { problem, summary }.points());
+    let expected =
+        (submission.expect.verdict.unwrap_or(verdict), submission.expect.points.unwrap_or(points));
+    if expected == (verdict, points) {
+        return Status::Done;
+    }
+    let wanted = submission.expect.verdict.map(|verdict| verdict.to_string()).into_iter();
+    let wanted: Vec<String> =
+        wanted.chain(submission.expect.points.map(|points| format!("{points} points"))).collect();
+    console::note(
+        "unexpected",
+        format!(
+            "{verdict}, {points} points on {}, but `expect` says {}: {}",
+            problem.id,
+            wanted.join(", "),
+            submission.team
+        ),
+    );
+    Status::NotOk
+}

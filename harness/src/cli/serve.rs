@@ -1,0 +1,49 @@
+use std::io::ErrorKind;
+use std::net::TcpListener;
+
+use clap::Args;
+
+use super::options::{ContestOptions, Judging};
+use super::{Status, console};
+use crate::error::{Error, Result};
+use crate::server::{self, Desk};
+use crate::store::{Lock, Store};
+use crate::submission::Field;
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    contest: ContestOptions,
+    /// The address and port; 0.0.0.0:8360 opens it to the network
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8360")]
+    listen: String,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Serve {
+    pub fn execute(self) -> Result<Status> {
+        console::start_log()?;
+        let contest = self.contest.load()?;
+        Desk::check_secrets(&contest)?;
+        let field = Field::gather(&contest)?;
+        if field.roster.is_none() {
+            tracing::warn!("the contest has no `roster`, so no team can have a token or upload");
+        }
+        let _lock = Lock::take(&self.contest.results())?;
+        let socket = TcpListener::bind(&self.listen).map_err(|error| {
+            let message = format!(
+                "cannot listen on {}: {error}; choose another with --listen, like 127.0.0.1:8361",
+                self.listen
+            );
+            if error.kind() == ErrorKind::AddrInUse {
+                Error::Judge(message)
+            } else {
+                Error::Input(message)
+            }
+        })?;
+        let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
+        let desk = Desk::open(contest, field, Store::open(&self.contest.results())?, &*engine)?;
+        server::serve(desk, engine, self.judging.jobs(), socket).map(|()| Status::Done)
+    }
+}

@@ -1,0 +1,137 @@
+//! What `check` and `replay` share: one file, and the problem to judge it under.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Trust;
+use crate::contest::{Contest, Language, Problem};
+use crate::error::{Error, Result};
+use crate::judge::{Job, Judge};
+use crate::rules::Role;
+use crate::submission::{Code, Links, Refusal};
+use crate::text;
+
+#[derive(Args)]
+pub struct Single {
+    /// A source file or a shared library
+    file: PathBuf,
+    /// Use this contest's rules [default: the built-in rules for the file's role]
+    #[arg(long, value_name = "CONTEST")]
+    contest: Option<PathBuf>,
+    /// Which of the contest's problems
+    #[arg(long, value_name = "ID", requires = "contest")]
+    problem: Option<String>,
+    /// Which role, for a file that has both
+    #[arg(long, ignore_case = true)]
+    role: Option<Role>,
+    /// Which function of a Python file
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+pub struct Prepared {
+    pub judge: Judge,
+    pub contest_name: String,
+    pub problem: Problem,
+    pub job: Result<Job, Refusal>,
+}
+
+impl Single {
+    pub fn name(&self) -> String {
+        self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy().into()
+    }
+
+    pub fn prepare(&self) -> Result<Prepared> {
+        if self.function.is_some() && Language::of(&self.file) != Some(Language::Python) {
+            return Err(Error::Input("--function is only for Python files; leave it out".into()));
+        }
+        let contests = match &self.contest {
+            Some(path) => vec![Contest::load(path)?],
+            None => Role::ALL.map(Contest::built_in).into(),
+        };
+        let mut fitting = self.named_problems(&contests)?;
+        let judge = self.trust.judge()?;
+        let mut code = Code::read(&self.file, &self.name(), Links::Follow);
+        let roles_differ =
+            fitting.iter().any(|(_, problem)| problem.play.role != fitting[0].1.play.role);
+        if roles_differ {
+            match code.as_ref().map_err(Clone::clone).and_then(|code| self.roles_of(&judge, code)) {
+                Ok(roles) => fitting.retain(|(_, problem)| roles.contains(&problem.play.role)),
+                // It fails under any rules, so any will do.
+                Err(refusal) => (code, _) = (Err(refusal), fitting.truncate(1)),
+            }
+        }
+        let [(contest, problem)] = fitting[..] else {
+            return Err(Error::Input(match self.contest {
+                Some(_) => format!(
+                    "pass --problem with one of {}",
+                    text::quoted_list(fitting.iter().map(|(_, problem)| &problem.id))
+                ),
+                None => {
+                    format!("{} has both roles; pass --role solver or --role guesser", self.name())
+                }
+            }));
+        };
+        let job = code.map(|code| Job::new(code, problem, self.function.as_deref()));
+        Ok(Prepared { judge, contest_name: contest.name.clone(), problem: problem.clone(), job })
+    }
+
+    /// The file and the options, as `replay` needs them.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let options = [
+            ("--contest", self.contest.as_ref().map(|path| path.display().to_string())),
+            ("--problem", self.problem.clone()),
+            ("--role", self.role.map(|role| role.to_string())),
+            ("--function", self.function.clone()),
+        ];
+        let given = options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        [self.file.display().to_string()].into_iter().chain(given.flatten()).collect()
+    }
+
+    /// The problems that the options, or else the file's name, leave open; never none.
+    fn named_problems<'a>(
+        &self,
+        contests: &'a [Contest],
+    ) -> Result<Vec<(&'a Contest, &'a Problem)>> {
+        let mut open: Vec<_> = contests
+            .iter()
+            .flat_map(|contest| contest.problems.iter().map(move |problem| (contest, problem)))
+            .collect();
+        if let Some(id) = &self.problem {
+            let ids: Vec<&str> = open.iter().map(|(_, problem)| problem.id.as_str()).collect();
+            open.retain(|(_, problem)| problem.is_called(id));
+            if open.is_empty() {
+                return Err(Error::Input(format!(
+                    "the contest has no problem `{id}`; {}",
+                    text::suggest(id, &ids)
+                )));
+            }
+        }
+        if let Some(role) = self.role {
+            open.retain(|(_, problem)| problem.play.role == role);
+            if open.is_empty() {
+                return Err(Error::Input(format!(
+                    "that problem is not for a {role}; leave out --role"
+                )));
+            }
+        }
+        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let namesake =
+            open.iter().find(|(_, problem)| self.contest.is_some() && problem.is_called(&stem));
+        Ok(namesake.map_or_else(|| open.clone(), |&only| vec![only]))
+    }
+
+    fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Refusal> {
+        let built = judge.builder.build(code, None)?;
+        Ok(match (self.function.as_deref(), built.roles()) {
+            (None, roles) => roles?.into(),
+            (Some("guess_my_number"), _) | (Some(_), Ok([Role::Solver]) | Err(_)) => {
+                vec![Role::Solver]
+            }
+            (Some(_), Ok(_)) => vec![Role::Guesser],
+        })
+    }
+}

@@ -1,0 +1,25 @@
+use clap::Args;
+
+use super::options::{Jobs, Trust};
+use super::{Status, console};
+use crate::error::Result;
+use crate::remote::{self, Address};
+
+#[derive(Args)]
+pub struct Worker {
+    /// The NATS server to take jobs from
+    #[arg(long, value_name = "URL")]
+    nats: String,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+impl Worker {
+    pub fn execute(self) -> Result<Status> {
+        console::start_log()?;
+        remote::work(Address::parse(&self.nats)?, self.trust.judge()?, self.jobs.count())
+            .map(|()| Status::Done)
+    }
+}

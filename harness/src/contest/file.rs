@@ -1,0 +1,229 @@
+//! The contest file's top level: from TOML to a checked [`Contest`].
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::fault::Fault;
+use super::problem::{RawLimits, RawProblem};
+use super::values::{self, Checked, Field, optional, required};
+use super::{Adjustment, Contest, Entry, Expectation, Language, Problem, Schedule, TieBreak};
+use crate::rules::{Limits, Verdict};
+use crate::text;
+
+const MAX_PROBLEMS: usize = 100;
+const PUBLIC_SEED: &str = "guessjudge";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawContest {
+    name: Option<Field>,
+    seed: Option<Field>,
+    submissions: Option<Field>,
+    roster: Option<Field>,
+    tie_break: Option<Vec<Field>>,
+    #[serde(default)]
+    limits: RawLimits,
+    #[serde(default)]
+    problem: Vec<Spanned<RawProblem>>,
+    #[serde(default)]
+    entry: Vec<Spanned<RawEntry>>,
+    #[serde(default)]
+    adjustment: Vec<Spanned<RawAdjustment>>,
+    #[serde(default)]
+    live: RawSchedule,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an [[entry]] table")]
+struct RawEntry {
+    team: Option<Field>,
+    problem: Option<Field>,
+    file: Option<Field>,
+    function: Option<Field>,
+    #[serde(default)]
+    expect: RawExpectation,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { verdict = \"ok\", points = 100 }")]
+struct RawExpectation {
+    verdict: Option<Field>,
+    points: Option<Field>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an [[adjustment]] table")]
+struct RawAdjustment {
+    team: Option<Field>,
+    points: Option<Field>,
+    reason: Option<Field>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [live] table")]
+struct RawSchedule {
+    start: Option<Field>,
+    freeze: Option<Field>,
+    end: Option<Field>,
+    reveal: Option<Field>,
+}
+
+pub fn parse(source: &str, home: &Path) -> Checked<Contest> {
+    let raw: RawContest =
+        toml::from_str(source).map_err(|error| Fault::from_toml(&error, source))?;
+    let name = values::string(required(&raw.name, 0..0, "name = \"Autumn Cup\" at the top")?)?;
+    let seed = optional(&raw.seed, values::string)?;
+    let problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;
+    let path = |field: &Field| Ok(home.join(values::string(field)?));
+    Ok(Contest {
+        name,
+        has_private_seed: seed.is_some(),
+        home: home.into(),
+        submissions: optional(&raw.submissions, path)?
+            .filter(|folder| *folder != home.join("submissions")),
+        roster: optional(&raw.roster, path)?,
+        tie_break: raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?,
+        entries: entries(&raw.entry, &problems, home)?,
+        adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
+        live: schedule(&raw.live)?,
+        problems,
+    })
+}
+
+fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> {
+    if raw.problem.is_empty() {
+        let cure = "add a [[problem]] table with id, role, min, max and tiers";
+        return Err(Fault::new(0..0, "the contest has no problem", cure));
+    }
+    values::at_most(&raw.problem, MAX_PROBLEMS, "problems")?;
+    let limits = raw.limits.over(Limits::default())?;
+    let mut problems: Vec<Problem> = Vec::new();
+    for table in &raw.problem {
+        let problem = Problem::read(table, limits, seed, home)?;
+        if problems.iter().any(|earlier| earlier.is_called(&problem.id)) {
+            let cause = format!("a second problem has the id `{}`", problem.id);
+            return Err(Fault::new(table.span(), cause, "give each problem its own id"));
+        }
+        problems.push(problem);
+    }
+    Ok(problems)
+}
+
+fn tie_break(fields: &[Field]) -> Checked<Vec<TieBreak>> {
+    let mut keys = Vec::new();
+    for field in fields {
+        let key = values::choice(field, "tie-break", &TieBreak::ALL, TieBreak::name)?;
+        if keys.contains(&key) {
+            return Err(Fault::new(
+                field.span(),
+                format!("`{}` is listed twice", key.name()),
+                "remove this one",
+            ));
+        }
+        keys.push(key);
+    }
+    Ok(keys)
+}
+
+fn entries(tables: &[Spanned<RawEntry>], problems: &[Problem], home: &Path) -> Checked<Vec<Entry>> {
+    let mut seen = BTreeSet::new();
+    let read = |table: &Spanned<RawEntry>| {
+        let entry = entry(table, problems, home)?;
+        if !seen.insert((entry.team.clone(), entry.problem)) {
+            let cause = format!(
+                "team `{}` already has an entry for `{}`",
+                entry.team, problems[entry.problem].id
+            );
+            return Err(Fault::new(table.span(), cause, "remove one, or give it another team"));
+        }
+        Ok(entry)
+    };
+    tables.iter().map(read).collect()
+}
+
+fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checked<Entry> {
+    let raw = table.get_ref();
+    let problem = if raw.problem.is_none() && problems.len() == 1 {
+        0
+    } else {
+        let field =
+            required(&raw.problem, table.span(), &format!("problem = \"{}\"", problems[0].id))?;
+        let id = values::string(field)?;
+        problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
+            let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
+            Fault::new(
+                field.span(),
+                format!("there is no problem `{id}`"),
+                text::suggest(&id, &ids),
+            )
+        })?
+    };
+    let file =
+        home.join(values::string(required(&raw.file, table.span(), "file = \"ada/player.c\"")?)?);
+    if let Some(field) =
+        raw.function.as_ref().filter(|_| Language::of(&file) != Some(Language::Python))
+    {
+        return Err(Fault::new(
+            field.span(),
+            "`function` is only for Python files",
+            "remove this line",
+        ));
+    }
+    let verdict = |field: &Field| values::choice(field, "verdict", &Verdict::ALL, Verdict::name);
+    Ok(Entry {
+        team: values::team(required(&raw.team, table.span(), "team = \"ada\"")?)?,
+        problem,
+        file,
+        function: optional(&raw.function, values::string)?,
+        expect: Expectation {
+            verdict: optional(&raw.expect.verdict, verdict)?,
+            points: optional(&raw.expect.points, values::points)?,
+        },
+    })
+}
+
+fn adjustment(table: &Spanned<RawAdjustment>) -> Checked<Adjustment> {
+    let raw = table.get_ref();
+    Ok(Adjustment {
+        team: values::team(required(&raw.team, table.span(), "team = \"ada\"")?)?,
+        points: values::points(required(&raw.points, table.span(), "points = -10")?)?,
+        reason: values::string(required(&raw.reason, table.span(), "reason = \"a day late\"")?)?,
+    })
+}
+
+fn schedule(raw: &RawSchedule) -> Checked<Schedule> {
+    let time = |field| optional(field, values::timestamp);
+    let (start, freeze, end, reveal) =
+        (time(&raw.start)?, time(&raw.freeze)?, time(&raw.end)?, time(&raw.reveal)?);
+    let mut latest = None;
+    let in_order = [
+        ("start", &raw.start),
+        ("freeze", &raw.freeze),
+        ("end", &raw.end),
+        ("reveal", &raw.reveal),
+    ];
+    for (key, field) in in_order.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)))
+    {
+        let at = values::timestamp(field)?;
+        if let Some((earlier_key, _)) = latest.filter(|&(_, earlier)| at < earlier) {
+            let cure = "keep the order start, freeze, end, reveal";
+            return Err(Fault::new(
+                field.span(),
+                format!("`{key}` is before `{earlier_key}`"),
+                cure,
+            ));
+        }
+        latest = Some((key, at));
+    }
+    if let Some(field) = raw.freeze.as_ref().filter(|_| reveal.or(end).is_none()) {
+        return Err(Fault::new(
+            field.span(),
+            "the board would stay frozen for ever",
+            "add `end` or `reveal`",
+        ));
+    }
+    Ok(Schedule { start, freeze, end, reveal: reveal.or(end) })
+}

@@ -1,0 +1,90 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+/// The form in which a player is handed in.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Language {
+    #[value(skip)]
+    Library,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Rust,
+    Go,
+    Python,
+}
+
+use Language::*;
+
+impl Language {
+    pub const ALL: [Language; 6] = [Library, C, Cpp, Rust, Go, Python];
+    pub const SOURCES: [Language; 5] = [C, Cpp, Rust, Go, Python];
+
+    /// By the file's extension. Other systems' libraries count, so that they get a verdict.
+    pub fn of(path: &Path) -> Option<Language> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "dll" | "dylib" => Some(Library),
+            "cc" | "cxx" => Some(Cpp),
+            other => Language::ALL.into_iter().find(|language| language.extension() == other),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Library => "library",
+            C => "c",
+            Cpp => "cpp",
+            Rust => "rust",
+            Go => "go",
+            Python => "python",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Library => "shared library",
+            C => "C",
+            Cpp => "C++",
+            Rust => "Rust",
+            Go => "Go",
+            Python => "Python",
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Library => "so",
+            C => "c",
+            Cpp => "cpp",
+            Rust => "rs",
+            Go => "go",
+            Python => "py",
+        }
+    }
+
+    /// The largest file that is accepted, in bytes.
+    pub fn max_size(self) -> u64 {
+        if self == Library { 64 << 20 } else { 1 << 20 }
+    }
+
+    /// "C (.c), Go (.go)".
+    pub fn list(languages: &[Language]) -> String {
+        let describe =
+            |language: &Language| format!("{} (.{})", language.title(), language.extension());
+        languages.iter().map(describe).collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,150 @@
+//! A contest, as its file describes it.
+
+mod fault;
+mod file;
+mod language;
+mod pattern;
+mod problem;
+mod roster;
+mod schedule;
+mod team;
+mod values;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use language::Language;
+pub use pattern::{Pattern, Step, captures};
+pub use problem::Problem;
+pub use roster::Roster;
+pub use schedule::Schedule;
+pub use team::{MAX_TEAMS, Team, TeamId};
+
+use crate::error::{Cannot, Error, Result};
+use crate::rules::{Coverage, Points, Role, Verdict};
+use crate::text;
+
+const MAX_FILE_SIZE: u64 = 16 << 20;
+
+#[derive(Debug)]
+pub struct Contest {
+    pub name: String,
+    pub has_private_seed: bool,
+    /// What the file's paths are relative to.
+    pub home: PathBuf,
+    /// `None` for the default folder, which may be absent.
+    pub submissions: Option<PathBuf>,
+    pub roster: Option<PathBuf>,
+    pub tie_break: Vec<TieBreak>,
+    pub problems: Vec<Problem>,
+    pub entries: Vec<Entry>,
+    pub adjustments: Vec<Adjustment>,
+    pub live: Schedule,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub team: TeamId,
+    /// An index into `Contest::problems`.
+    pub problem: usize,
+    pub file: PathBuf,
+    pub function: Option<String>,
+    pub expect: Expectation,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expectation {
+    pub verdict: Option<Verdict>,
+    pub points: Option<Points>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Adjustment {
+    pub team: TeamId,
+    pub points: Points,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TieBreak {
+    Reproducible,
+    Strange,
+    Worst,
+    Mean,
+    Submitted,
+}
+
+impl TieBreak {
+    /// In the default order.
+    pub const ALL: [TieBreak; 5] = [
+        TieBreak::Reproducible,
+        TieBreak::Strange,
+        TieBreak::Worst,
+        TieBreak::Mean,
+        TieBreak::Submitted,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            TieBreak::Reproducible => "reproducible",
+            TieBreak::Strange => "strange",
+            TieBreak::Worst => "worst",
+            TieBreak::Mean => "mean",
+            TieBreak::Submitted => "submitted",
+        }
+    }
+}
+
+impl Contest {
+    pub fn load(path: &Path) -> Result<Contest> {
+        let bytes = read_bounded(path, "contest file")?;
+        let source = str::from_utf8(&bytes).map_err(|error| {
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+            Error::Input(format!(
+                "{}, line {line}: this is not UTF-8 text; save the file as UTF-8",
+                path.display()
+            ))
+        })?;
+        Contest::parse(source, path)
+    }
+
+    /// The rules that `check` and `replay` use when they are given no contest.
+    pub fn built_in(role: Role) -> Contest {
+        let source = match role {
+            Role::Solver => include_str!("../../assets/contests/guess-my-number.toml"),
+            Role::Guesser => include_str!("../../assets/contests/strange-guesses.toml"),
+        };
+        Contest::parse(source, Path::new("built-in")).expect("the built-in contests are valid")
+    }
+
+    fn parse(source: &str, path: &Path) -> Result<Contest> {
+        let source = source.trim_start_matches('\u{feff}');
+        let home = path.parent().unwrap_or(Path::new(""));
+        file::parse(source, home).map_err(|fault| Error::Input(fault.render(source, path)))
+    }
+
+    pub fn problem_index(&self, id: &str) -> Option<usize> {
+        self.problems.iter().position(|problem| problem.is_called(id))
+    }
+
+    /// A problem whose sample anybody could work out, if there is one.
+    pub fn guessable_sample(&self) -> Option<&Problem> {
+        let sampled = |problem: &&Problem| problem.play.secrets.coverage() == Coverage::Sampled;
+        self.problems.iter().find(sampled).filter(|_| !self.has_private_seed)
+    }
+}
+
+fn read_bounded(path: &Path, what: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+        .cannot_use(format!("read the {what} {}", path.display()))?;
+    if bytes.len() as u64 > MAX_FILE_SIZE {
+        let (path, most) = (path.display(), text::bytes(MAX_FILE_SIZE));
+        return Err(Error::Input(format!(
+            "{path} is larger than {most}, the limit for a {what}; is it the right file?"
+        )));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,104 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text;
+
+pub const MAX_TEAMS: usize = 20_000;
+
+/// A team's id as it was spelt. Two spellings that people would take for one are equal.
+#[derive(Clone, Debug)]
+pub struct TeamId {
+    spelling: String,
+    key: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Team {
+    pub id: TeamId,
+    pub name: String,
+}
+
+impl TeamId {
+    /// `None` if nothing visible is left.
+    pub fn new(spelling: &str) -> Option<TeamId> {
+        let folded = spelling.nfkc().collect::<String>().to_uppercase().to_lowercase();
+        let letters: String = folded.chars().filter_map(unify).nfkc().collect();
+        let key = letters.split_whitespace().collect::<Vec<_>>().join(" ");
+        (!key.is_empty()).then(|| TeamId { spelling: spelling.trim().nfc().collect(), key })
+    }
+
+    /// The same for every spelling.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn spelling(&self) -> &str {
+        &self.spelling
+    }
+}
+
+impl Team {
+    pub fn unnamed(id: TeamId) -> Team {
+        Team { name: id.spelling.clone(), id }
+    }
+}
+
+/// Drops what cannot be seen, and merges what Arabic and Persian keyboards type differently.
+fn unify(character: char) -> Option<char> {
+    let digit_from = |zero: char| char::from_digit(character as u32 - zero as u32, 10);
+    match character {
+        '\u{200b}'..='\u{200d}' | '\u{feff}' | '\u{640}' => None,
+        _ if text::is_direction_control(character) => None,
+        'ي' | 'ى' => Some('ی'),
+        'ك' => Some('ک'),
+        '٠'..='٩' => digit_from('٠'),
+        '۰'..='۹' => digit_from('۰'),
+        _ => Some(character),
+    }
+}
+
+impl PartialEq for TeamId {
+    fn eq(&self, other: &TeamId) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for TeamId {}
+
+impl Ord for TeamId {
+    fn cmp(&self, other: &TeamId) -> Ordering {
+        self.key.cmp(&other.key)
+    }
+}
+
+impl PartialOrd for TeamId {
+    fn partial_cmp(&self, other: &TeamId) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for TeamId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spelling)
+    }
+}
+
+#[test]
+fn ids_match_as_people_expect() {
+    let same = [
+        ("Zoë", "ZOE\u{308}"),
+        (" team  one ", "Team\u{a0}One"),
+        ("Straße", "STRASSE"),
+        ("علي كريمي", "علی کریمی"),
+        ("\u{200f}۰۱۲", "012"),
+    ];
+    for (one, other) in same {
+        assert_eq!(TeamId::new(one), TeamId::new(other));
+    }
+    for (one, other) in [("007", "7"), ("zoe", "zoë"), ("a b", "ab")] {
+        assert_ne!(TeamId::new(one), TeamId::new(other));
+    }
+    assert_eq!(TeamId::new(" \u{200b}"), None);
+}

@@ -1,0 +1,154 @@
+//! Reads single values of the contest file, each with an error that says what would do.
+
+use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use toml::{Spanned, Value};
+
+use super::TeamId;
+use super::fault::Fault;
+use crate::rules::Points;
+use crate::text;
+
+pub type Field = Spanned<Value>;
+pub type Checked<T> = Result<T, Fault>;
+
+pub fn required<'a, T>(field: &'a Option<T>, table: Range<usize>, example: &str) -> Checked<&'a T> {
+    let key = example.split(' ').next().unwrap_or(example);
+    field.as_ref().ok_or_else(|| {
+        Fault::new(table, format!("`{key}` is missing"), format!("add a line like {example}"))
+    })
+}
+
+pub fn optional<T>(
+    field: &Option<Field>,
+    read: impl FnOnce(&Field) -> Checked<T>,
+) -> Checked<Option<T>> {
+    field.as_ref().map(read).transpose()
+}
+
+pub fn at_most<T>(items: &[Spanned<T>], most: usize, what: &str) -> Checked<()> {
+    items.get(most).map_or(Ok(()), |extra| {
+        Err(Fault::new(
+            extra.span(),
+            format!("there are more than {most} {what}"),
+            format!("keep it to {most}"),
+        ))
+    })
+}
+
+fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Fault {
+    let found = match field.get_ref() {
+        Value::String(text) if text.trim().is_empty() => "empty text".into(),
+        Value::String(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
+        Value::Array(_) => "a list".into(),
+        Value::Table(_) => "a table".into(),
+        other => other.to_string(),
+    };
+    Fault::new(field.span(), format!("expected {what}, but found {found}"), cure)
+}
+
+pub fn string(field: &Field) -> Checked<String> {
+    let text = field.get_ref().as_str().filter(|text| !text.trim().is_empty());
+    text.map(Into::into)
+        .ok_or_else(|| expected(field, "text", "write some text in \"double quotes\""))
+}
+
+pub fn team(field: &Field) -> Checked<TeamId> {
+    TeamId::new(&string(field)?)
+        .ok_or_else(|| expected(field, "a team's id", "use visible characters"))
+}
+
+pub fn integer(field: &Field) -> Checked<i64> {
+    let number = field.get_ref().as_integer();
+    number.ok_or_else(|| {
+        expected(field, "a whole number", "write digits alone, with no quotes or point")
+    })
+}
+
+pub fn count(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
+    let number = u64::try_from(integer(field)?).ok();
+    let (least, most) = (allowed.start(), allowed.end());
+    let range =
+        if *most == u64::MAX { format!("{least} or more") } else { format!("{least} to {most}") };
+    within(field, number.filter(|number| allowed.contains(number)), &range)
+}
+
+pub fn duration(field: &Field, allowed: RangeInclusive<Duration>) -> Checked<Duration> {
+    let signed = field
+        .get_ref()
+        .as_str()
+        .and_then(|text| text.trim().to_lowercase().parse::<SignedDuration>().ok());
+    let signed = signed.ok_or_else(|| {
+        expected(field, "a time with its unit", "write it like \"1s\" or \"500ms\"")
+    })?;
+    let duration = Duration::try_from(signed).ok().filter(|duration| allowed.contains(duration));
+    within(field, duration, &format!("{:?} to {:?}", allowed.start(), allowed.end()))
+}
+
+pub fn size(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
+    let size =
+        field.get_ref().as_str().and_then(|text| text.trim().parse::<bytesize::ByteSize>().ok());
+    let size =
+        size.ok_or_else(|| expected(field, "a size with its unit", "write it like \"256MiB\""))?;
+    let range = format!("{} to {}", text::bytes(*allowed.start()), text::bytes(*allowed.end()));
+    within(field, Some(size.0).filter(|size| allowed.contains(size)), &range)
+}
+
+fn within<T>(field: &Field, value: Option<T>, range: &str) -> Checked<T> {
+    value.ok_or_else(|| {
+        Fault::new(
+            field.span(),
+            format!("{} is out of range", field.get_ref()),
+            format!("use {range}"),
+        )
+    })
+}
+
+/// Goes through the shortest decimal form, since 0.29 × 100 is not 29 in floating point.
+pub fn points(field: &Field) -> Checked<Points> {
+    let digits = match field.get_ref() {
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => number.to_string(),
+        _ => String::new(),
+    };
+    let cure =
+        format!("use a number up to {}, with at most two decimals and no quotes", Points::LARGEST);
+    digits.parse().map_err(|()| expected(field, "points", cure))
+}
+
+pub fn timestamp(field: &Field) -> Checked<Timestamp> {
+    let written = match field.get_ref() {
+        Value::Datetime(time) => time.to_string(),
+        other => other.as_str().unwrap_or_default().into(),
+    };
+    let cure = "write it like 2027-03-01T09:00:00+03:30, or end it with Z for UTC";
+    written.parse().map_err(|_| expected(field, "a date and time with its offset from UTC", cure))
+}
+
+/// One of `choices`, by name, in any letter case.
+pub fn choice<T: Copy>(
+    field: &Field,
+    what: &str,
+    choices: &[T],
+    name: fn(T) -> &'static str,
+) -> Checked<T> {
+    let word = string(field)?;
+    choices
+        .iter()
+        .copied()
+        .find(|&choice| name(choice).eq_ignore_ascii_case(word.trim()))
+        .ok_or_else(|| {
+            let names: Vec<&str> = choices.iter().copied().map(name).collect();
+            Fault::new(
+                field.span(),
+                format!("unknown {what} `{word}`"),
+                text::suggest(&word, &names),
+            )
+        })
+}
+
+pub fn is_word(field: &Field, word: &str) -> bool {
+    field.get_ref().as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word))
+}

@@ -1,0 +1,90 @@
+//! Grades a whole field at once, several submissions side by side.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::{Graded, Grader};
+use crate::error::{Cannot, Result};
+use crate::judge::Summary;
+use crate::submission::Submission;
+use crate::sync::lock;
+
+/// A file whose summary is not the one that it had before.
+pub struct Change<'a> {
+    pub now: &'a Graded,
+    pub before: Summary,
+}
+
+/// `on_progress` is told how many are done, of those that needed judging.
+pub fn grade_all(
+    grader: &Grader,
+    submissions: Vec<Submission>,
+    jobs: usize,
+    on_progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Vec<Graded>> {
+    let mut all = submissions
+        .into_iter()
+        .map(|submission| grader.look_up(submission))
+        .collect::<Result<Vec<_>>>()?;
+    // Twins go last, by when they have nothing to wait for.
+    let mut seen = HashSet::new();
+    let waiting = all.iter_mut().filter(|graded| graded.summary.is_none());
+    let (firsts, twins): (Vec<_>, Vec<_>) =
+        waiting.partition(|graded| seen.insert(graded.job.clone()));
+    let total = firsts.len() + twins.len();
+    let queue = Mutex::new(firsts.into_iter().chain(twins));
+    let done = AtomicUsize::new(0);
+    let next = || lock(&queue).next();
+    let work = || {
+        while let Some(graded) = next() {
+            // One failure of the store ends the run.
+            *graded = grader
+                .grade(graded.submission.clone())
+                .inspect_err(|_| lock(&queue).by_ref().for_each(drop))?;
+            on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+        }
+        Ok(())
+    };
+    on_progress(0, total);
+    thread::scope(|scope| {
+        let spawn = |_| {
+            thread::Builder::new()
+                .spawn_scoped(scope, work)
+                .cannot("start a thread; use fewer --jobs")
+        };
+        let workers = (0..jobs.min(total)).map(spawn).collect::<Result<Vec<_>>>()?;
+        workers.into_iter().try_for_each(|worker| {
+            worker.join().map_err(|_| "a thread panicked").cannot("go on judging")?
+        })
+    })?;
+    Ok(all)
+}
+
+impl Grader<'_> {
+    /// Notes what these files got, and returns those that had got something else.
+    pub fn note_changes<'a>(&self, graded: &'a [Graded]) -> Result<Vec<Change<'a>>> {
+        let files = || {
+            graded
+                .iter()
+                .filter(|graded| graded.submission.arrived.is_none() && graded.is_settled())
+        };
+        let problem =
+            |graded: &Graded| self.contest.problems[graded.submission.problem].id.as_str();
+        let mut changes = Vec::new();
+        for now in files() {
+            let differs = |before: &Summary| {
+                now.summary
+                    .as_ref()
+                    .is_some_and(|now| (now.verdict, now.counts) != (before.verdict, before.counts))
+            };
+            let before = self.store.latest(&now.submission.team, problem(now))?;
+            changes.extend(before.filter(differs).map(|before| Change { now, before }));
+        }
+        self.store.set_latest(files().filter_map(|graded| {
+            Some((&graded.submission.team, problem(graded), graded.summary.as_ref()?))
+        }))?;
+        Ok(changes)
+    }
+}

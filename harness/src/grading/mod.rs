@@ -1,0 +1,155 @@
+//! Gets each submission its record: from the store where it can, and from a judge where it must.
+
+mod batch;
+mod uploads;
+
+use std::collections::HashSet;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+pub use batch::{Change, grade_all};
+pub use uploads::{add_uploads, stored_uploads, submission_of};
+
+use crate::contest::{Contest, Language};
+use crate::error::Result;
+use crate::judge::{Job, JobKey, Judge, Record, Summary};
+use crate::rules::Verdict;
+use crate::store::{Store, Stored};
+use crate::submission::Submission;
+use crate::sync::lock;
+
+/// Somewhere that jobs get judged.
+pub trait Engine: Send + Sync {
+    fn judge(&self, job: &Job) -> Record;
+    /// Whether a record made with this toolchain can stand.
+    fn accepts(&self, language: Language, toolchain: &str) -> bool;
+
+    /// Whether a job in this language would only wait just now. It must answer at once.
+    fn lacks(&self, _language: Language) -> bool {
+        false
+    }
+}
+
+impl Engine for Judge {
+    fn judge(&self, job: &Job) -> Record {
+        Judge::judge(self, job, &|_| {})
+    }
+
+    /// Losing a compiler does not void what it built.
+    fn accepts(&self, language: Language, toolchain: &str) -> bool {
+        self.toolchain(language)
+            .map_or(!toolchain.ends_with(crate::judge::UNCONFINED), |current| current == toolchain)
+    }
+}
+
+/// A submission, and how it has fared.
+#[derive(Clone, Debug)]
+pub struct Graded {
+    pub submission: Submission,
+    /// `None` where the file could not even be read.
+    pub job: Option<JobKey>,
+    /// `None` while it waits.
+    pub summary: Option<Summary>,
+}
+
+impl Graded {
+    /// Judges nothing. `accept` may turn a stored record down.
+    pub fn look_up(
+        contest: &Contest,
+        store: &Store,
+        submission: Submission,
+        accept: impl Fn(Language, &Stored) -> bool,
+    ) -> Result<Graded> {
+        let job = match job_of(contest, &submission) {
+            Ok(job) => job,
+            Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
+        };
+        let key = job.key();
+        let stored = store.find(&key)?.filter(|stored| accept(job.code.language, stored));
+        Ok(Graded { submission, job: Some(key), summary: stored.map(|stored| stored.summary) })
+    }
+
+    /// Whether it has a verdict of its own, and not just a failure of ours.
+    pub fn is_settled(&self) -> bool {
+        self.summary.as_ref().is_some_and(|summary| summary.verdict != Verdict::JudgeError)
+    }
+
+    /// Where the rest of its record is, if any was stored.
+    pub fn stored_as(&self) -> Option<&JobKey> {
+        self.job.as_ref().filter(|_| self.is_settled())
+    }
+}
+
+pub struct Grader<'a> {
+    pub contest: &'a Contest,
+    pub store: &'a Store,
+    engine: &'a dyn Engine,
+    /// With `--rejudge`: the jobs that have been judged again so far.
+    renewed: Option<Mutex<HashSet<JobKey>>>,
+    in_hand: Mutex<HashSet<JobKey>>,
+    handed_back: Condvar,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(
+        contest: &'a Contest,
+        store: &'a Store,
+        engine: &'a dyn Engine,
+        rejudge: bool,
+    ) -> Grader<'a> {
+        let (in_hand, handed_back) = Default::default();
+        Grader {
+            contest,
+            store,
+            engine,
+            renewed: rejudge.then(Mutex::default),
+            in_hand,
+            handed_back,
+        }
+    }
+
+    pub fn look_up(&self, submission: Submission) -> Result<Graded> {
+        let accept =
+            |language, stored: &Stored| self.renewed.is_none() && self.is_current(language, stored);
+        Graded::look_up(self.contest, self.store, submission, accept)
+    }
+
+    /// Only a failure of the store is an error; one of the judge is a verdict.
+    pub fn grade(&self, submission: Submission) -> Result<Graded> {
+        let job = match job_of(self.contest, &submission) {
+            Ok(job) => job,
+            Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
+        };
+        let key = job.key();
+        // A twin that is being judged right now will leave its record for this one.
+        let in_hand = self.handed_back.wait_while(lock(&self.in_hand), |jobs| jobs.contains(&key));
+        in_hand.unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+        let summary = self.find_or_judge(&job, &key);
+        lock(&self.in_hand).remove(&key);
+        self.handed_back.notify_all();
+        Ok(Graded { submission, job: Some(key), summary: Some(summary?) })
+    }
+
+    fn find_or_judge(&self, job: &Job, key: &JobKey) -> Result<Summary> {
+        if self.renewed.as_ref().is_none_or(|renewed| lock(renewed).contains(key))
+            && let Some(stored) = self.store.find(key)?
+            && self.is_current(job.code.language, &stored)
+        {
+            return Ok(stored.summary);
+        }
+        let record = self.engine.judge(job);
+        if record.summary.verdict != Verdict::JudgeError {
+            self.store.save(key, &record)?;
+            self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
+        }
+        Ok(record.summary)
+    }
+
+    fn is_current(&self, language: Language, stored: &Stored) -> bool {
+        stored.toolchain.as_ref().is_none_or(|toolchain| self.engine.accepts(language, toolchain))
+    }
+}
+
+fn job_of(contest: &Contest, submission: &Submission) -> Result<Job, Box<Summary>> {
+    let code = submission.read().map_err(|refusal| Record::from(refusal).summary)?;
+    Ok(Job::new(code, &contest.problems[submission.problem], submission.function.as_deref()))
+}

@@ -1,0 +1,49 @@
+use std::collections::BTreeSet;
+
+use crate::contest::Contest;
+use crate::error::Result;
+use crate::store::{Store, Upload};
+use crate::submission::{Field, Links, Source, Submission};
+
+/// Completes a field with the stored uploads, and returns them beside their submissions.
+pub fn stored_uploads(
+    contest: &Contest,
+    store: &Store,
+    field: &mut Field,
+) -> Result<Vec<(Upload, Submission)>> {
+    let (mut found, mut orphans) = (Vec::new(), BTreeSet::new());
+    for mut upload in store.uploads()? {
+        match contest.problem_index(&upload.problem) {
+            Some(problem) => {
+                upload.team = field.enrol_id(&upload.team);
+                let submission = submission_of(store, &upload, problem);
+                found.push((upload, submission));
+            }
+            None => _ = orphans.insert(upload.problem),
+        }
+    }
+    field.warnings.extend(orphans.iter().map(|id| {
+        format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
+    }));
+    field.check_adjustments(contest)?;
+    Ok(found)
+}
+
+/// Adds the stored uploads to a field's submissions.
+pub fn add_uploads(contest: &Contest, store: &Store, field: &mut Field) -> Result<()> {
+    let uploads = stored_uploads(contest, store, field)?;
+    field.submissions.extend(uploads.into_iter().map(|(_, submission)| submission));
+    Ok(())
+}
+
+pub fn submission_of(store: &Store, upload: &Upload, problem: usize) -> Submission {
+    Submission {
+        team: upload.team.clone(),
+        problem,
+        name: upload.name.clone(),
+        source: Source::File { path: store.path_of(upload), links: Links::Follow },
+        function: None,
+        expect: Default::default(),
+        arrived: Some(upload.arrived),
+    }
+}

@@ -1,0 +1,196 @@
+//! One game: carries moves between a player and the referee, and names how it ended.
+
+use std::time::Duration;
+
+use crate::build::explain_load_failure;
+use crate::error::Result;
+use crate::rules::{Ending, Game, Limits, Play, Referee, Role, Secret, Verdict};
+use crate::sandbox::{
+    Aftermath, Breach, Budget, Death, Isolation, Launcher, MAX_THREADS, Message, Player, Program,
+    Received, Runtime,
+};
+use crate::submission::Refusal;
+use crate::text;
+
+/// How often one game is tried when the machine, not the player, ends it.
+const ATTEMPTS: usize = 4;
+
+/// Where one submission's games are played, one after another.
+pub struct Table<'a> {
+    program: &'a Program,
+    play: &'a Play,
+    isolation: Isolation,
+    launcher: Option<Launcher>,
+    first_game: bool,
+    clock: Duration,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+/// Why the exchange of moves stopped.
+enum Stop {
+    Decided(Ending),
+    LoadFailed(String),
+    Closed,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(program: &'a Program, play: &'a Play, isolation: Isolation) -> Table<'a> {
+        let (clock, cpu, peak_memory) = Default::default();
+        Table {
+            program,
+            play,
+            isolation,
+            launcher: None,
+            first_game: true,
+            clock,
+            cpu,
+            peak_memory,
+        }
+    }
+
+    pub fn play(&mut self, secret: Secret, earlier_queries: u64) -> Result<Game, Refusal> {
+        let mut attempts = 1..ATTEMPTS;
+        let (referee, stop, aftermath) = loop {
+            let mut referee = Referee::new(self.play, secret, earlier_queries);
+            match self.attempt(&mut referee) {
+                Ok((stop, aftermath)) => break (referee, stop, aftermath),
+                Err(error) if attempts.next().is_none() => return Err(error.into()),
+                Err(_) => self.launcher = None,
+            }
+        };
+        let ending = match (self.passed_limit(&aftermath), stop) {
+            (Some(ending), _) | (None, Stop::Decided(ending)) => ending,
+            (None, Stop::Closed) => Ending::lost(Verdict::Crash, describe_death(&aftermath)),
+            (None, Stop::LoadFailed(said)) if self.first_game => match self.program.runtime {
+                Runtime::Native => return Err(explain_load_failure(&said)),
+                Runtime::Python { .. } => return Err(Refusal::load(said)),
+            },
+            (None, Stop::LoadFailed(said)) => {
+                Ending::lost(Verdict::Crash, format!("failed to load: {said}"))
+            }
+        };
+        self.first_game = false;
+        self.cpu += aftermath.cpu;
+        self.clock += aftermath.clock;
+        self.peak_memory = self.peak_memory.max(aftermath.peak_memory);
+        Ok(Game { output: aftermath.output, ..referee.into_game(ending) })
+    }
+
+    fn attempt(&mut self, referee: &mut Referee) -> Result<(Stop, Aftermath)> {
+        let budget = self.budget();
+        let launcher = match &mut self.launcher {
+            Some(launcher) => launcher,
+            none => none.insert(Launcher::start(self.program, &self.play.limits, self.isolation)?),
+        };
+        let mut player = Player::start(launcher, budget)?;
+        let stop = exchange(&mut player, referee, self.play.role)?;
+        Ok((stop, player.finish()?))
+    }
+
+    fn budget(&self) -> Budget {
+        let Limits { time, total_time, memory, .. } = self.play.limits;
+        Budget {
+            cpu: time.min(total_time.saturating_sub(self.cpu)),
+            clock: (time * Limits::CLOCK_FACTOR)
+                .min((total_time * Limits::CLOCK_FACTOR).saturating_sub(self.clock)),
+            memory,
+        }
+    }
+
+    /// The player stands still after its last move, so any limit that it passed came before that.
+    fn passed_limit(&self, aftermath: &Aftermath) -> Option<Ending> {
+        let Limits { time, total_time, memory, output, .. } = self.play.limits;
+        let exceeded = |budget, factor| match budget == time * factor {
+            true => format!("more than {:?} in one game", time * factor),
+            false => format!("more than {:?} over all games", total_time * factor),
+        };
+        let (verdict, message) = match aftermath.breach {
+            Some(Breach::Memory) => (
+                Verdict::MemoryLimit,
+                format!("used more than {} of memory, its stack included", text::bytes(memory)),
+            ),
+            Some(Breach::Threads) => {
+                (Verdict::MemoryLimit, format!("started more than {MAX_THREADS} threads"))
+            }
+            _ if aftermath.output_size > output => (
+                Verdict::OutputLimit,
+                format!("printed more than {} in one game", text::bytes(output)),
+            ),
+            Some(Breach::Cpu) => {
+                (Verdict::TimeLimit, format!("computed for {}", exceeded(self.budget().cpu, 1)))
+            }
+            Some(Breach::Clock) => (
+                Verdict::IdleLimit,
+                format!(
+                    "slept or waited, taking {}",
+                    exceeded(self.budget().clock, Limits::CLOCK_FACTOR)
+                ),
+            ),
+            None => return None,
+        };
+        Some(Ending::lost(verdict, message))
+    }
+}
+
+fn exchange(player: &mut Player, referee: &mut Referee, role: Role) -> Result<Stop> {
+    let garbage = || {
+        Ending::lost(Verdict::Crash, "wrote to the judge's channel; print to stdout or stderr only")
+    };
+    let mut moved = false;
+    let ending = loop {
+        let message = match player.receive()? {
+            Received::Message(message) => message,
+            Received::Garbage => break garbage(),
+            Received::Closed => return Ok(Stop::Closed),
+        };
+        match message {
+            Message::Guess(guess) => match referee.guess(guess) {
+                Ok(reply) if player.reply(reply) => moved = true,
+                Ok(_) => break garbage(),
+                Err(ending) => break ending,
+            },
+            Message::Answer(sentence) if role == Role::Solver => break referee.answer(&sentence),
+            Message::Finished => break referee.finish(),
+            Message::LoadFailed(said) if !moved => return Ok(Stop::LoadFailed(said)),
+            Message::Crashed(said) => break Ending::lost(Verdict::Crash, said),
+            Message::OutOfMemory(said) => break Ending::lost(Verdict::MemoryLimit, said),
+            _ => break garbage(),
+        }
+    };
+    Ok(Stop::Decided(ending))
+}
+
+fn describe_death(aftermath: &Aftermath) -> String {
+    let death = match aftermath.death {
+        None => return "closed its channel to the judge; leave alone descriptors that you did not open".into(),
+        Some(Death::Exit(status)) => format!("called exit({status}); return instead"),
+        Some(Death::Signal(libc::SIGSEGV)) => "died of a segmentation fault (SIGSEGV); look for a bad pointer or index".into(),
+        Some(Death::Signal(libc::SIGBUS)) => "died of a bus error (SIGBUS); look for a bad pointer".into(),
+        Some(Death::Signal(libc::SIGFPE)) => "died of an arithmetic error (SIGFPE); look for a division by zero".into(),
+        Some(Death::Signal(libc::SIGILL | libc::SIGTRAP)) => {
+            "hit an illegal instruction or a trap; look for a missing return, or flags such as -march=native".into()
+        }
+        Some(Death::Signal(libc::SIGABRT)) => "aborted (SIGABRT)".into(),
+        Some(Death::Signal(libc::SIGSYS)) => "killed itself, or made another processor's system call (SIGSYS)".into(),
+        Some(Death::Signal(number)) => format!("died of signal {number}"),
+    };
+    // Runtimes print why they give up.
+    let markers = [
+        "panicked at ",
+        "panicked: ",
+        "panic: ",
+        "fatal error: ",
+        "what(): ",
+        "Assertion `",
+        "terminate called",
+    ];
+    let gave_up = matches!(aftermath.death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(2)));
+    let mut lines = aftermath.output.lines().rev().filter(|_| gave_up);
+    match lines.find_map(|line| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..])))
+    {
+        Some(reason) if reason.starts_with("panicked") => reason.chars().take(300).collect(),
+        Some(reason) => format!("aborted: {reason:.300}"),
+        None => death,
+    }
+}

@@ -1,0 +1,66 @@
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::contest::{Contest, Language, Problem};
+use crate::rules::{Play, Role};
+use crate::submission::{Code, Refusal};
+
+pub struct Job {
+    pub code: Code,
+    pub terms: Terms,
+}
+
+/// All that governs a verdict, beside the file and the toolchain. Stored records are found by the
+/// hash of its JSON, so a new field must be left out of that JSON while it has its default.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terms {
+    pub play: Play,
+    pub function: Option<String>,
+    pub languages: Vec<Language>,
+    pub go_imports: Option<Vec<String>>,
+}
+
+/// Equal for two jobs that must get the same record.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct JobKey(pub String);
+
+impl Job {
+    pub fn new(code: Code, problem: &Problem, function: Option<&str>) -> Job {
+        let terms = Terms {
+            play: problem.play.clone(),
+            function: function.map(Into::into),
+            languages: problem.languages.clone(),
+            go_imports: problem.go_imports.clone(),
+        };
+        Job { code, terms }
+    }
+
+    /// A source of our own, under the built-in rules for solvers.
+    pub fn sample(language: Language, source: &str) -> Job {
+        Job::new(
+            Code { language, bytes: source.into() },
+            &Contest::built_in(Role::Solver).problems[0],
+            None,
+        )
+    }
+
+    pub fn key(&self) -> JobKey {
+        let terms =
+            serde_json::to_vec(&(self.code.language, &self.terms)).expect("terms are plain data");
+        JobKey(hex::encode(
+            Sha256::new_with_prefix(terms).chain_update(&self.code.bytes).finalize(),
+        ))
+    }
+}
+
+impl Terms {
+    pub fn admit(&self, language: Language) -> Result<(), Refusal> {
+        if self.languages.contains(&language) {
+            return Ok(());
+        }
+        let (given, allowed) = (Language::list(&[language]), Language::list(&self.languages));
+        Err(Refusal::load(format!(
+            "this problem does not take {given}. Hand in one of: {allowed}."
+        )))
+    }
+}

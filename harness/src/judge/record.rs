@@ -1,0 +1,72 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{Counts, DecisionTree, Game, GameCount, Histogram, Totals, Verdict};
+use crate::submission::Refusal;
+
+/// What judging found. It holds no points and no file name, so neither can make it stale.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub summary: Summary,
+    pub witness: Option<Game>,
+    pub detail: Detail,
+    /// `None` where no toolchain had a say.
+    pub toolchain: Option<String>,
+}
+
+/// The small part, which is kept in memory for every submission.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub counts: Counts,
+    pub histogram: Histogram,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Detail {
+    pub games: Vec<GameCount>,
+    pub tree: Option<DecisionTree>,
+    /// The smallest secret whose game had the most strange guesses, if any had.
+    pub strangest: Option<i64>,
+}
+
+/// The only figures that differ between two runs.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu_microseconds: u64,
+    pub peak_memory_bytes: u64,
+}
+
+impl Usage {
+    pub fn new(cpu: Duration, peak_memory_bytes: u64) -> Usage {
+        Usage { cpu_microseconds: cpu.as_micros() as u64, peak_memory_bytes }
+    }
+}
+
+impl Record {
+    pub fn of_games(totals: Totals, usage: Usage) -> Record {
+        let Totals { counts, games, witness, tree, strangest } = totals;
+        let message = witness.as_ref().and_then(|game| {
+            let occasion = if game.adversary {
+                "Against the adversary".into()
+            } else {
+                format!("With secret {}", game.secret)
+            };
+            Some(format!("{occasion}, the player {}", game.message.as_ref()?))
+        });
+        let verdict = witness.as_ref().map_or(Verdict::JudgeError, |game| game.verdict);
+        let summary = Summary { verdict, message, counts, histogram: Histogram::of(&games), usage };
+        Record { summary, witness, detail: Detail { games, tree, strangest }, toolchain: None }
+    }
+}
+
+impl From<Refusal> for Record {
+    fn from(Refusal { verdict, message }: Refusal) -> Record {
+        let (counts, histogram, usage) = Default::default();
+        let summary = Summary { verdict, message: Some(message), counts, histogram, usage };
+        Record { summary, witness: None, detail: Detail::default(), toolchain: None }
+    }
+}

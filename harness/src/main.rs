@@ -1,0 +1,40 @@
+//! guessjudge. Data flows one way:
+//!
+//! ```text
+//! contest -> submission -> build -> judge -> store -> standings -> report
+//!                                   |    \
+//!                                 rules  sandbox
+//! ```
+
+#[cfg(not(all(
+    target_os = "linux",
+    target_env = "gnu",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+)))]
+compile_error!("guessjudge runs on x86-64 or AArch64 Linux with glibc; on Windows, use WSL 2");
+
+mod build;
+mod cli;
+mod client;
+mod contest;
+mod error;
+mod grading;
+mod judge;
+mod packed;
+mod remote;
+mod report;
+mod rules;
+mod sandbox;
+mod server;
+mod shutdown;
+mod standings;
+mod starter;
+mod store;
+mod submission;
+mod sync;
+mod text;
+mod token;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

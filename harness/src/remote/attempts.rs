@@ -1,0 +1,82 @@
+//! What a job's owner knows of the workers' tries at it.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
+
+use async_nats::Message;
+
+use super::hub::Hub;
+use super::wire::{HEARTBEAT, LEASE, News, Report};
+use crate::error::Error;
+use crate::judge::Record;
+use crate::packed;
+use crate::rules::Verdict;
+
+const MAX_FAILURES: usize = 3;
+
+#[derive(Default)]
+pub struct Attempts {
+    last_heard: HashMap<String, Instant>,
+    failed: HashSet<String>,
+    last_cause: String,
+}
+
+impl Attempts {
+    pub fn is_under_way(&self) -> bool {
+        !self.last_heard.is_empty()
+    }
+
+    pub fn given_up(&self) -> Option<Error> {
+        let message = || {
+            format!("the job failed on {MAX_FAILURES} tries, the last because {}", self.last_cause)
+        };
+        (self.failed.len() >= MAX_FAILURES).then(|| Error::Judge(message()))
+    }
+
+    /// Takes one report, and returns a record that settles the job.
+    pub async fn hear(&mut self, hub: &Hub, message: Message) -> Option<Record> {
+        let Report { attempt, news } = serde_json::from_slice(&message.payload).ok()?;
+        let mut settled = None;
+        match news {
+            News::Working => {
+                self.failed.remove(&attempt);
+                self.last_heard.insert(attempt, Instant::now());
+            }
+            News::HandedBack => _ = self.last_heard.remove(&attempt),
+            News::Done(parcel) => {
+                // Without an answer, the worker reports again.
+                match packed::unpack::<Record>(&hub.unwrap(&parcel).await.ok()?) {
+                    Ok(record) if record.summary.verdict != Verdict::JudgeError => {
+                        settled = Some(record)
+                    }
+                    Ok(record) => self.fail(attempt, record.summary.message.unwrap_or_default()),
+                    Err(cause) => self.fail(attempt, format!("its result was damaged: {cause}")),
+                }
+                hub.discard(&parcel).await;
+            }
+        }
+        if let Some(worker) = message.reply {
+            let _ = hub.client.publish(worker, Default::default()).await;
+        }
+        settled
+    }
+
+    /// Nobody can be heard while the server is away, so that time does not count.
+    pub async fn bury_the_silent(&mut self, hub: &Hub) {
+        let silent_for =
+            |time| self.last_heard.iter().filter(move |(_, heard)| heard.elapsed() > time);
+        let dead: Vec<String> = silent_for(LEASE).map(|(attempt, _)| attempt.clone()).collect();
+        if silent_for(2 * HEARTBEAT).next().is_some() && !hub.responds().await {
+            self.last_heard.values_mut().for_each(|heard| *heard = Instant::now());
+        } else {
+            dead.into_iter()
+                .for_each(|attempt| self.fail(attempt, "its worker died or fell silent".into()));
+        }
+    }
+
+    fn fail(&mut self, attempt: String, cause: String) {
+        self.last_heard.remove(&attempt);
+        self.failed.insert(attempt);
+        self.last_cause = cause;
+    }
+}

@@ -1,0 +1,228 @@
+//! The side of `run` and `serve`: offers a job, and waits for the first record of it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use async_nats::jetstream::stream::RawMessageErrorKind;
+use futures_util::StreamExt;
+use tokio::runtime::Runtime;
+use tokio::sync::OnceCell;
+use tokio::time::{MissedTickBehavior, sleep};
+
+use super::attempts::Attempts;
+use super::hub::Hub;
+use super::roll_call::Roll;
+use super::wire::{self, BELL, HEARTBEAT, JOBS, Offer, Parcel};
+use super::{Address, Failure};
+use crate::contest::Language;
+use crate::error::{Cannot, Error, Result};
+use crate::grading::Engine;
+use crate::judge::{Job, Record, UNCONFINED};
+use crate::submission::Refusal;
+use crate::sync::lock;
+use crate::token;
+
+pub struct Dispatcher {
+    runtime: Runtime,
+    shared: Arc<Shared>,
+    /// The workers that were there when a stored record was first in question.
+    first_roll: OnceLock<Roll>,
+}
+
+struct Shared {
+    address: Address,
+    hub: OnceCell<Hub>,
+    /// The languages that jobs are out in or held back in, each with how many are out.
+    wanted: Mutex<BTreeMap<Language, usize>>,
+    /// The latest roll call, while the server answers.
+    roll: Mutex<Option<Roll>>,
+    tell: Box<dyn Fn(&str) + Send + Sync>,
+}
+
+/// A job in the stream.
+struct Offered {
+    sequence: u64,
+    parcel: Parcel,
+}
+
+impl Dispatcher {
+    /// Wrong credentials fail at once; a server that is not there yet is waited for when needed.
+    /// `tell` hears what is being waited for.
+    pub fn new(
+        address: Address,
+        tell: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Dispatcher> {
+        let runtime = super::runtime()?;
+        let hub = match runtime.block_on(Hub::join(&address)) {
+            Err(refused @ Error::Input(_)) => return Err(refused),
+            joined => OnceCell::new_with(joined.ok()),
+        };
+        let shared = Arc::new(Shared {
+            address,
+            hub,
+            wanted: Mutex::default(),
+            roll: Mutex::default(),
+            tell: Box::new(tell),
+        });
+        runtime.spawn(Arc::clone(&shared).explain_waits());
+        Ok(Dispatcher { runtime, shared, first_roll: OnceLock::new() })
+    }
+}
+
+impl Engine for Dispatcher {
+    fn judge(&self, job: &Job) -> Record {
+        let language = job.code.language;
+        // No worker may ever come for a language that the problem does not take.
+        if let Err(refusal) = job.terms.admit(language) {
+            return refusal.into();
+        }
+        *lock(&self.shared.wanted).entry(language).or_default() += 1;
+        let record = self.runtime.block_on(self.shared.see_through(job));
+        lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1);
+        record.unwrap_or_else(|error| Refusal::from(error).into())
+    }
+
+    /// Also before the first roll call, and while the server is away.
+    fn lacks(&self, language: Language) -> bool {
+        let lacks = lock(&self.shared.roll)
+            .as_ref()
+            .is_none_or(|roll| roll.toolchains(language).is_empty());
+        if lacks {
+            lock(&self.shared.wanted).entry(language).or_default();
+        }
+        lacks
+    }
+
+    fn accepts(&self, language: Language, toolchain: &str) -> bool {
+        let call = || {
+            self.shared
+                .hub
+                .get()
+                .and_then(|hub| self.runtime.block_on(Roll::call(hub)).ok())
+                .unwrap_or_default()
+        };
+        let current = self.first_roll.get_or_init(call).toolchains(language);
+        current.contains(&toolchain) || current.is_empty() && !toolchain.ends_with(UNCONFINED)
+    }
+}
+
+impl Shared {
+    async fn hub(&self) -> Result<&Hub> {
+        self.hub
+            .get_or_try_init(|| Hub::await_join(&self.address, |notice| (self.tell)(&notice)))
+            .await
+    }
+
+    async fn see_through(&self, job: &Job) -> Result<Record> {
+        let hub = self.hub().await?;
+        let id = token::random()?;
+        let mut reports =
+            hub.client.subscribe(wire::owner_of(&id)).await.cannot("listen for workers")?;
+        let (mut offered, mut attempts) = (None, Attempts::default());
+        let mut checks = tokio::time::interval(HEARTBEAT);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let outcome = loop {
+            tokio::select! {
+                biased;
+                Some(report) = reports.next() => {
+                    if let Some(record) = attempts.hear(hub, report).await {
+                        break Ok(record);
+                    }
+                }
+                _ = checks.tick() => {
+                    attempts.bury_the_silent(hub).await;
+                    if !attempts.is_under_way() && hub.is_connected() {
+                        self.keep_on_offer(hub, &id, job, &mut offered).await;
+                    }
+                }
+            }
+            if let Some(error) = attempts.given_up() {
+                break Err(error);
+            }
+        };
+        if let Some(Offered { sequence, parcel }) = offered {
+            let _ = hub.jobs.delete_message(sequence).await;
+            hub.discard(&parcel).await;
+        }
+        outcome
+    }
+
+    /// Offers the job, the first time and whenever the server has lost it.
+    async fn keep_on_offer(&self, hub: &Hub, id: &str, job: &Job, offered: &mut Option<Offered>) {
+        if let Some(Offered { sequence, .. }) = offered {
+            let lost = match hub.jobs.get_raw_message(*sequence).await {
+                Ok(message) => !serde_json::from_slice(&message.payload)
+                    .is_ok_and(|offer: Offer| offer.id == id),
+                Err(error) => matches!(
+                    error.kind(),
+                    RawMessageErrorKind::NoMessageFound | RawMessageErrorKind::JetStream(_)
+                ),
+            };
+            if !lost {
+                return;
+            }
+        }
+        match offer(hub, id, job).await {
+            Ok(new) => *offered = Some(new),
+            Err(cause) => {
+                (self.tell)(&format!(
+                    "waiting for the NATS server at {} to take a job: {cause}",
+                    self.address
+                ));
+                let _ = Hub::set_up(hub.client.clone()).await;
+            }
+        }
+    }
+
+    /// `roll` is `None` while the server does not answer.
+    fn complaints(&self, roll: Option<&Roll>) -> Vec<String> {
+        let mut wanted = lock(&self.wanted);
+        let complaints = match roll {
+            Some(roll) => wanted.keys().filter_map(|&language| roll.complaint(language)).collect(),
+            None if wanted.is_empty() => Vec::new(),
+            None => vec![format!("waiting for the NATS server at {} to come back", self.address)],
+        };
+        wanted.retain(|_, out| *out > 0);
+        complaints
+    }
+
+    /// Says, once each time that it begins, what open jobs are waiting for.
+    async fn explain_waits(self: Arc<Self>) {
+        let mut told = Vec::new();
+        loop {
+            let is_needed = self.hub.initialized() || !lock(&self.wanted).is_empty();
+            let joined = if is_needed { Some(self.hub().await) } else { None };
+            let Some(Ok(hub)) = joined else {
+                joined
+                    .and_then(Result::err)
+                    .iter()
+                    .for_each(|refused| (self.tell)(&refused.to_string()));
+                sleep(HEARTBEAT).await;
+                continue;
+            };
+            let roll = Roll::call(hub).await.ok();
+            let roll = if hub.responds().await { roll } else { None };
+            let complaints = self.complaints(roll.as_ref());
+            *lock(&self.roll) = roll;
+            complaints
+                .iter()
+                .filter(|complaint| !told.contains(*complaint))
+                .for_each(|complaint| (self.tell)(complaint));
+            told = complaints;
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+}
+
+async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, Failure> {
+    let parcel = hub.wrap(id, &wire::encode_job(job)?).await?;
+    let message = serde_json::to_vec(&Offer { id: id.into(), job: parcel.clone() })?;
+    let stored = hub
+        .context
+        .publish(format!("{JOBS}.{}", wire::lane(job.code.language)), message.into())
+        .await?
+        .await?;
+    hub.client.publish(BELL, Default::default()).await?;
+    Ok(Offered { sequence: stored.sequence, parcel })
+}

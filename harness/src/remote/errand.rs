@@ -1,0 +1,126 @@
+//! One worker's try at one job.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::RequestErrorKind;
+use async_nats::jetstream::{AckKind, Message};
+use tokio::time::{sleep, timeout};
+
+use super::Failure;
+use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Parcel, Report};
+use super::worker::Worker;
+use crate::contest::Language;
+use crate::error::Error;
+use crate::judge::Record;
+use crate::rules::Verdict;
+use crate::submission::Refusal;
+use crate::sync::lock;
+use crate::{packed, token};
+
+struct Errand<'a> {
+    worker: &'a Arc<Worker>,
+    offer: Offer,
+    id: String,
+}
+
+pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Message) {
+    let settlement = match (serde_json::from_slice::<Offer>(&message.payload), token::random()) {
+        // A server that has stalled hands out again what is still in hand.
+        (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,
+        (Ok(offer), Ok(id)) => {
+            let errand = Errand { worker, offer, id };
+            let settlement = tokio::select! {
+                settlement = errand.run(language) => settlement,
+                never = errand.beat(message) => never,
+                () = worker.leaving.notified() => {
+                    let _ = errand.report(News::HandedBack).await;
+                    AckKind::Nak(None)
+                }
+            };
+            lock(&worker.in_hand).remove(&errand.offer.id);
+            settlement
+        }
+        _ => AckKind::Term,
+    };
+    let _ = message.ack_with(settlement).await;
+    let _ = timeout(HEARTBEAT, worker.hub.client.flush()).await;
+}
+
+impl Errand<'_> {
+    async fn run(&self, language: Language) -> AckKind {
+        if self.report(News::Working).await == Err(RequestErrorKind::NoResponders) {
+            tracing::info!(job = %self.offer.id, "dropped, since nobody waits for it");
+            return self.abandon().await;
+        }
+        tracing::info!(job = %self.offer.id, "started");
+        let worker = Arc::clone(self.worker);
+        let judged = async {
+            let job = wire::decode_job(worker.hub.unwrap(&self.offer.job).await?)?;
+            Ok::<_, Failure>(
+                tokio::task::spawn_blocking(move || worker.judge.judge(&job, &|_| {})).await?,
+            )
+        };
+        let record = judged.await.unwrap_or_else(|cause| {
+            Refusal::from(Error::Judge(format!("a worker could not fetch it: {cause}"))).into()
+        });
+        tracing::info!(job = %self.offer.id, verdict = %record.summary.verdict, "judged");
+        let failed = record.summary.verdict == Verdict::JudgeError;
+        if failed {
+            self.worker.suspend(language, record.summary.message.as_deref().unwrap_or_default());
+        }
+        match self.deliver(&record).await {
+            true if failed => AckKind::Nak(None),
+            true => AckKind::Ack,
+            false => self.abandon().await,
+        }
+    }
+
+    /// Keeps trying through an outage. An owner that stays away for a whole lease is gone.
+    async fn deliver(&self, record: &Record) -> bool {
+        let (mut parcel, mut tries_left) = (None, LEASE.as_secs());
+        while tries_left > 0 {
+            if self.worker.hub.is_connected() {
+                tries_left -= 1;
+                if parcel.is_none() {
+                    parcel = self.worker.hub.wrap(&self.id, &packed::pack(record)).await.ok();
+                }
+                if let Some(parcel) = &parcel
+                    && self.report(News::Done(parcel.clone())).await.is_ok()
+                {
+                    return true;
+                }
+            }
+            sleep(Duration::from_secs(1)).await;
+        }
+        self.worker.hub.discard(&Parcel::Object(self.id.clone())).await;
+        false
+    }
+
+    async fn abandon(&self) -> AckKind {
+        self.worker.hub.discard(&self.offer.job).await;
+        AckKind::Ack
+    }
+
+    /// Tells the server and the owner that the job is in hand, for as long as it is.
+    async fn beat(&self, message: &Message) -> AckKind {
+        loop {
+            sleep(HEARTBEAT).await;
+            let _ = message.ack_with(AckKind::Progress).await;
+            let _ = self.report(News::Working).await;
+        }
+    }
+
+    async fn report(&self, news: News) -> Result<(), RequestErrorKind> {
+        let report = serde_json::to_vec(&Report { attempt: self.id.clone(), news })
+            .expect("a report is plain data");
+        let request = async_nats::Request::new().payload(report.into()).timeout(Some(HEARTBEAT));
+        self.worker
+            .hub
+            .client
+            .send_request(wire::owner_of(&self.offer.id), request)
+            .await
+            .map(drop)
+            .map_err(|error| error.kind())
+    }
+}

@@ -1,0 +1,147 @@
+//! The stream and the object store that dispatchers and workers meet at.
+
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::jetstream::consumer::{PullConsumer, pull};
+use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
+use async_nats::{Client, jetstream};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
+use tokio::io::AsyncReadExt;
+use tokio::time::timeout;
+
+use super::wire::{self, HEARTBEAT, JOBS, LEASE, Parcel};
+use super::{Address, Failure};
+use crate::contest::Language;
+use crate::error::{Error, Result};
+
+const STREAM: &str = "GUESSJUDGE_JOBS";
+const BUCKET: &str = "guessjudge";
+/// Whatever a killed process left goes after this. An owner offers a job again if it still wants it.
+const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
+const MAX_INLINE: usize = 32 << 10;
+const TRANSFER_TIME: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Hub {
+    pub client: Client,
+    pub context: jetstream::Context,
+    pub jobs: Stream,
+    files: ObjectStore,
+}
+
+impl Hub {
+    pub async fn join(address: &Address) -> Result<Hub> {
+        let client = address.connect().await?;
+        if !client.server_info().jetstream {
+            return Err(Error::Input(format!(
+                "the NATS server at {address} has no JetStream; start it with -js"
+            )));
+        }
+        Hub::set_up(client)
+            .await
+            .map_err(|error| Error::Judge(format!("its JetStream is not ready: {error}")))
+    }
+
+    /// Waits for the server. `on_wait` is told of the first failure.
+    pub async fn await_join(address: &Address, on_wait: impl FnOnce(String)) -> Result<Hub> {
+        let mut on_wait = Some(on_wait);
+        loop {
+            match Hub::join(address).await {
+                Err(Error::Judge(cause)) => on_wait.take().into_iter().for_each(|tell| {
+                    tell(format!("waiting for the NATS server at {address}: {cause}"))
+                }),
+                settled => return settled,
+            }
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+    }
+
+    /// Makes what is missing, as after a restart of the server without its data.
+    pub async fn set_up(client: Client) -> Result<Hub, Failure> {
+        let context = jetstream::new(client.clone());
+        let jobs = stream::Config {
+            name: STREAM.into(),
+            subjects: vec![format!("{JOBS}.>")],
+            retention: RetentionPolicy::WorkQueue,
+            max_age: SHELF_LIFE,
+            ..Default::default()
+        };
+        let jobs = context.get_or_create_stream(jobs).await?;
+        let files = match context.get_object_store(BUCKET).await {
+            Ok(files) => files,
+            Err(_) => {
+                context
+                    .create_object_store(object_store::Config {
+                        bucket: BUCKET.into(),
+                        max_age: SHELF_LIFE,
+                        ..Default::default()
+                    })
+                    .await?
+            }
+        };
+        Ok(Hub { client, context, jobs, files })
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.client.connection_state() == State::Connected
+    }
+
+    /// A server that has stalled still looks connected.
+    pub async fn responds(&self) -> bool {
+        self.is_connected()
+            && timeout(HEARTBEAT, self.client.request("$JS.API.INFO", Default::default()))
+                .await
+                .is_ok_and(|answer| answer.is_ok())
+    }
+
+    /// Deliveries need no cap here: a job's owner withdraws it after its third failure.
+    pub async fn lane(&self, language: Language) -> Result<PullConsumer, Failure> {
+        let name = wire::lane(language);
+        let filter_subject = format!("{JOBS}.{name}");
+        let config = pull::Config {
+            durable_name: Some(name.clone()),
+            filter_subject,
+            ack_wait: LEASE,
+            max_ack_pending: -1,
+            ..Default::default()
+        };
+        Ok(self.jobs.get_or_create_consumer(&name, config).await?)
+    }
+
+    pub async fn wrap(&self, name: &str, bytes: &[u8]) -> Result<Parcel, Failure> {
+        if bytes.len() <= MAX_INLINE {
+            return Ok(Parcel::Inline(BASE64_STANDARD.encode(bytes)));
+        }
+        timeout(TRANSFER_TIME, self.files.put(name, &mut &*bytes)).await??;
+        Ok(Parcel::Object(name.into()))
+    }
+
+    pub async fn unwrap(&self, parcel: &Parcel) -> Result<Vec<u8>, Failure> {
+        match parcel {
+            Parcel::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
+            Parcel::Object(name) => {
+                let mut bytes = Vec::new();
+                timeout(TRANSFER_TIME, async {
+                    Ok::<_, Failure>(self.files.get(name).await?.read_to_end(&mut bytes).await?)
+                })
+                .await??;
+                Ok(bytes)
+            }
+        }
+    }
+
+    /// The object store's own delete would leave a marker for every job.
+    pub async fn discard(&self, parcel: &Parcel) {
+        let Parcel::Object(name) = parcel else { return };
+        let Ok(object) = self.files.info(name).await else { return };
+        let Ok(stream) = self.context.get_stream_no_info(format!("OBJ_{BUCKET}")).await else {
+            return;
+        };
+        for subject in [format!("C.{}", object.nuid), format!("M.{}", BASE64_URL_SAFE.encode(name))]
+        {
+            let _ = stream.purge().filter(format!("$O.{BUCKET}.{subject}")).await;
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds out which workers there are, and tells them which version is asking.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+
+use super::Failure;
+use super::hub::Hub;
+use super::wire::{Present, ROLL_CALL, VERSION};
+use crate::contest::Language;
+use crate::text;
+
+const TIME_TO_ANSWER: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct Roll(Vec<Present>);
+
+impl Roll {
+    pub async fn call(hub: &Hub) -> Result<Roll, Failure> {
+        let inbox = hub.client.new_inbox();
+        let answers = hub.client.subscribe(inbox.clone()).await?;
+        hub.client.publish_with_reply(ROLL_CALL, inbox, VERSION.into()).await?;
+        let answers: Vec<_> =
+            answers.take_until(tokio::time::sleep(TIME_TO_ANSWER)).collect().await;
+        Ok(Roll(
+            answers
+                .iter()
+                .filter_map(|answer| serde_json::from_slice(&answer.payload).ok())
+                .collect(),
+        ))
+    }
+
+    pub fn toolchains(&self, language: Language) -> Vec<&str> {
+        let ours = self.0.iter().filter(|worker| worker.version == VERSION);
+        ours.filter_map(|worker| worker.toolchains.get(language.name()).map(String::as_str))
+            .collect()
+    }
+
+    /// What jobs in this language are waiting for, if it is more than their turn.
+    pub fn complaint(&self, language: Language) -> Option<String> {
+        let declined = self.0.iter().find(|worker| worker.version != VERSION).map(|worker| {
+            format!(
+                " (a worker of version {} declines, since this is {VERSION})",
+                text::line(&worker.version)
+            )
+        });
+        let waiting = || {
+            format!(
+                "waiting for a worker that takes {}{}; start one with `guessjudge worker --nats URL`",
+                Language::list(&[language]),
+                declined.unwrap_or_default()
+            )
+        };
+        self.toolchains(language).is_empty().then(waiting)
+    }
+}

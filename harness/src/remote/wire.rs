@@ -1,0 +1,83 @@
+//! What travels. It is private: only equal versions work together. The roll call alone must stay
+//! readable by every version, since it is how they find out.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Failure;
+use crate::contest::Language;
+use crate::judge::Job;
+use crate::submission::Code;
+
+/// The release, and a number that goes up with any change to this file or to what it carries.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-1");
+
+pub const JOBS: &str = "guessjudge.jobs";
+/// Rung for each new job, so that idle workers need not poll.
+pub const BELL: &str = "guessjudge.bell";
+pub const ROLL_CALL: &str = "guessjudge.roll";
+
+/// A job whose worker is silent for this long goes to another.
+pub const LEASE: Duration = Duration::from_secs(10);
+pub const HEARTBEAT: Duration = Duration::from_secs(2);
+
+/// Names a consumer, and is one token of a subject. With the version in it, no worker can take a
+/// job that it could not read.
+pub fn lane(language: Language) -> String {
+    format!("{}-{}", VERSION.replace('.', "_"), language.name())
+}
+
+pub fn owner_of(job: &str) -> String {
+    format!("guessjudge.owner.{job}")
+}
+
+/// A worker's answer to a roll call, whose own payload is the caller's version.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Present {
+    pub version: String,
+    /// By the name of their language.
+    pub toolchains: std::collections::BTreeMap<String, String>,
+}
+
+pub fn encode_job(job: &Job) -> Result<Vec<u8>, Failure> {
+    let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms))?;
+    bytes.push(b'\n');
+    bytes.extend(&job.code.bytes);
+    Ok(bytes)
+}
+
+pub fn decode_job(mut bytes: Vec<u8>) -> Result<Job, Failure> {
+    let end = bytes.iter().position(|&byte| byte == b'\n').ok_or("the job is damaged")?;
+    let (language, terms) = serde_json::from_slice(&bytes[..end])?;
+    Ok(Job { code: Code { language, bytes: bytes.split_off(end + 1) }, terms })
+}
+
+/// Bytes in a message: themselves if they are few, or else their name in the object store.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Parcel {
+    Inline(String),
+    Object(String),
+}
+
+/// A message in the stream.
+#[derive(Serialize, Deserialize)]
+pub struct Offer {
+    pub id: String,
+    pub job: Parcel,
+}
+
+/// From a worker to a job's owner.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub attempt: String,
+    pub news: News,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    Working,
+    Done(Parcel),
+    /// The worker is stopping, which is no failure of the job's.
+    HandedBack,
+}

@@ -1,0 +1,183 @@
+//! The side of `worker`: pulls one job for each free slot, in the languages that work here.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_nats::jetstream::Message;
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::{FutureExt, StreamExt};
+use tokio::sync::{Notify, Semaphore};
+use tokio::time::{sleep, timeout};
+
+use super::hub::Hub;
+use super::wire::{BELL, HEARTBEAT, LEASE, Present, ROLL_CALL, VERSION};
+use super::{Address, Failure, errand};
+use crate::contest::Language;
+use crate::error::{Cannot, Result};
+use crate::judge::Judge;
+use crate::sync::lock;
+use crate::{shutdown, text};
+
+/// How long a stop waits for the jobs in hand. The rest are handed back.
+const GRACE: Duration = Duration::from_secs(10);
+/// How long a language that has failed rests before each new try.
+const REST: Duration = Duration::from_secs(5);
+
+pub struct Worker {
+    pub hub: Hub,
+    pub judge: Judge,
+    /// The ids of the jobs that are being judged.
+    pub in_hand: Mutex<HashSet<String>>,
+    pub leaving: Notify,
+    /// Of the languages that are being taken just now.
+    toolchains: Mutex<BTreeMap<Language, String>>,
+}
+
+type Lanes = VecDeque<(Language, PullConsumer)>;
+
+/// Works until SIGINT or SIGTERM.
+pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
+    let runtime = super::runtime()?;
+    let hub = runtime.block_on(Hub::await_join(&address, |notice| tracing::warn!("{notice}")))?;
+    let mut toolchains = BTreeMap::new();
+    for language in Language::ALL {
+        match judge.try_language(language) {
+            Ok(toolchain) => _ = toolchains.insert(language, toolchain),
+            Err(cause) => tracing::warn!("not taking {}: {}", language.name(), text::line(cause)),
+        }
+    }
+    let languages: Vec<Language> = toolchains.keys().copied().collect();
+    let (in_hand, leaving) = Default::default();
+    let worker =
+        Arc::new(Worker { hub, judge, in_hand, leaving, toolchains: Mutex::new(toolchains) });
+    let worked = runtime.block_on(async {
+        let (stop, free) = (shutdown::requested()?, Arc::new(Semaphore::new(slots)));
+        tracing::info!(version = %VERSION, slots, "taking {} from {address}", Language::list(&languages));
+        tokio::select! {
+            failed = worker.answer_roll_calls() => failed?,
+            failed = worker.take_jobs(&languages, &free) => failed?,
+            () = stop => {}
+        }
+        tracing::info!("stopping");
+        if timeout(GRACE, free.acquire_many(slots as u32)).await.is_err() {
+            worker.leaving.notify_waiters();
+            let _ = timeout(2 * HEARTBEAT, free.acquire_many(slots as u32)).await;
+        }
+        Ok::<_, Failure>(())
+    });
+    runtime.shutdown_background();
+    worked.cannot("go on working")
+}
+
+impl Worker {
+    /// A broken worker is always free, and would use up the tries of every job. So after a failure
+    /// it leaves that language to others, until an example works again.
+    pub fn suspend(self: &Arc<Self>, language: Language, cause: &str) {
+        if lock(&self.toolchains).remove(&language).is_none() {
+            return;
+        }
+        tracing::warn!(
+            "not taking {} until it works again: {}",
+            language.name(),
+            text::line(cause)
+        );
+        let worker = Arc::clone(self);
+        tokio::task::spawn_blocking(move || {
+            let retry = || {
+                std::thread::sleep(REST);
+                worker.judge.try_language(language).ok()
+            };
+            let toolchain = std::iter::repeat_with(retry).flatten().next();
+            lock(&worker.toolchains).extend(toolchain.map(|toolchain| (language, toolchain)));
+            tracing::info!("taking {} again", language.name());
+        });
+    }
+
+    async fn answer_roll_calls(&self) -> Result<(), Failure> {
+        let (mut calls, mut declined) =
+            (self.hub.client.subscribe(ROLL_CALL).await?, HashSet::new());
+        while let Some(call) = calls.next().await {
+            let version = text::line(format!("{:.40}", String::from_utf8_lossy(&call.payload)));
+            if version != VERSION && declined.insert(version.clone()) {
+                tracing::warn!(
+                    "declining the jobs of version {version}, since this worker is version {VERSION}; install the same guessjudge on both"
+                );
+            }
+            let named = lock(&self.toolchains)
+                .iter()
+                .map(|(language, toolchain)| (language.name().into(), toolchain.clone()))
+                .collect();
+            let answer =
+                serde_json::to_vec(&Present { version: VERSION.into(), toolchains: named })?;
+            if let Some(caller) = call.reply {
+                self.hub.client.publish(caller, answer.into()).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn take_jobs(
+        self: &Arc<Self>,
+        languages: &[Language],
+        free: &Arc<Semaphore>,
+    ) -> Result<(), Failure> {
+        let mut bell = self.hub.client.subscribe(BELL).await?;
+        let (mut lanes, mut in_trouble) = (Lanes::new(), false);
+        loop {
+            let slot = Arc::clone(free).acquire_owned().await?;
+            while bell.next().now_or_never().flatten().is_some() {}
+            let pulled = timeout(LEASE, self.pull(languages, &mut lanes))
+                .await
+                .unwrap_or_else(|late| Err(late.into()));
+            match &pulled {
+                Err(cause) if !in_trouble => tracing::warn!("waiting for the NATS server: {cause}"),
+                Ok(_) if in_trouble => tracing::info!("the NATS server is back"),
+                _ => {}
+            }
+            in_trouble = pulled.is_err();
+            match pulled {
+                Ok(Some((language, message))) => {
+                    let worker = Arc::clone(self);
+                    tokio::spawn(async move {
+                        errand::carry_out(&worker, language, &message).await;
+                        drop(slot);
+                    });
+                }
+                // A dead worker's job comes back with no bell.
+                Ok(None) => _ = timeout(Duration::from_secs(1), bell.next()).await,
+                Err(_) => {
+                    lanes.clear();
+                    sleep(Duration::from_millis(500)).await;
+                }
+            }
+        }
+    }
+
+    /// Asks each language's consumer in turn, since NATS 2.9 lets none filter on several subjects.
+    async fn pull(
+        &self,
+        languages: &[Language],
+        lanes: &mut Lanes,
+    ) -> Result<Option<(Language, Message)>, Failure> {
+        if !self.hub.is_connected() {
+            return Err("the connection is lost".into());
+        } else if lanes.is_empty() {
+            let hub = Hub::set_up(self.hub.client.clone()).await?;
+            for &language in languages {
+                lanes.push_back((language, hub.lane(language).await?));
+            }
+        }
+        for _ in 0..lanes.len() {
+            lanes.rotate_left(1);
+            let (language, lane) = &lanes[0];
+            let taken = lock(&self.toolchains).contains_key(language);
+            if taken
+                && let Some(message) = lane.fetch().max_messages(1).messages().await?.next().await
+            {
+                return Ok(Some((*language, message?)));
+            }
+        }
+        Ok(None)
+    }
+}

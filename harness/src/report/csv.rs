@@ -1,0 +1,44 @@
+//! The leaderboard for a spreadsheet or a grade book.
+
+use std::io::{self, Write};
+
+use super::Audience;
+use super::grid::{Grid, Kind};
+use crate::standings::{Figure, Standings};
+
+pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
+    let grid = Grid(standings);
+    // The fixed columns already show the other figures.
+    let unseen = |figure: &Figure| {
+        matches!(figure, Figure::NotReproducible(_) | Figure::Strange(_) | Figure::Submitted(_))
+    };
+    let needs_tie_break = standings.rows.iter().flat_map(|row| &row.deciders).any(unseen);
+    let mut columns = vec![grid.rank(), grid.team(), grid.name(), grid.points()];
+    columns.extend(grid.problems(6));
+    columns.extend(grid.tie_break().filter(|_| needs_tie_break));
+    columns.extend(grid.adjustments());
+    columns.extend(grid.messages(audience));
+
+    // Without a byte order mark, Excel takes UTF-8 for a local encoding.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(columns.iter().map(|column| as_text(&column.title)))?;
+    for row in 0..standings.rows.len() {
+        writer.write_record(columns.iter().map(|column| match column.kind {
+            Kind::Text => as_text(&column.cells[row]),
+            Kind::Number | Kind::Verdict => column.cells[row].clone(),
+        }))?;
+    }
+    writer.flush()
+}
+
+/// Keeps a spreadsheet from running a cell as a formula, even one that splits cells at `;`.
+pub fn as_text(cell: &str) -> String {
+    let defuse = |part: &str| {
+        let formula = part
+            .trim_start_matches([' ', '"'])
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{part}", if formula { "'" } else { "" })
+    };
+    cell.split(';').map(defuse).collect::<Vec<_>>().join(";")
+}

@@ -1,0 +1,117 @@
+//! The leaderboard as plain cells, which the table, Markdown and CSV formats lay out.
+
+use super::{Audience, words};
+use crate::standings::{Counted, Standing, Standings};
+use crate::text;
+
+pub struct Column {
+    pub title: String,
+    pub kind: Kind,
+    /// One for each team, on one line and free of control characters.
+    pub cells: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    Verdict,
+    /// Anything that may hold users' text.
+    Text,
+}
+
+pub struct Grid<'a>(pub &'a Standings<'a>);
+
+impl Grid<'_> {
+    pub fn rank(&self) -> Column {
+        self.column("rank", Kind::Number, |row| row.rank.to_string())
+    }
+
+    pub fn team(&self) -> Column {
+        self.column("team", Kind::Text, |row| row.team.id.to_string())
+    }
+
+    pub fn name(&self) -> Column {
+        self.column("name", Kind::Text, |row| row.team.name.clone())
+    }
+
+    pub fn points(&self) -> Column {
+        self.column("points", Kind::Number, |row| row.points.to_string())
+    }
+
+    /// For each problem: points, verdict, worst and mean, the last to so many `places`.
+    pub fn problems(&self, places: usize) -> Vec<Column> {
+        let columns = |problem| {
+            [
+                self.of_problem(problem, "points", Kind::Number, |counted| {
+                    Some(counted.score.points().to_string())
+                }),
+                self.of_problem(problem, "verdict", Kind::Verdict, |counted| {
+                    Some(counted.score.summary.verdict.to_string())
+                }),
+                self.of_problem(problem, "worst", Kind::Number, |counted| {
+                    Some(counted.score.won()?.worst.to_string())
+                }),
+                self.of_problem(problem, "mean", Kind::Number, |counted| {
+                    Some(format!("{:.places$}", counted.score.mean()?))
+                }),
+            ]
+        };
+        (0..self.0.contest.problems.len()).flat_map(columns).collect()
+    }
+
+    /// As `problems`, for people: with one problem there is no need to say which.
+    pub fn problems_in_brief(&self) -> Vec<Column> {
+        let mut columns = self.problems(3);
+        if self.0.contest.problems.len() == 1 {
+            columns.remove(0);
+            columns
+                .iter_mut()
+                .for_each(|column| column.title = column.title.rsplit(' ').take(1).collect());
+        }
+        columns
+    }
+
+    pub fn tie_break(&self) -> Option<Column> {
+        self.column("tie-break", Kind::Text, words::deciders).unless_empty()
+    }
+
+    pub fn adjustments(&self) -> Option<Column> {
+        self.column("adjustments", Kind::Text, words::adjustments).unless_empty()
+    }
+
+    pub fn messages(&self, audience: Audience) -> Vec<Column> {
+        let message = |counted: &Counted| {
+            Some(audience.message(counted)?.split_whitespace().collect::<Vec<_>>().join(" "))
+        };
+        let column =
+            |problem| self.of_problem(problem, "message", Kind::Text, message).unless_empty();
+        (0..self.0.contest.problems.len()).filter_map(column).collect()
+    }
+
+    fn of_problem(
+        &self,
+        problem: usize,
+        what: &str,
+        kind: Kind,
+        cell: impl Fn(&Counted) -> Option<String>,
+    ) -> Column {
+        let title = format!("{} {what}", self.0.contest.problems[problem].id);
+        self.column(&title, kind, |row| {
+            row.counted[problem].as_ref().and_then(&cell).unwrap_or_default()
+        })
+    }
+
+    fn column(&self, title: &str, kind: Kind, cell: impl Fn(&Standing) -> String) -> Column {
+        Column {
+            title: title.into(),
+            kind,
+            cells: self.0.rows.iter().map(|row| text::line(cell(row))).collect(),
+        }
+    }
+}
+
+impl Column {
+    fn unless_empty(self) -> Option<Column> {
+        self.cells.iter().any(|cell| !cell.is_empty()).then_some(self)
+    }
+}

@@ -1,0 +1,115 @@
+//! Self-contained pages: one file each, with no request to anywhere.
+
+mod charts;
+
+use std::sync::LazyLock;
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+use super::{Audience, Review, words};
+use crate::contest::{Problem, TieBreak};
+use crate::rules::{Optimum, Points};
+use crate::standings::{Standing, Standings};
+
+const STYLE: &str = include_str!("../../../templates/style.css");
+const BOARD_SCRIPT: &str = include_str!("../../../templates/board.js");
+const LIVE_SCRIPT: &str = include_str!("../../../templates/live/live.js");
+
+static FILE_POLICY: LazyLock<String> = LazyLock::new(|| policy(&[BOARD_SCRIPT], "'none'"));
+pub static LIVE_POLICY: LazyLock<String> =
+    LazyLock::new(|| policy(&[BOARD_SCRIPT, LIVE_SCRIPT], "'self'"));
+
+/// Allows our own style and scripts, by their hashes, and requests to `reach` alone.
+fn policy(scripts: &[&str], reach: &str) -> String {
+    let hash = |text: &&str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
+    let (style, scripts) = (hash(&STYLE), scripts.iter().map(hash).collect::<Vec<_>>().join(" "));
+    format!(
+        "default-src 'none'; style-src {style}; script-src {scripts}; img-src data:; \
+         base-uri 'none'; connect-src {reach}; form-action {reach}"
+    )
+}
+
+/// A page's own part, before it is framed.
+pub struct Page {
+    pub title: String,
+    pub body: String,
+}
+
+#[derive(Template)]
+#[template(path = "layout.html")]
+struct Layout<'a> {
+    title: &'a str,
+    policy: &'a str,
+    style: &'a str,
+    banner: &'a str,
+    body: &'a str,
+    scripts: &'a [&'a str],
+}
+
+#[derive(Template)]
+#[template(path = "board.html")]
+struct Board<'a> {
+    standings: &'a Standings<'a>,
+    audience: Audience<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+pub struct Feedback<'a> {
+    pub contest: &'a str,
+    pub heading: &'a str,
+    pub standing: Option<&'a Standing<'a>>,
+    pub problems: Vec<(&'a Problem, Option<Review<'a>>)>,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, body: &impl Template) -> Page {
+        Page { title: title.into(), body: body.to_string() }
+    }
+
+    pub fn board(standings: &Standings, audience: Audience) -> Page {
+        Page::new(&standings.contest.name, &Board { standings, audience })
+    }
+
+    pub fn feedback(feedback: &Feedback) -> Page {
+        Page::new(format!("Feedback: {}", feedback.heading), feedback)
+    }
+
+    /// As a file of its own.
+    pub fn document(&self) -> String {
+        self.framed(&FILE_POLICY, "", &[BOARD_SCRIPT])
+    }
+
+    /// As a page of a live contest, under a `banner` of HTML.
+    pub fn live_document(&self, banner: &str) -> String {
+        self.framed(&LIVE_POLICY, banner, &[BOARD_SCRIPT, LIVE_SCRIPT])
+    }
+
+    fn framed(&self, policy: &str, banner: &str, scripts: &[&str]) -> String {
+        Layout { title: &self.title, policy, style: STYLE, banner, body: &self.body, scripts }
+            .to_string()
+    }
+}
+
+impl Board<'_> {
+    fn is_on_podium(&self, row: &Standing) -> bool {
+        row.rank <= 3 && row.points > Points::default()
+    }
+}
+
+/// Templates escape markup themselves. These spell out control characters too.
+pub mod filters {
+    use std::fmt::Display;
+
+    #[askama::filter_fn]
+    pub fn line(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
+        Ok(crate::text::line(text))
+    }
+
+    #[askama::filter_fn]
+    pub fn lines(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
+        Ok(crate::text::block(text))
+    }
+}

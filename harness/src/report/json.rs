@@ -1,0 +1,220 @@
+//! The JSON that scripts rely on. Keys are only ever added.
+
+use std::io::{self, Write};
+
+use serde::ser::{Error as _, SerializeMap, SerializeSeq};
+use serde::{Serialize, Serializer};
+
+use super::{Audience, Outcome, words};
+use crate::judge::Usage;
+use crate::rules::{Coverage, Game, Points, Secret, Verdict};
+use crate::standings::{Score, Standing, Standings};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct Board<'a> {
+    format: u32,
+    contest: &'a str,
+    provisional: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waiting: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frozen_at: Option<jiff::Timestamp>,
+    standings: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    rank: usize,
+    team: &'a str,
+    name: &'a str,
+    points: Points,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    tie_break: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    adjustments: Vec<Adjustment<'a>>,
+    problems: Problems<'a>,
+}
+
+#[derive(Serialize)]
+struct Adjustment<'a> {
+    points: Points,
+    reason: &'a str,
+}
+
+/// Loads each witness as it is written, so that they are never all in memory.
+struct Problems<'a>(&'a Standing<'a>, Audience<'a>);
+
+#[derive(Serialize)]
+pub struct ResultObject<'a> {
+    verdict: Verdict,
+    /// The outer `None`, here and below, is a key that the public does not get.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<Option<&'a str>>,
+    points: Points,
+    tiers: Vec<Tier>,
+    coverage: Coverage,
+    games: u64,
+    lost: u64,
+    worst: Option<u64>,
+    total: Option<u64>,
+    strange: u64,
+    reproducible: Option<bool>,
+    optimum: Optimum,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness: Option<Option<GameObject<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Option<Usage>>,
+}
+
+#[derive(Serialize)]
+struct Tier {
+    points: Points,
+    earned: bool,
+}
+
+#[derive(Serialize)]
+struct Optimum {
+    worst: u64,
+    total: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct GameObject<'a> {
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    secret: Option<i64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    adversary: bool,
+    transcript: Transcript<'a>,
+    output: &'a str,
+}
+
+struct Transcript<'a>(Option<&'a Game>);
+
+pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
+    let rows = standings.rows.iter().map(|row| Row {
+        rank: row.rank,
+        team: row.team.id.spelling(),
+        name: &row.team.name,
+        points: row.points,
+        tie_break: words::deciders(row),
+        adjustments: row
+            .adjustments
+            .iter()
+            .map(|made| Adjustment { points: made.points, reason: &made.reason })
+            .collect(),
+        problems: Problems(row, audience),
+    });
+    let board = Board {
+        format: FORMAT,
+        contest: &standings.contest.name,
+        provisional: standings.is_provisional(),
+        waiting: standings.is_provisional().then_some(standings.unsettled),
+        frozen_at: standings.frozen_at,
+        standings: rows.collect(),
+    };
+    write(out, &board)
+}
+
+/// One game, or the reason that it could not start.
+pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Result<()> {
+    let unplayed = || GameObject {
+        verdict: outcome.score.summary.verdict,
+        message: outcome.message.as_deref(),
+        secret: if let Secret::Fixed(number) = secret { Some(number) } else { None },
+        adversary: secret == Secret::Adversary,
+        transcript: Transcript(None),
+        output: "",
+    };
+    write(out, &outcome.witness.as_ref().map_or_else(unplayed, GameObject::new))
+}
+
+pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+impl<'a> ResultObject<'a> {
+    pub fn private(outcome: &'a Outcome) -> ResultObject<'a> {
+        let summary = outcome.score.summary;
+        ResultObject {
+            message: Some(outcome.message.as_deref()),
+            witness: Some(outcome.witness.as_ref().map(GameObject::new)),
+            // It goes with the witness, since a player could spell a secret out in its use of memory.
+            usage: Some(outcome.witness.as_ref().map(|_| summary.usage)),
+            ..ResultObject::public(outcome.score)
+        }
+    }
+
+    fn public(score: Score) -> ResultObject<'a> {
+        let (counts, won, optimum) = (score.summary.counts, score.won(), score.optimum());
+        ResultObject {
+            verdict: score.summary.verdict,
+            message: None,
+            points: score.points(),
+            tiers: score
+                .tiers()
+                .map(|(tier, earned)| Tier { points: tier.points, earned })
+                .collect(),
+            coverage: score.coverage(),
+            games: counts.games,
+            lost: counts.lost,
+            worst: won.map(|counts| counts.worst),
+            total: won.map(|counts| counts.total),
+            strange: counts.strange,
+            reproducible: won.map(|counts| counts.reproducible),
+            optimum: Optimum {
+                worst: optimum.worst,
+                total: (score.coverage() == Coverage::All).then_some(optimum.total as u64),
+            },
+            witness: None,
+            usage: None,
+        }
+    }
+}
+
+impl GameObject<'_> {
+    fn new(game: &Game) -> GameObject<'_> {
+        GameObject {
+            verdict: game.verdict,
+            message: game.message.as_deref(),
+            secret: Some(game.secret),
+            adversary: game.adversary,
+            transcript: Transcript(Some(game)),
+            output: &game.output,
+        }
+    }
+}
+
+impl Serialize for Problems<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for &counted in self.0.counted.iter().flatten() {
+            let id = &counted.score.problem.id;
+            match self.1 {
+                Audience::Public => {
+                    map.serialize_entry(id, &ResultObject::public(counted.score))?
+                }
+                Audience::Organizer(store) => {
+                    let outcome = Outcome::load(counted, store).map_err(S::Error::custom)?;
+                    map.serialize_entry(id, &ResultObject::private(&outcome))?;
+                }
+            }
+        }
+        map.end()
+    }
+}
+
+impl Serialize for Transcript<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for played in self.0.into_iter().flat_map(Game::moves) {
+            list.serialize_element(&played.guess)?;
+            played.marks().iter().try_for_each(|mark| list.serialize_element(mark))?;
+        }
+        list.end()
+    }
+}

@@ -1,0 +1,14 @@
+//! Turns results into text and pages: one file for each format.
+
+pub mod csv;
+mod grid;
+pub mod html;
+pub mod json;
+pub mod markdown;
+pub mod table;
+pub mod terminal;
+mod view;
+mod words;
+
+pub use view::{Audience, Outcome, Review, message};
+pub use words::{describe_tier, rules_in_brief};

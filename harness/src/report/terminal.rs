@@ -1,0 +1,208 @@
+//! One submission or one game, for a terminal. Styles are stripped on the way to anything else.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+
+use super::grid::{Column, Kind};
+use super::{Outcome, Review, table, words};
+use crate::rules::{Game, Move};
+use crate::standings::Score;
+use crate::text::{self, count};
+
+pub const BOLD: Style = Style::new().bold();
+const BAR_WIDTH: u64 = 40;
+const SHOWN_LINES: usize = 40;
+
+pub fn verdict_style(good: bool) -> Style {
+    if good { AnsiColor::Green } else { AnsiColor::Red }.on_default().bold()
+}
+
+/// Users' text, made safe, indented and cut to about `most` lines.
+pub fn indented(text: &str, most: usize) -> String {
+    let mut lines: Vec<String> =
+        text::block(text).lines().map(|line| format!("  {line}")).collect();
+    if lines.len() > most + 1 {
+        let cut = most * 3 / 4..lines.len() - most / 4;
+        lines.splice(cut.clone(), [format!("  [{} lines left out]", cut.len())]);
+    }
+    lines.join("\n")
+}
+
+pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
+    let Outcome { score, file, message, witness } = &review.outcome;
+    let verdict = score.summary.verdict;
+    let (style, problem) = (verdict_style(verdict.is_ok()), score.problem);
+    writeln!(
+        out,
+        "{style}{verdict}{style:#}: {} of {} points for {}",
+        score.points(),
+        problem.max_points(),
+        text::line(file)
+    )?;
+    writeln!(out, "{}: {}\n", text::line(&problem.title), words::rules_in_brief(problem))?;
+    writeln!(out, "{}", text::block(message.as_deref().unwrap_or(verdict.in_words())))?;
+    let Some(game) = witness else { return Ok(()) };
+
+    heading(out, "Tiers")?;
+    tiers(out, score)?;
+    heading(out, "Queries")?;
+    figures(out, score)?;
+    words::where_strange(review).iter().try_for_each(|hint| writeln!(out, "  {hint}"))?;
+    heading(out, "Games, by their queries")?;
+    histogram(out, score)?;
+    heading(out, &words::witness_title(game))?;
+    moves(out, game, words::abridged(game))?;
+    output(out, game, SHOWN_LINES)?;
+    review
+        .replay
+        .iter()
+        .try_for_each(|command| writeln!(out, "\nTo see it again:\n  {}", text::line(command)))
+}
+
+pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
+    let verdict = outcome.score.summary.verdict;
+    let style = verdict_style(verdict.is_ok());
+    let Some(game) = &outcome.witness else {
+        return writeln!(
+            out,
+            "{style}{verdict}{style:#}: {}",
+            text::block(outcome.message.as_deref().unwrap_or_default())
+        );
+    };
+    writeln!(
+        out,
+        "{BOLD}{} on {}, {}{BOLD:#}",
+        outcome.score.problem.play.role,
+        game.range,
+        words::occasion(game)
+    )?;
+    moves(out, game, game.moves().map(Ok))?;
+    output(out, game, usize::MAX - 1)?;
+    let won = || format!("won with {}", count(game.guesses.len(), "query", "queries"));
+    writeln!(
+        out,
+        "\n{style}{verdict}{style:#}: the player {}",
+        text::block(game.message.clone().unwrap_or_else(won))
+    )
+}
+
+/// The transcript as a Python list.
+pub fn list(out: &mut dyn Write, game: Option<&Game>) -> io::Result<()> {
+    write!(out, "[")?;
+    for played in game.into_iter().flat_map(Game::moves) {
+        write!(out, "{}{}", if played.number > 1 { ", " } else { "" }, played.guess)?;
+        played.marks().iter().try_for_each(|mark| write!(out, ", '{mark}'"))?;
+    }
+    writeln!(out, "]")
+}
+
+fn heading(out: &mut dyn Write, title: &str) -> io::Result<()> {
+    writeln!(out, "\n{BOLD}{title}{BOLD:#}")
+}
+
+fn tiers(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    for (tier, earned) in score.tiers() {
+        let (word, why) = if earned {
+            ("earned", String::new())
+        } else {
+            ("missed", format!(" ({})", words::why_missed(tier, score)))
+        };
+        let style = verdict_style(earned);
+        writeln!(
+            out,
+            "  {style}{word}{style:#} {:>5}  {}{why}",
+            tier.points,
+            words::describe_tier(tier)
+        )?;
+    }
+    Ok(())
+}
+
+fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    let (rows, counts, usage) =
+        (words::against_optimum(score), score.summary.counts, score.summary.usage);
+    if !rows.is_empty() {
+        let column = |(place, title): (usize, &str)| Column {
+            title: title.into(),
+            kind: if place == 0 { Kind::Text } else { Kind::Number },
+            cells: rows.iter().map(|row| row[place].clone()).collect(),
+        };
+        let columns: Vec<Column> =
+            ["", "yours", "optimum", "distance"].into_iter().enumerate().map(column).collect();
+        writeln!(out, "{}", table::lay_out(&columns))?;
+    }
+    let (games, strange) = (
+        count(counts.games, "game", "games"),
+        count(counts.strange, "strange guess", "strange guesses"),
+    );
+    let (cpu, memory) =
+        (Duration::from_micros(usage.cpu_microseconds), text::bytes(usage.peak_memory_bytes));
+    writeln!(
+        out,
+        "  {games}, {} lost, {strange}; {cpu:.0?} of CPU, at most {memory} of memory",
+        counts.lost
+    )?;
+    if score.won().is_some_and(|counts| !counts.reproducible) {
+        writeln!(out, "  Not reproducible. {}", words::NOT_REPRODUCIBLE)?;
+    }
+    Ok(())
+}
+
+fn histogram(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    let histogram = &score.summary.histogram;
+    let width = histogram.bins().map(|(queries, _)| words::span(&queries).len()).max().unwrap_or(0);
+    for (queries, games) in histogram.bins() {
+        let bar = "█"
+            .repeat((u64::from(games) * BAR_WIDTH).div_ceil(histogram.tallest().into()) as usize);
+        writeln!(out, "  {:>width$} |{bar} {games}", words::span(&queries))?;
+    }
+    Ok(())
+}
+
+/// Laid out by hand, since a game may have millions of rows.
+fn moves(
+    out: &mut dyn Write,
+    game: &Game,
+    rows: impl IntoIterator<Item = Result<Move, usize>>,
+) -> io::Result<()> {
+    if game.guesses.is_empty() {
+        return writeln!(out, "  No guess was made.");
+    }
+    let digits = |number: Option<&i64>| number.map_or(0, |number| number.to_string().len());
+    let count_width = game.guesses.len().to_string().len();
+    let guess_width =
+        digits(game.guesses.iter().min()).max(digits(game.guesses.iter().max())).max(5);
+    let open_width =
+        (2 * digits(Some(&game.range.min)).max(digits(Some(&game.range.max))) + 2).max(10);
+    writeln!(out, "  {:>count_width$}  {:>guess_width$}  reply     still open", "#", "guess")?;
+    for row in rows {
+        let line = match row {
+            Err(skipped) => format!("  [{} left out]", count(skipped, "move", "moves")),
+            Ok(played) => {
+                let style =
+                    if played.broke.is_some() { verdict_style(false) } else { Style::new() };
+                let remark = words::remark(&played)
+                    .map(|remark| format!("{style}{remark}{style:#}"))
+                    .unwrap_or_default();
+                let open = if played.struck_out { played.open_before } else { played.open_after };
+                let (open, reply) = (words::span(&(open.min..=open.max)), words::reply(&played));
+                format!(
+                    "  {:>count_width$}  {:>guess_width$}  {reply:8}  {open:open_width$}  {remark}",
+                    played.number, played.guess
+                )
+            }
+        };
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+fn output(out: &mut dyn Write, game: &Game, most: usize) -> io::Result<()> {
+    if game.output.is_empty() {
+        return Ok(());
+    }
+    heading(out, "What the player printed")?;
+    writeln!(out, "{}", indented(&game.output, most))
+}

@@ -1,0 +1,132 @@
+//! Who sees what. Formats get a contestant's message and witness only from here.
+
+use jiff::Timestamp;
+
+use crate::contest::{Contest, Language, Problem};
+use crate::error::Result;
+use crate::grading::Graded;
+use crate::judge::{Detail, Record, Summary};
+use crate::rules::{Coverage, Game, Verdict};
+use crate::standings::{Counted, Score};
+use crate::store::Store;
+use crate::submission::SOURCE_STEM;
+
+/// Who a leaderboard is for.
+#[derive(Clone, Copy)]
+pub enum Audience<'a> {
+    Public,
+    Organizer(&'a Store),
+}
+
+/// A submission's result, as its own team or the organizer may see it.
+pub struct Outcome<'a> {
+    pub score: Score<'a>,
+    pub file: &'a str,
+    pub message: Option<String>,
+    pub witness: Option<Game>,
+}
+
+/// An outcome in depth.
+pub struct Review<'a> {
+    pub outcome: Outcome<'a>,
+    pub detail: Detail,
+    /// The games are withheld, since they would give secrets away.
+    pub withheld: bool,
+    /// The command that plays the witness again.
+    pub replay: Option<String>,
+}
+
+impl Audience<'_> {
+    pub fn message(&self, counted: &Counted) -> Option<String> {
+        let Audience::Organizer(_) = self else { return None };
+        message(counted.score.summary, &counted.graded.submission.name)
+    }
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(score: Score<'a>, file: &'a str, witness: Option<Game>) -> Outcome<'a> {
+        let witness = witness.map(|game| Game {
+            message: game.message.map(|text| with_name(&text, file)),
+            output: with_name(&game.output, file),
+            ..game
+        });
+        Outcome { score, file, message: message(score.summary, file), witness }
+    }
+
+    pub fn load(Counted { graded, score }: Counted<'a>, store: &Store) -> Result<Outcome<'a>> {
+        let witness = graded.stored_as().map(|job| store.witness(job)).transpose()?.flatten();
+        Ok(Outcome::new(score, &graded.submission.name, witness))
+    }
+}
+
+impl<'a> Review<'a> {
+    /// For `check`, whose user has the contest file anyway.
+    pub fn of_record(
+        problem: &'a Problem,
+        file: &'a str,
+        record: &'a Record,
+        options: &[String],
+    ) -> Review<'a> {
+        let outcome =
+            Outcome::new(Score { problem, summary: &record.summary }, file, record.witness.clone());
+        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
+        Review { outcome, detail: record.detail.clone(), withheld: false, replay }
+    }
+
+    /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
+    pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
+        let Counted { graded, score } = counted;
+        let Summary { verdict, counts, .. } = score.summary;
+        let withheld = !revealed && score.coverage() != Coverage::All && counts.games > 0;
+        if withheld || *verdict == Verdict::JudgeError {
+            // A judge error's text is about the judge's machine, and is for the organizer.
+            let message = (!verdict.is_ok()).then(|| verdict.in_words().into());
+            let outcome = Outcome { score, file: &graded.submission.name, message, witness: None };
+            return Ok(Review { outcome, detail: Detail::default(), withheld, replay: None });
+        }
+        let outcome = Outcome::load(counted, store)?;
+        let detail =
+            graded.stored_as().map(|job| store.detail(job)).transpose()?.unwrap_or_default();
+        let replay = outcome
+            .witness
+            .as_ref()
+            .map(|game| replay_command(game, &own_options(graded, score.problem)));
+        Ok(Review { outcome, detail, withheld, replay })
+    }
+
+    /// For feedback pages, which hold nothing back in a contest that has no time to reveal it.
+    pub fn feedback_is_revealed(contest: &Contest, now: Timestamp) -> bool {
+        contest.live.reveal.is_none() || contest.live.is_revealed(now)
+    }
+}
+
+/// `options` begins with the file.
+fn replay_command(game: &Game, options: &[String]) -> String {
+    let quote = |word: &String| shlex::try_quote(word).map_or_else(|_| word.clone(), Into::into);
+    let options: Vec<String> = options.iter().map(quote).collect();
+    format!("guessjudge replay {} --secret {}", options.join(" "), game.secret_to_replay())
+}
+
+/// Options that need no contest file.
+fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
+    let (submission, play) = (&graded.submission, &problem.play);
+    let file =
+        format!("{}{}", if submission.name.starts_with('-') { "./" } else { "" }, submission.name);
+    let range = [play.range.min, play.range.max].map(|end| end.to_string());
+    let function = submission.function.iter().flat_map(|name| ["--function", name]);
+    let words = [&file, "--role", play.role.name(), "--min", &range[0], "--max", &range[1]];
+    words.into_iter().chain(function).map(Into::into).collect()
+}
+
+/// With the contestant's own name for the file.
+pub fn message(summary: &Summary, file: &str) -> Option<String> {
+    let message = with_name(summary.message.as_ref()?, file);
+    let is_about_the_file = summary.counts.games == 0 && summary.verdict != Verdict::JudgeError;
+    Some(if is_about_the_file { format!("{file}: {message}") } else { message })
+}
+
+fn with_name(text: &str, file: &str) -> String {
+    let Some(language) = Language::of(file.as_ref()) else { return text.into() };
+    let built_as = format!("{SOURCE_STEM}.{}", language.extension());
+    text.replace(&format!("player/{built_as}"), &built_as).replace(&built_as, file)
+}

@@ -1,0 +1,91 @@
+//! The rules of the game. Nothing here does I/O, reads a clock or sees a process.
+
+mod audit;
+mod histogram;
+mod limits;
+mod optimum;
+mod oracle;
+mod points;
+mod range;
+mod referee;
+mod reproducibility;
+mod secrets;
+mod tally;
+mod transcript;
+mod tree;
+mod verdict;
+
+use serde::{Deserialize, Serialize};
+
+pub use audit::{Rule, Strikes};
+pub use guessjudge_api::Reply;
+pub use histogram::Histogram;
+pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
+pub use optimum::Optimum;
+pub use oracle::Secret;
+pub use points::{Points, Tier};
+pub use range::Range;
+pub use referee::{Ending, KEPT_SENTENCE, Referee};
+pub use secrets::{Coverage, MAX_GAMES, Secrets};
+pub use tally::{Counts, GameCount, Tally, Totals};
+pub use transcript::{Game, Move};
+pub use tree::{DecisionTree, Node};
+pub use verdict::Verdict;
+
+/// Every game gives the player this seed, so a contestant's own `check` gives the grade.
+pub const PLAYER_SEED: u64 = 360;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// Calls the judge, then names the secret
+    Solver,
+    /// Is asked for one guess at a time
+    Guesser,
+}
+
+impl Role {
+    pub const ALL: [Role; 2] = [Role::Solver, Role::Guesser];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Solver => "solver",
+            Role::Guesser => "guesser",
+        }
+    }
+
+    pub fn default_strikes(self) -> Strikes {
+        match self {
+            Role::Solver => Strikes::Unlimited,
+            Role::Guesser => Strikes::At(3),
+        }
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// How a problem's games are played. Points are no part of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Play {
+    pub role: Role,
+    pub range: Range,
+    pub strikes: Strikes,
+    pub secrets: Secrets,
+    pub limits: Limits,
+    /// The contest's seed, which draws the samples and orders the games.
+    pub seed: String,
+}
+
+/// The same cases on every run, so that a failure can be repeated.
+#[cfg(test)]
+pub fn seeded_cases() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(360),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

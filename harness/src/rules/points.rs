@@ -1,0 +1,107 @@
+use std::fmt;
+use std::iter::Sum;
+use std::ops::Add;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use super::Counts;
+
+/// Whole hundredths, so that sums are exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Points(i64);
+
+impl Points {
+    /// Small enough that no sum of a contest's points loses a digit in JSON.
+    pub const LARGEST: Points = Points(1_000_000 * 100);
+
+    pub fn is_negative(self) -> bool {
+        self.0 < 0
+    }
+}
+
+impl FromStr for Points {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Points, ()> {
+        let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+        let hundredths: i64 = format!("{whole}{decimals:0<2}").parse().map_err(drop)?;
+        let fits = decimals.len() <= 2 && hundredths.unsigned_abs() <= Points::LARGEST.0 as u64;
+        fits.then_some(Points(hundredths)).ok_or(())
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.is_negative() { "-" } else { "" };
+        let text = format!("{sign}{}.{:02}", self.0.abs() / 100, self.0.abs() % 100);
+        f.pad(text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+impl Serialize for Points {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0 % 100 == 0 {
+            serializer.serialize_i64(self.0 / 100)
+        } else {
+            serializer.serialize_f64(self.0 as f64 / 100.0)
+        }
+    }
+}
+
+impl Add for Points {
+    type Output = Points;
+
+    fn add(self, other: Points) -> Points {
+        Points(self.0 + other.0)
+    }
+}
+
+impl Sum for Points {
+    fn sum<I: Iterator<Item = Points>>(points: I) -> Points {
+        points.fold(Points::default(), Add::add)
+    }
+}
+
+/// Points for winning every game within some conditions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tier {
+    pub points: Points,
+    pub max_queries: Option<u64>,
+    pub max_strange: Option<u64>,
+}
+
+impl Tier {
+    pub fn is_earned_by(&self, counts: &Counts) -> bool {
+        counts.lost == 0
+            && self.max_queries.is_none_or(|most| counts.worst <= most)
+            && self.max_strange.is_none_or(|most| counts.worst_strange <= most)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn points_have_at_most_two_decimals() {
+        assert_eq!("0.29".parse(), Ok(Points(29)));
+        assert_eq!("-0.5".parse(), Ok(Points(-50)));
+        for bad in ["0.125", "NaN", "inf", "1000000.01"] {
+            assert_eq!(bad.parse::<Points>(), Err(()), "{bad}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::rules::seeded_cases())]
+
+        #[test]
+        fn text_and_json_keep_every_hundredth(hundredths in -20_000..20_000i64) {
+            let points = Points(hundredths);
+            prop_assert_eq!(points.to_string().parse(), Ok(points));
+            prop_assert_eq!(serde_json::to_string(&points).unwrap(), points.to_string());
+        }
+    }
+}

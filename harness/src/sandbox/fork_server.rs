@@ -1,0 +1,166 @@
+//! The launcher's side: one fork for each request on its standard output, which is a socket.
+//!
+//! Every player inherits this process's memory, so nothing about one game may stay in it.
+
+use std::ffi::CStr;
+use std::io::{self, IoSliceMut};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
+
+use libloading::os::unix::{Library, RTLD_NOW};
+use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::process::{self, DumpableBehavior, Pid, Signal};
+use serde::{Deserialize, Serialize};
+
+use super::channel::tag;
+use super::player_filter::PlayerFilter;
+use super::{host, last_words, warm_pages};
+use crate::rules::{Range, Role};
+
+pub const SUBCOMMAND: &str = "__launcher";
+
+/// A request carries four descriptors, which land on the lowest free numbers.
+pub const MOVES: RawFd = 3;
+pub const REPLIES: RawFd = 4;
+pub const PROGRAM: &CStr = c"/proc/self/fd/5";
+const OUTPUT: RawFd = 6;
+
+/// Threads would otherwise each reserve as much stack as the main one may use.
+const THREAD_STACK: usize = 8 << 20;
+
+/// All that a launcher is told.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub role: Role,
+    pub range: Range,
+    pub seed: u64,
+    /// Trusted libraries that the submission needs, loaded once and not for each game.
+    pub preload: Vec<String>,
+    /// Whether it exports `AWAIT_RUNTIME`. A lookup that fails costs a twentieth of a game.
+    pub awaits_runtime: bool,
+}
+
+/// The launcher's answer to a request to reap.
+#[repr(C)]
+pub struct Exit {
+    pub usage: libc::rusage,
+    pub status: libc::c_int,
+}
+
+pub fn main() -> ! {
+    let mut arguments = std::env::args().skip(2);
+    let setup = arguments.next().and_then(|json| serde_json::from_str(&json).ok());
+    let filter = arguments.next().is_some().then(PlayerFilter::new);
+    let served = setup.ok_or_else(|| io::Error::other("this subcommand is the judge's own"));
+    if let Err(error) = served.and_then(|setup| serve(&setup, filter)) {
+        eprintln!("{error}");
+        std::process::exit(3);
+    }
+    std::process::exit(0)
+}
+
+#[unsafe(link_section = "gj_player")]
+#[inline(never)]
+fn serve(setup: &Setup, mut filter: Option<PlayerFilter>) -> io::Result<()> {
+    prepare(setup)?;
+    // SAFETY: the referee made standard output the control socket, and it stays open.
+    let control = unsafe { BorrowedFd::borrow_raw(libc::STDOUT_FILENO) };
+    let (launcher, names) = (process::getpid(), host::Names::new());
+    let mut exit = MaybeUninit::zeroed();
+    while let Some(descriptors) = next_request(control)? {
+        // SAFETY: this process has one thread.
+        let player = unsafe { libc::fork() };
+        if player == 0 {
+            mem::forget(descriptors);
+            match become_player(launcher, filter.as_mut()) {
+                Ok(()) => host::play(setup, &names),
+                Err(error) => eprintln!("cannot confine the player: {error}"),
+            }
+            // SAFETY: ends the child without running the launcher's exit handlers.
+            unsafe { libc::_exit(3) }
+        } else if player < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        drop(descriptors);
+        // Until the referee asks, the process id stays reserved, so it can safely be signalled.
+        if rustix::io::read(control, &mut [0])? == 0 {
+            break;
+        }
+        reap(player, &mut exit)?;
+    }
+    Ok(())
+}
+
+fn prepare(setup: &Setup) -> io::Result<()> {
+    unsafe extern "C" {
+        fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
+    }
+    // No core file, and no crash reporter of the system's, for every lost game.
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    last_words::install();
+    // Before the preloading: libstdc++ has more pages than are worth copying.
+    warm_pages::keep_across_forks();
+    // SAFETY: the attributes are initialized before use, and the libraries are the system's own.
+    unsafe {
+        let mut attributes = MaybeUninit::uninit();
+        libc::pthread_attr_init(attributes.as_mut_ptr());
+        libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), THREAD_STACK);
+        pthread_setattr_default_np(attributes.as_ptr());
+        for name in &setup.preload {
+            // One that is missing will be the player's load error.
+            let Ok(library) = Library::open(Some(name.as_str()), RTLD_NOW) else { continue };
+            let _ = last_words::adopt_cpp_streams(&library);
+            mem::forget(library);
+        }
+    }
+    Ok(())
+}
+
+fn next_request(control: BorrowedFd) -> io::Result<Option<[Option<OwnedFd>; 4]>> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut extras = RecvAncillaryBuffer::new(&mut space);
+    net::recvmsg(control, &mut [IoSliceMut::new(&mut [0])], &mut extras, RecvFlags::empty())?;
+    Ok(match extras.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(mut descriptors)) => {
+            Some([(); 4].map(|()| descriptors.next()))
+        }
+        _ => None,
+    })
+}
+
+#[inline(always)]
+fn become_player(launcher: Pid, filter: Option<&mut PlayerFilter>) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if process::getppid() != Some(launcher) {
+        return Err(io::Error::other("the launcher is gone"));
+    }
+    let pid = process::getpid().as_raw_pid();
+    filter.map_or(Ok(()), |filter| filter.install(pid))?;
+    // SAFETY: nothing in the child uses the control socket or the log that these replace.
+    unsafe {
+        if libc::dup2(OUTPUT, libc::STDOUT_FILENO) < 0
+            || libc::dup2(OUTPUT, libc::STDERR_FILENO) < 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        libc::close(OUTPUT);
+    }
+    host::send(tag::CONFINED, &i64::from(pid).to_le_bytes());
+    Ok(())
+}
+
+/// The kernel writes the status and reads it again; it is never copied here, and then wiped,
+/// or a player could leave a note for the next in its exit code.
+fn reap(player: libc::pid_t, exit: &mut MaybeUninit<Exit>) -> io::Result<()> {
+    let exit = exit.as_mut_ptr();
+    // SAFETY: every pointer and length lies within `exit`.
+    unsafe {
+        if libc::wait4(player, &raw mut (*exit).status, 0, &raw mut (*exit).usage) < 0
+            || libc::write(libc::STDOUT_FILENO, exit.cast(), size_of::<Exit>()) < 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        libc::explicit_bzero(exit.cast(), size_of::<Exit>());
+    }
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! The player's side: loads the submission and turns calls of the C ABI into frames.
+//!
+//! What every game runs is kept together in the section `gj_player`, since a new process pays a
+//! page fault for each stretch of this large binary that it touches.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::{mem, ptr, slice};
+
+use guessjudge_api::abi::{self, GjGame};
+use libloading::os::unix::Library;
+
+use super::channel::{self, tag};
+use super::fork_server::{MOVES, PROGRAM, REPLIES, Setup};
+use super::last_words;
+use crate::rules::{KEPT_SENTENCE, Role};
+
+/// Go starts in the background. Its adapter exports this, which returns once that is done.
+pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
+
+/// Deep binding keeps a contestant's own `step` or `random` from becoming the C library's.
+const BINDING: i32 = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
+
+/// Copies on the launcher's heap, which a player has mapped already.
+pub struct Names {
+    program: CString,
+    solve: CString,
+    start: CString,
+    next: CString,
+}
+
+impl Names {
+    pub fn new() -> Names {
+        let [program, solve, start, next] =
+            [PROGRAM, abi::SOLVE, abi::GUESSER_START, abi::GUESSER_NEXT].map(CString::from);
+        Names { program, solve, start, next }
+    }
+}
+
+#[unsafe(link_section = "gj_player")]
+pub fn play(setup: &Setup, names: &Names) -> ! {
+    // SAFETY: from here on the submission runs, and may do anything to this process. That is what
+    // the process is for. A failed `dlopen` leaves a message, and any other handle is a library's.
+    let cause = unsafe {
+        let handle = libc::dlopen(names.program.as_ptr(), BINDING);
+        if handle.is_null() {
+            CStr::from_ptr(libc::dlerror()).to_string_lossy().into_owned()
+        } else {
+            // Never unloaded: that would run destructors after the game.
+            let Err(error) =
+                play_loaded(setup, names, &mem::ManuallyDrop::new(Library::from_raw(handle)));
+            error.source().unwrap_or(&error).to_string()
+        }
+    };
+    let path = PROGRAM.to_string_lossy();
+    end(
+        tag::LOAD_FAILED,
+        cause.replace(&format!("{path}: "), "").replace(&*path, "the library").as_bytes(),
+    )
+}
+
+#[inline(always)]
+unsafe fn play_loaded(
+    setup: &Setup,
+    names: &Names,
+    library: &Library,
+) -> Result<Infallible, libloading::Error> {
+    let solver = setup.role == Role::Solver;
+    let game = &GjGame {
+        size: size_of::<GjGame>() as u32,
+        min: setup.range.min,
+        max: setup.range.max,
+        seed: setup.seed,
+        host: ptr::null_mut(),
+        check: solver.then_some(check),
+        answer: solver.then_some(answer),
+    };
+    // SAFETY: see `play`. The types are those of the header.
+    unsafe {
+        if setup.awaits_runtime {
+            library.get::<unsafe extern "C" fn()>(AWAIT_RUNTIME)?();
+        }
+        if solver {
+            let solve = library.get::<abi::Solve>(&*names.solve)?;
+            ready();
+            solve(game);
+            end(tag::FINISHED, b"");
+        }
+        let start = library.get::<abi::GuesserStart>(&*names.start)?;
+        let next = library.get::<abi::GuesserNext>(&*names.next)?;
+        ready();
+        let state = start(game);
+        let (mut reply, mut guess) = (abi::GJ_NO_REPLY, 0);
+        loop {
+            match next(state, reply, &raw mut guess) {
+                0 => end(tag::FINISHED, b""),
+                1 => reply = check(game.host, guess),
+                other => {
+                    let name = abi::GUESSER_NEXT.to_string_lossy();
+                    end(
+                        tag::CRASHED,
+                        format!("returned {other} from `{name}`, which must return 1 or 0")
+                            .as_bytes(),
+                    )
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn ready() {
+    let mut spent = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: fills in `spent`. The raw call spares every game the pages of the vDSO.
+    unsafe {
+        libc::syscall(libc::SYS_clock_gettime, libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut spent)
+    };
+    send(tag::READY, &(spent.tv_sec * 1_000_000_000 + spent.tv_nsec).to_le_bytes());
+}
+
+#[unsafe(link_section = "gj_player")]
+extern "C" fn check(_host: *mut c_void, guess: i64) -> i32 {
+    // The referee may end the game on any guess.
+    last_words::flush_output();
+    send(tag::GUESS, &guess.to_le_bytes());
+    let mut reply = 0i8;
+    // SAFETY: reads one byte into `reply`.
+    transfer(|| unsafe { libc::read(REPLIES, (&raw mut reply).cast(), 1) });
+    reply.into()
+}
+
+#[unsafe(link_section = "gj_player")]
+unsafe extern "C" fn answer(_host: *mut c_void, text: *const c_char, length: usize) {
+    if text.is_null() {
+        end(tag::ANSWER, b"");
+    }
+    // SAFETY: the player's own claim; a false one is its crash.
+    end(tag::ANSWER, unsafe { slice::from_raw_parts(text.cast(), length.min(KEPT_SENTENCE + 1)) })
+}
+
+/// Sends a last frame, then waits to be measured and killed.
+#[unsafe(link_section = "gj_player")]
+pub fn end(tag: u8, payload: &[u8]) -> ! {
+    last_words::flush_all_output();
+    send(tag, payload);
+    wait_for_the_end()
+}
+
+#[unsafe(link_section = "gj_player")]
+pub fn send(tag: u8, payload: &[u8]) {
+    channel::encode(tag, payload, |frame| {
+        // SAFETY: writes the bytes of `frame`. A pipe takes so few all at once.
+        transfer(|| unsafe { libc::write(MOVES, frame.as_ptr().cast(), frame.len()) });
+    });
+}
+
+#[inline(always)]
+fn transfer(mut call: impl FnMut() -> isize) {
+    loop {
+        match call() {
+            1.. => return,
+            -1 if std::io::Error::last_os_error().kind() == std::io::ErrorKind::Interrupted => {}
+            _ => break,
+        }
+    }
+    // The submission has closed half of the channel. Close the other, so the referee notices.
+    // SAFETY: nothing uses the descriptor again.
+    unsafe { libc::close(MOVES) };
+    wait_for_the_end()
+}
+
+#[unsafe(link_section = "gj_player")]
+fn wait_for_the_end() -> ! {
+    loop {
+        // SAFETY: takes no arguments.
+        unsafe { libc::pause() };
+    }
+}

@@ -1,0 +1,117 @@
+//! What a dying player still does: flush what it printed, and tell a lack of memory from a crash.
+
+use std::ffi::{c_int, c_void};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{mem, ptr};
+
+use libloading::os::unix::Library;
+use rustix::process::{Resource, getrlimit};
+
+use super::channel::tag;
+use super::host;
+
+unsafe extern "C" {
+    static stdout: *mut libc::FILE;
+    fn fflush_unlocked(stream: *mut libc::FILE) -> c_int;
+    fn __fpending(stream: *mut libc::FILE) -> usize;
+    fn ftrylockfile(stream: *mut libc::FILE) -> c_int;
+    fn funlockfile(stream: *mut libc::FILE);
+}
+
+const HANDLER_STACK: usize = 64 << 10;
+/// What the stack holds above the launcher's own frames, at most.
+const STACK_HEADROOM: usize = 64 << 10;
+
+/// A main thread whose stack pointer is below this has used up its stack.
+static STACK_END: AtomicUsize = AtomicUsize::new(0);
+
+type Method = unsafe extern "C" fn(*mut u8);
+
+/// C++'s `flush`, and the address of `cout`.
+static COUT: OnceLock<(Method, usize)> = OnceLock::new();
+
+/// Runs in the launcher, so that every player inherits it for free.
+pub fn install() {
+    let size = getrlimit(Resource::Stack).current.unwrap_or(u64::MAX) as usize;
+    let here = (&raw const size).addr();
+    STACK_END.store((here + STACK_HEADROOM).saturating_sub(size), Ordering::Relaxed);
+    // SAFETY: the stack is never freed, and the handler has the signature that SA_SIGINFO asks for.
+    unsafe {
+        libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0);
+        let stack = libc::stack_t {
+            ss_sp: libc::malloc(HANDLER_STACK),
+            ss_flags: 0,
+            ss_size: HANDLER_STACK,
+        };
+        libc::sigaltstack(&stack, ptr::null_mut());
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = on_fatal_signal as *const () as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
+        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL] {
+            libc::sigaction(signal, &action, ptr::null_mut());
+        }
+    }
+}
+
+/// Sets C++'s streams up once for all games, if `library` has them, and notes how to flush them.
+pub fn adopt_cpp_streams(library: &Library) -> Result<(), libloading::Error> {
+    // SAFETY: these are libstdc++'s `ios_base::Init::Init()`, `ostream::flush()` and `cout`.
+    unsafe {
+        library.get::<Method>(c"_ZNSt8ios_base4InitC1Ev")?(&mut 0);
+        let _ = COUT.set((
+            *library.get(c"_ZNSo5flushEv")?,
+            library.get::<*mut u8>(c"_ZSt4cout")?.expose_provenance(),
+        ));
+    }
+    Ok(())
+}
+
+/// As `flush_output`, and `cout` too, which after `sync_with_stdio(false)` has its own buffer.
+#[unsafe(link_section = "gj_player")]
+pub fn flush_all_output() {
+    if let Some(&(flush, cout)) = COUT.get() {
+        // SAFETY: the library is never unloaded, and the game is over.
+        unsafe { flush(ptr::with_exposed_provenance_mut(cout)) };
+    }
+    flush_output();
+}
+
+/// Flushes C's `stdout`, unless another thread is in the middle of using it.
+#[unsafe(link_section = "gj_player")]
+pub fn flush_output() {
+    // SAFETY: `stdout` is the C library's own stream.
+    unsafe {
+        if __fpending(stdout) > 0 && ftrylockfile(stdout) == 0 {
+            fflush_unlocked(stdout);
+            funlockfile(stdout);
+        }
+    }
+}
+
+extern "C" fn on_fatal_signal(signal: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
+    if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+        host::end(tag::OUT_OF_MEMORY, b"died when a huge allocation was refused");
+    }
+    // SAFETY: the kernel passes a context; the other calls take no pointers.
+    unsafe {
+        let on_main_thread = libc::gettid() == libc::getpid();
+        let overflowed = stack_pointer(&*context.cast()) < STACK_END.load(Ordering::Relaxed);
+        if signal == libc::SIGSEGV && on_main_thread && overflowed {
+            host::end(tag::OUT_OF_MEMORY, b"overflowed its stack");
+        }
+        flush_all_output();
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn stack_pointer(context: &libc::ucontext_t) -> usize {
+    context.uc_mcontext.gregs[libc::REG_RSP as usize] as usize
+}
+
+#[cfg(target_arch = "aarch64")]
+fn stack_pointer(context: &libc::ucontext_t) -> usize {
+    context.uc_mcontext.sp as usize
+}

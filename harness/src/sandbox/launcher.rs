@@ -1,0 +1,159 @@
+//! The referee's side of a launcher.
+
+use std::io::{self, IoSlice, Read, Write};
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::process::{Resource, getrlimit};
+
+use super::confine::{Policy, confine};
+use super::core_pin::CorePin;
+use super::files::Access;
+use super::fork_server::{self, Exit};
+use super::memory_file::{self, Capture};
+use super::syscalls::Profile;
+use super::watch::Watch;
+use super::{Interpreter, Isolation, Setup};
+use crate::error::{Cannot, Error, Result};
+use crate::rules::Limits;
+
+/// Still this program if its file is replaced while it runs.
+const THIS_PROGRAM: &str = "/proc/self/exe";
+const MAX_DESCRIPTORS: u64 = 32;
+/// Runtimes reserve far more addresses than they use. The watch enforces the real limit.
+const SPARE_ADDRESS_SPACE: u64 = 8 << 30;
+
+/// A submission, ready to play.
+pub struct Program {
+    pub code: Vec<u8>,
+    pub setup: Setup,
+    pub runtime: Runtime,
+}
+
+pub enum Runtime {
+    /// The code is a shared library.
+    Native,
+    /// The code is bytecode for this interpreter.
+    Python { interpreter: Interpreter, function: Option<String> },
+}
+
+/// Starts one submission's players. It must stay on the thread that started it, whose end kills it.
+pub struct Launcher {
+    process: Child,
+    control: UnixStream,
+    log: Capture,
+    code: OwnedFd,
+    pub(super) watch: Watch,
+    _pin: Option<CorePin>,
+}
+
+impl Launcher {
+    pub fn start(program: &Program, limits: &Limits, isolation: Isolation) -> Result<Launcher> {
+        let confined = isolation == Isolation::Confined;
+        let (mut command, profile, readable) = match &program.runtime {
+            Runtime::Native => (
+                native_launcher(&program.setup, confined),
+                Profile::Library,
+                vec![THIS_PROGRAM.into()],
+            ),
+            Runtime::Python { interpreter, function } => (
+                interpreter.launcher(&program.setup, function.as_deref(), confined),
+                Profile::Python,
+                interpreter.files.clone(),
+            ),
+        };
+        let files = Access { readable, writable: Vec::new() };
+        let policy = Policy { profile, files, limits: resource_limits(limits)? };
+        confine(&mut command, policy, isolation)?;
+        Launcher::spawn(command, &program.code, limits).cannot("start the launcher")
+    }
+
+    fn spawn(mut command: Command, code: &[u8], limits: &Limits) -> io::Result<Launcher> {
+        let period = (limits.time / 10).clamp(Duration::from_millis(2), Duration::from_millis(10));
+        // Started before the pin, so that it need not wait for the player's core.
+        let watch = Watch::start(period)?;
+        let _pin = CorePin::new();
+        let (code, log) = (memory_file::sealed(code)?, Capture::new()?);
+        let (control, theirs) = UnixStream::pair()?;
+        // In a group of its own, a Ctrl-C cannot reach a player and pass for its crash.
+        command.process_group(0).current_dir("/");
+        command.stdin(Stdio::null()).stdout(OwnedFd::from(theirs)).stderr(log.0.try_clone()?);
+        Ok(Launcher { process: command.spawn()?, control, log, code, watch, _pin })
+    }
+
+    pub(super) fn fork(
+        &self,
+        moves: BorrowedFd,
+        replies: BorrowedFd,
+        output: BorrowedFd,
+    ) -> io::Result<()> {
+        let descriptors = [moves, replies, self.code.as_fd(), output];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+        let mut extras = SendAncillaryBuffer::new(&mut space);
+        extras.push(SendAncillaryMessage::ScmRights(&descriptors));
+        net::sendmsg(&self.control, &[IoSlice::new(b"f")], &mut extras, SendFlags::NOSIGNAL)?;
+        Ok(())
+    }
+
+    pub(super) fn reap(&self) -> io::Result<Exit> {
+        (&self.control).write_all(b"r")?;
+        let mut bytes = [0; size_of::<Exit>()];
+        (&self.control).read_exact(&mut bytes)?;
+        // SAFETY: `Exit` is plain integers, for which any bytes are valid.
+        Ok(unsafe { mem::transmute::<[u8; size_of::<Exit>()], Exit>(bytes) })
+    }
+
+    /// Explains a failure with whatever the launcher said.
+    pub(super) fn failure(&self, cause: io::Error) -> Error {
+        Error::Judge(match self.log.read() {
+            Ok((1.., said)) => format!("the launcher failed: {}", said.trim()),
+            _ => format!("the launcher was killed or failed: {cause}"),
+        })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        self.watch.end();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// A command that starts this binary as one of the sandbox's own processes.
+pub(super) fn internal_command(subcommand: &str) -> Command {
+    let mut command = Command::new(THIS_PROGRAM);
+    command.env_clear().arg0("guessjudge").arg(subcommand);
+    command
+}
+
+fn native_launcher(setup: &Setup, confined: bool) -> Command {
+    let mut command = internal_command(fork_server::SUBCOMMAND);
+    command.arg(serde_json::to_string(setup).expect("a setup is plain data"));
+    command.args(confined.then_some("confined"));
+    command
+}
+
+fn resource_limits(limits: &Limits) -> Result<Vec<(Resource, u64)>> {
+    // Under a lower cap than these, a player would be blamed for the machine's setting.
+    let needed =
+        [(Resource::Stack, limits.memory, "-s"), (Resource::Fsize, limits.output + 1, "-f")];
+    for (resource, bytes, flag) in needed {
+        if getrlimit(resource).maximum.is_some_and(|hard| hard < bytes) {
+            return Err(Error::Judge(format!(
+                "`ulimit -H {flag}` is below the {bytes} bytes that the contest allows a player; \
+                 raise it, or lower the contest's limit"
+            )));
+        }
+    }
+    let backstops = [
+        (Resource::As, 4 * limits.memory + SPARE_ADDRESS_SPACE),
+        (Resource::Nofile, MAX_DESCRIPTORS),
+    ];
+    Ok(needed.map(|(resource, bytes, _)| (resource, bytes)).into_iter().chain(backstops).collect())
+}

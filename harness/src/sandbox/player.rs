@@ -1,0 +1,144 @@
+//! The referee's side of one game's process.
+
+use std::io::{self, BufReader, ErrorKind, PipeReader, PipeWriter, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
+
+use super::channel::{self, Message, Received};
+use super::memory_file::Capture;
+use super::procfs::Task;
+use super::{Breach, Budget, Launcher};
+use crate::error::{Cannot, Error, Result};
+use crate::rules::Reply;
+
+/// No process can start too many threads in less CPU than this, so most games need no count.
+const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);
+
+pub struct Player<'a> {
+    launcher: &'a Launcher,
+    pid: Pid,
+    moves: BufReader<PipeReader>,
+    replies: PipeWriter,
+    output: Capture,
+    ready: bool,
+    died: bool,
+}
+
+/// How a player ended, if that was not the referee's doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    Exit(i32),
+    Signal(i32),
+}
+
+pub struct Aftermath {
+    pub breach: Option<Breach>,
+    pub death: Option<Death>,
+    pub cpu: Duration,
+    pub clock: Duration,
+    pub peak_memory: u64,
+    pub output_size: u64,
+    pub output: String,
+}
+
+impl<'a> Player<'a> {
+    /// Takes the launcher mutably, since it serves one player at a time.
+    pub fn start(launcher: &'a mut Launcher, budget: Budget) -> Result<Player<'a>> {
+        let launcher = &*launcher;
+        let channel = || {
+            let (moves, replies) = (io::pipe()?, io::pipe()?);
+            fcntl_setfl(&replies.1, OFlags::NONBLOCK)?;
+            io::Result::Ok((moves, replies, Capture::new()?))
+        };
+        let ((moves, their_moves), (their_replies, replies), output) =
+            channel().cannot("open a channel")?;
+        let forked = launcher.fork(their_moves.as_fd(), their_replies.as_fd(), output.0.as_fd());
+        drop((their_moves, their_replies));
+        let mut moves = BufReader::new(moves);
+        let pid = forked.and_then(|()| match channel::receive(&mut moves)? {
+            Received::Message(Message::Confined(pid @ 1..)) => Ok(Pid::from_raw(pid)),
+            _ => Ok(None),
+        });
+        let pid = pid
+            .and_then(|pid| pid.ok_or_else(|| io::Error::other("no player started")))
+            .map_err(|cause| launcher.failure(cause))?;
+        launcher.watch.begin(pid, budget);
+        Ok(Player { launcher, pid, moves, replies, output, ready: false, died: false })
+    }
+
+    /// Waits for the next frame. A player that the watch has killed is `Closed`.
+    pub fn receive(&mut self) -> Result<Received> {
+        let watch = &self.launcher.watch;
+        let received = watch.waiting(|| channel::receive(&mut self.moves)).cannot("read a move")?;
+        match received {
+            Received::Message(Message::Ready(start_up)) if !self.ready => {
+                self.ready = true;
+                watch.set_start_up(start_up);
+                return self.receive();
+            }
+            Received::Closed => self.died = self.await_death().cannot("wait for the player")?,
+            _ => {}
+        }
+        Ok(received)
+    }
+
+    /// False if the player has left a whole pipe of replies unread.
+    pub fn reply(&mut self, reply: Reply) -> bool {
+        // Any other failure means that the player is gone, which the next `receive` will find.
+        !self
+            .replies
+            .write(&[reply.code() as u8])
+            .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }
+
+    /// Measures the player, kills it and collects what it left.
+    pub fn finish(self) -> Result<Aftermath> {
+        let mut meter = self.launcher.watch.end().expect("the watch began with this player");
+        let with_start_up = meter.read_cpu();
+        let worth_counting =
+            meter.cpu > TOO_QUICK_FOR_THREADS || with_start_up > 3 * TOO_QUICK_FOR_THREADS;
+        let threads = worth_counting.then(|| Task::of(self.pid)).flatten();
+        let clock = meter.clock();
+        let _ = kill_process(self.pid, Signal::KILL);
+        let exit = self.launcher.reap().map_err(|cause| self.launcher.failure(cause))?;
+        let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
+        meter.assess(peak_memory, threads.map_or(0, |task| task.threads));
+        let death =
+            (self.died && meter.breach.is_none()).then(|| match libc::WIFEXITED(exit.status) {
+                true => Death::Exit(libc::WEXITSTATUS(exit.status)),
+                false => Death::Signal(libc::WTERMSIG(exit.status)),
+            });
+        if death == Some(Death::Signal(libc::SIGKILL)) {
+            return Err(Error::Judge(
+                "a player was killed from outside, most likely because the machine ran out of \
+                 memory; use fewer --jobs or a lower memory limit"
+                    .into(),
+            ));
+        }
+        let (output_size, output) = self.output.read().cannot("read the player's output")?;
+        Ok(Aftermath {
+            breach: meter.breach,
+            death,
+            cpu: meter.cpu,
+            clock,
+            peak_memory,
+            output_size,
+            output,
+        })
+    }
+
+    /// The channel has closed. Says whether that is because the process is ending, and lets it.
+    fn await_death(&self) -> io::Result<bool> {
+        if Task::of(self.pid).is_some_and(|task| !task.exiting) {
+            return Ok(false);
+        }
+        let process = pidfd_open(self.pid, PidfdFlags::empty())?;
+        let ended = || poll(&mut [PollFd::new(&process, PollFlags::IN)], None);
+        self.launcher.watch.waiting(|| rustix::io::retry_on_intr(ended))?;
+        Ok(true)
+    }
+}

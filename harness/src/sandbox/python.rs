@@ -1,0 +1,48 @@
+//! The Python interpreter as a launcher. Its script speaks the protocol of `fork_server`.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::Setup;
+use super::fork_server::Exit;
+use super::player_filter::PlayerFilter;
+
+const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
+
+#[derive(Clone, Debug)]
+pub struct Interpreter {
+    pub executable: PathBuf,
+    /// All that it must read to run.
+    pub files: Vec<PathBuf>,
+}
+
+impl Interpreter {
+    /// Runs `script` with the standard library alone. `-I` would ignore the hash seed.
+    pub fn command(&self, script: &str) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.env_clear().envs([("PYTHONHASHSEED", "0"), ("PYTHONCOERCECLOCALE", "0")]);
+        command.args(["-s", "-S", "-B", "-X", "utf8", "-c", script]);
+        command
+    }
+
+    pub(super) fn launcher(
+        &self,
+        setup: &Setup,
+        function: Option<&str>,
+        confined: bool,
+    ) -> Command {
+        let mut command = self.command(LAUNCHER);
+        command.args([
+            setup.role.name(),
+            &setup.range.min.to_string(),
+            &setup.range.max.to_string(),
+            &setup.seed.to_string(),
+            function.unwrap_or(""),
+            &if confined { PlayerFilter::new().template() } else { String::new() },
+            &size_of::<libc::rusage>().to_string(),
+            &size_of::<Exit>().to_string(),
+        ]);
+        command.args(&setup.preload);
+        command
+    }
+}

@@ -1,0 +1,166 @@
+//! A thread that looks at the current player now and then, and kills one that is past a limit.
+//! The referee can so block on a plain read, which is the cheapest way to wait for a move.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::procfs::{self, Task};
+use crate::sync::lock;
+
+/// Beside the one that a player starts with.
+pub const MAX_THREADS: u64 = 64;
+
+/// A player reports its language's start-up itself, so no more than this is believed.
+const MAX_START_UP: Duration = Duration::from_millis(10);
+
+/// What one game may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// CPU and sleep together.
+    pub clock: Duration,
+    pub memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    Memory,
+    Threads,
+    Cpu,
+    Clock,
+}
+
+/// One player's account.
+pub struct Meter {
+    pid: Pid,
+    budget: Budget,
+    started: Instant,
+    start_up: Duration,
+    asleep: Duration,
+    /// The time and the CPU at the last look, if the player was asleep then.
+    dozing: Option<(Instant, Duration)>,
+    pub cpu: Duration,
+    pub breach: Option<Breach>,
+}
+
+impl Meter {
+    /// Time on the clock that was the player's own: no wait for a core or for the referee.
+    pub fn clock(&self) -> Duration {
+        (self.cpu + self.asleep).min(self.started.elapsed())
+    }
+
+    pub fn read_cpu(&mut self) -> Duration {
+        let all = procfs::cpu_time(self.pid).unwrap_or_default();
+        self.cpu = all.saturating_sub(self.start_up);
+        all
+    }
+
+    pub fn assess(&mut self, resident: u64, threads: u64) {
+        let found = if resident > self.budget.memory {
+            Some(Breach::Memory)
+        } else if threads > MAX_THREADS + 1 {
+            Some(Breach::Threads)
+        } else if self.cpu > self.budget.cpu {
+            Some(Breach::Cpu)
+        } else {
+            (self.clock() > self.budget.clock).then_some(Breach::Clock)
+        };
+        self.breach = if found == Some(Breach::Memory) { found } else { self.breach.or(found) };
+    }
+}
+
+struct Shared {
+    meter: Mutex<Option<Meter>>,
+    /// Odd while the referee waits for a move.
+    turn: AtomicU64,
+    referee: Pid,
+}
+
+pub struct Watch {
+    shared: Arc<Shared>,
+    /// Dropping it ends the thread.
+    _stop: mpsc::Sender<()>,
+}
+
+impl Watch {
+    /// The calling thread is the referee.
+    pub fn start(period: Duration) -> io::Result<Watch> {
+        let referee = rustix::thread::gettid();
+        let shared = Arc::new(Shared { meter: Mutex::new(None), turn: AtomicU64::new(0), referee });
+        let (stop, stopped) = mpsc::channel();
+        let watched = Arc::clone(&shared);
+        thread::Builder::new().name("watch".into()).spawn(move || {
+            while stopped.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                watched.look(period);
+            }
+        })?;
+        Ok(Watch { shared, _stop: stop })
+    }
+
+    pub fn begin(&self, pid: Pid, budget: Budget) {
+        *lock(&self.shared.meter) = Some(Meter {
+            pid,
+            budget,
+            started: Instant::now(),
+            start_up: MAX_START_UP,
+            asleep: Duration::ZERO,
+            dozing: None,
+            cpu: Duration::ZERO,
+            breach: None,
+        });
+    }
+
+    pub fn set_start_up(&self, claimed: Duration) {
+        if let Some(meter) = lock(&self.shared.meter).as_mut() {
+            meter.start_up = meter.start_up.min(claimed);
+        }
+    }
+
+    /// Only while `wait` runs does a sleeping player's time count.
+    pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.shared.turn.fetch_add(1, SeqCst);
+        let result = wait();
+        self.shared.turn.fetch_add(1, SeqCst);
+        result
+    }
+
+    /// After this the watch sends no signal, so the process may be reaped.
+    pub fn end(&self) -> Option<Meter> {
+        lock(&self.shared.meter).take()
+    }
+}
+
+impl Shared {
+    fn look(&self, period: Duration) {
+        let mut meter = lock(&self.meter);
+        let Some(meter) = meter.as_mut().filter(|meter| meter.breach.is_none()) else { return };
+        let turn = self.turn.load(SeqCst);
+        let threads = Task::threads_of(meter.pid);
+        let cpu = meter.read_cpu();
+        // The player is asleep by choice if it is not runnable while the referee, which has no
+        // move to read, is not runnable either.
+        let asleep = turn % 2 == 1
+            && !threads.iter().any(|thread| thread.busy)
+            && Task::of(self.referee).is_some_and(|referee| !referee.busy)
+            && self.turn.load(SeqCst) == turn;
+        let now = Instant::now();
+        if asleep {
+            // A late look proves a longer sleep only if the player has not run since the last.
+            let unbroken = meter.dozing.filter(|&(_, cpu_then)| cpu_then == cpu);
+            meter.asleep += unbroken.map_or(period, |(then, _)| now - then);
+        }
+        meter.dozing = asleep.then_some((now, cpu));
+        let resident = threads.iter().map(|thread| thread.resident).max();
+        let count = threads.iter().map(|thread| thread.threads).max();
+        meter.assess(resident.unwrap_or(0), count.unwrap_or(0));
+        if meter.breach.is_some() {
+            let _ = kill_process(meter.pid, Signal::KILL);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The routes for programs, beside the standings.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+
+use super::refused::Refused;
+use super::{Desk, Shared, auth, blocking, intake};
+use crate::report::json::ResultObject;
+
+const LONGEST_WAIT: u64 = 30;
+
+#[derive(Deserialize)]
+pub struct Patience {
+    /// Seconds for which to hold the answer back while the submission is not done.
+    #[serde(default)]
+    wait: u64,
+}
+
+#[derive(Serialize)]
+struct Progress<'a> {
+    status: &'static str,
+    result: Option<ResultObject<'a>>,
+}
+
+pub async fn health(State(desk): State<Shared>) -> Result<Json<Value>, Refused> {
+    blocking(&desk, |desk| Ok(desk.store.is_empty()?)).await?;
+    Ok(Json(json!({ "status": "ok" })))
+}
+
+pub async fn problems(State(desk): State<Shared>) -> Result<Json<Value>, Refused> {
+    intake::check_started(&desk, Timestamp::now())?;
+    let problems = desk.contest.problems.iter().map(|problem| {
+        let play = &problem.play;
+        json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": play.range.min, "max": play.range.max })
+    });
+    Ok(Json(json!({ "problems": problems.collect::<Value>() })))
+}
+
+pub async fn upload(
+    State(desk): State<Shared>,
+    Path(problem): Path<String>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Refused> {
+    let team = auth::by_header(&desk, &headers).await;
+    let id = intake::take(&desk, team, &problem, &headers, body).await?;
+    Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))).into_response())
+}
+
+pub async fn submission(
+    State(desk): State<Shared>,
+    Path(id): Path<String>,
+    Query(patience): Query<Patience>,
+    headers: HeaderMap,
+) -> Result<Response, Refused> {
+    let team = auth::by_header(&desk, &headers).await?;
+    intake::check_started(&desk, Timestamp::now())?;
+    let deadline = Instant::now() + Duration::from_secs(patience.wait.min(LONGEST_WAIT));
+    let mut changes = desk.version.subscribe();
+    loop {
+        let (team, id) = (team.id.clone(), id.clone());
+        let answer = move |desk: &Desk| {
+            let ticket = desk.ticket(&team, &id)?;
+            let review = desk.review(&ticket.graded)?;
+            let due = review.is_some() || Instant::now() >= deadline || desk.ledger().closed;
+            let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
+            Ok(due.then(|| Json(Progress { status: ticket.status(), result }).into_response()))
+        };
+        if let Some(response) = blocking(&desk, answer).await? {
+            return Ok(response);
+        }
+        let _ = timeout_at(deadline, changes.changed()).await;
+    }
+}

@@ -1,0 +1,134 @@
+//! The public standings. Hundreds of screens ask for them, so each change is rendered once.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+use tokio::sync::Mutex;
+
+use super::auth::header_text;
+use super::pages::{self, Clock};
+use super::refused::Refused;
+use super::{Desk, Shared, blocking};
+use crate::error::Cannot;
+use crate::report::html::Page;
+use crate::report::{self, Audience};
+use crate::standings::Standings;
+
+/// A screen that already shows the board may lag by this much, so that a rush of uploads does not
+/// keep a core rendering.
+const LAG: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+pub struct Editions {
+    page: Mutex<Option<Edition>>,
+    json: Mutex<Option<Edition>>,
+}
+
+#[derive(Clone)]
+struct Edition {
+    version: u64,
+    clock: Clock,
+    made: Instant,
+    /// From the content, so it does not betray a change that the freeze hides.
+    tag: String,
+    plain: Bytes,
+    gzipped: Bytes,
+}
+
+type Render = fn(&Desk, &Standings, Timestamp) -> std::io::Result<Vec<u8>>;
+
+pub async fn page(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
+    let render: Render = |desk, standings, now| {
+        let started = desk.contest.live.has_started(now);
+        let page =
+            if started { Page::board(standings, Audience::Public) } else { pages::lobby(desk) };
+        Ok(pages::frame(desk, &page, now, true).0.into_bytes())
+    };
+    respond(&desk, &desk.editions.page, render, "text/html; charset=utf-8", &headers).await
+}
+
+pub async fn json(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
+    let render: Render = |_, standings, _| {
+        let mut text = Vec::new();
+        report::json::standings(&mut text, standings, Audience::Public).map(|()| text)
+    };
+    respond(&desk, &desk.editions.json, render, "application/json", &headers).await
+}
+
+async fn respond(
+    desk: &Shared,
+    slot: &Mutex<Option<Edition>>,
+    render: Render,
+    kind: &str,
+    request: &HeaderMap,
+) -> Result<Response, Refused> {
+    let shown = header_text(request, header::IF_NONE_MATCH);
+    let version = *desk.version.borrow();
+    let mut slot = slot.lock().await;
+    let now = Timestamp::now();
+    let usable = |edition: &&Edition| {
+        let recent = edition.version >= version || shown.is_some() && edition.made.elapsed() < LAG;
+        recent && edition.clock == Clock::at(&desk.contest.live, now)
+    };
+    let edition = match slot.as_ref().filter(usable) {
+        Some(edition) => edition.clone(),
+        None => {
+            slot.insert(blocking(desk, move |desk| Edition::make(desk, render, now)).await?).clone()
+        }
+    };
+    drop(slot);
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::ETAG, &edition.tag),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::VARY, "accept-encoding"),
+    ];
+    Ok(if shown == Some(&edition.tag) {
+        (StatusCode::NOT_MODIFIED, headers).into_response()
+    } else if header_text(request, header::ACCEPT_ENCODING)
+        .is_some_and(|accepted| accepted.contains("gzip"))
+    {
+        (headers, [(header::CONTENT_ENCODING, "gzip")], edition.gzipped).into_response()
+    } else {
+        (headers, edition.plain).into_response()
+    })
+}
+
+impl Edition {
+    fn make(desk: &Desk, render: Render, now: Timestamp) -> Result<Edition, Refused> {
+        let (version, live) = (*desk.version.borrow(), &desk.contest.live);
+        let ledger = desk.ledger();
+        // A result shows its problem's tiers, which are hidden before the start.
+        let graded =
+            ledger.tickets.iter().map(|ticket| &ticket.graded).filter(|_| live.has_started(now));
+        let plain = render(
+            desk,
+            &Standings::rank(&desk.contest, &ledger.teams, graded, live.frozen_at(now)),
+            now,
+        )
+        .cannot("render the board")?;
+        drop(ledger);
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+        let gzipped = encoder
+            .write_all(&plain)
+            .and_then(|()| encoder.finish())
+            .cannot("compress the board")?;
+        let tag = format!("W/\"{}\"", hex::encode(&Sha256::digest(&plain)[..12]));
+        Ok(Edition {
+            version,
+            clock: Clock::at(live, now),
+            made: Instant::now(),
+            tag,
+            plain: plain.into(),
+            gzipped: gzipped.into(),
+        })
+    }
+}

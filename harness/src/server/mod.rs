@@ -1,0 +1,113 @@
+//! A live contest over HTTP. It is the judge, store and pages of `run`, with a queue in front.
+
+mod api;
+mod auth;
+mod board;
+mod desk;
+mod intake;
+mod ledger;
+mod listener;
+mod pages;
+mod refused;
+mod statement;
+mod throttle;
+mod turns;
+
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, MatchedPath, Request, State};
+use axum::http::{HeaderValue, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
+use axum::routing::{get, post};
+
+pub use desk::Desk;
+
+use self::refused::Refused;
+use crate::error::{Cannot, Result};
+use crate::grading::Engine;
+use crate::report::html::LIVE_POLICY;
+
+/// How long a stop waits for the submissions in hand. The rest are judged after a restart.
+const GRACE: Duration = Duration::from_secs(5);
+
+type Shared = Arc<Desk>;
+
+/// Serves until SIGINT or SIGTERM.
+pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListener) -> Result<()> {
+    let desk = Arc::new(desk);
+    let judging = Arc::clone(&desk);
+    let judges = std::thread::Builder::new()
+        .spawn(move || judging.judge_until_closed(&*engine, jobs))
+        .cannot("start a thread")?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .max_blocking_threads(16)
+        .enable_all()
+        .build();
+    let served =
+        runtime
+            .cannot("start the server")?
+            .block_on(listener::run(socket, routes(&desk), || desk.close()));
+    let stopping = Instant::now();
+    while !judges.is_finished() && stopping.elapsed() < GRACE {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    tracing::info!("stopped");
+    served.cannot("serve")
+}
+
+fn routes(desk: &Shared) -> Router {
+    Router::new()
+        .route("/", get(board::page))
+        .route("/sign-in", get(pages::sign_in_form).post(pages::sign_in))
+        .route("/sign-out", post(pages::sign_out))
+        .route("/problems", get(pages::problems))
+        .route("/problems/{id}", get(pages::problem))
+        .route("/problems/{id}/starters/{file}", get(pages::starter))
+        .route("/problems/{id}/submissions", post(pages::upload))
+        .route("/submissions", get(pages::submissions))
+        .route("/submissions/{id}", get(pages::submission))
+        .route("/api/standings", get(board::json))
+        .route("/api/problems", get(api::problems))
+        .route("/api/problems/{id}/submissions", post(api::upload))
+        .route("/api/submissions/{id}", get(api::submission))
+        .route("/health", get(api::health))
+        .fallback(async || Refused::not_found("page"))
+        .layer(DefaultBodyLimit::max(4096))
+        .layer(middleware::from_fn_with_state(Arc::clone(desk), frame))
+        .with_state(Arc::clone(desk))
+}
+
+/// What every response gets: a refusal's body, the security headers, and a line in the log.
+async fn frame(State(desk): State<Shared>, request: Request, next: Next) -> Response {
+    let (method, for_a_program) =
+        (request.method().clone(), request.uri().path().starts_with("/api/"));
+    // The route and not the address, which holds whatever a client chose to put there.
+    let route =
+        request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
+    let mut response = refused::dress(next.run(request).await, &desk, for_a_program);
+    let headers = response.headers_mut();
+    let policy = HeaderValue::try_from(format!("{}; frame-ancestors 'none'", *LIVE_POLICY));
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy.expect("the policy is ASCII"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    match response.status().as_u16() {
+        status @ 400.. => tracing::info!(%method, %route, status, "refused"),
+        status => tracing::debug!(%method, %route, status, "answered"),
+    }
+    response
+}
+
+/// Does work that may block, on the store or a lock, off the threads that serve connections.
+async fn blocking<T: Send + 'static>(
+    desk: &Shared,
+    work: impl FnOnce(&Desk) -> Result<T, Refused> + Send + 'static,
+) -> Result<T, Refused> {
+    let desk = Arc::clone(desk);
+    tokio::task::spawn_blocking(move || work(&desk)).await.cannot("finish a request")?
+}

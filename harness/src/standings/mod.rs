@@ -1,0 +1,172 @@
+//! Ranks teams. Like `rules`, it does no I/O and reads no clock.
+
+mod score;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+pub use score::Score;
+
+use crate::contest::{Adjustment, Contest, Team, TeamId, TieBreak};
+use crate::grading::Graded;
+use crate::rules::Points;
+
+pub struct Standings<'a> {
+    pub contest: &'a Contest,
+    pub rows: Vec<Standing<'a>>,
+    /// Submissions that wait, or ended in a failure of the judge's.
+    pub unsettled: usize,
+    /// Uploads after this are left out.
+    pub frozen_at: Option<Timestamp>,
+}
+
+pub struct Standing<'a> {
+    pub rank: usize,
+    pub team: &'a Team,
+    pub points: Points,
+    /// For each problem, the submission that counts.
+    pub counted: Vec<Option<Counted<'a>>>,
+    pub adjustments: Vec<&'a Adjustment>,
+    /// The figures that set it apart from its neighbours on the same points.
+    pub deciders: Vec<Figure>,
+    figures: Vec<Figure>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Counted<'a> {
+    pub graded: &'a Graded,
+    pub score: Score<'a>,
+}
+
+/// Something that orders teams on equal points. The smaller comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Figure {
+    Solved(Reverse<usize>),
+    NotReproducible(i64),
+    Strange(i64),
+    WorstExcess(i64),
+    /// In billionths of a query.
+    MeanExcess(i64),
+    Submitted(Option<Timestamp>),
+}
+
+impl<'a> Standings<'a> {
+    pub fn rank(
+        contest: &'a Contest,
+        teams: &'a BTreeMap<TeamId, Team>,
+        graded: impl IntoIterator<Item = &'a Graded>,
+        frozen_at: Option<Timestamp>,
+    ) -> Standings<'a> {
+        let blank = |team| Standing {
+            rank: 0,
+            team,
+            points: Points::default(),
+            counted: vec![None; contest.problems.len()],
+            adjustments: Vec::new(),
+            deciders: Vec::new(),
+            figures: Vec::new(),
+        };
+        let mut rows: BTreeMap<&TeamId, Standing> =
+            teams.iter().map(|(id, team)| (id, blank(team))).collect();
+        let mut unsettled = 0;
+        for graded in graded
+            .into_iter()
+            .filter(|graded| frozen_at.is_none() || graded.submission.arrived <= frozen_at)
+        {
+            unsettled += usize::from(!graded.is_settled());
+            if let Some((row, summary)) =
+                rows.get_mut(&graded.submission.team).zip(graded.summary.as_ref())
+            {
+                let problem = graded.submission.problem;
+                let new = Counted {
+                    graded,
+                    score: Score { problem: &contest.problems[problem], summary },
+                };
+                let best = &mut row.counted[problem];
+                *best = best
+                    .iter()
+                    .copied()
+                    .chain([new])
+                    .min_by_key(|counted| counted.merit(&contest.tie_break));
+            }
+        }
+        for adjustment in &contest.adjustments {
+            rows.entry(&adjustment.team).and_modify(|row| row.adjustments.push(adjustment));
+        }
+        let mut rows: Vec<Standing> = rows.into_values().collect();
+        for row in &mut rows {
+            let counted: Vec<Counted> = row.counted.iter().flatten().copied().collect();
+            let earned = counted.iter().map(|counted| counted.score.points());
+            row.points =
+                earned.chain(row.adjustments.iter().map(|adjustment| adjustment.points)).sum();
+            row.figures = figures(&counted, &contest.tie_break);
+        }
+        // The sort is stable, so equal teams stay in the order of their ids.
+        rows.sort_by(|a, b| (b.points, &a.figures).cmp(&(a.points, &b.figures)));
+        assign_ranks(&mut rows);
+        Standings { contest, rows, unsettled, frozen_at }
+    }
+
+    pub fn is_provisional(&self) -> bool {
+        self.unsettled > 0
+    }
+}
+
+impl Counted<'_> {
+    /// Of a team's submissions to one problem, the smallest counts.
+    fn merit(self, keys: &[TieBreak]) -> impl Ord + use<> {
+        let graded = self.graded;
+        (
+            !graded.is_settled(),
+            Reverse(self.score.points()),
+            figures(&[self], keys),
+            graded.submission.arrived,
+        )
+    }
+}
+
+fn figures(counted: &[Counted], keys: &[TieBreak]) -> Vec<Figure> {
+    let solved = || counted.iter().filter(|counted| counted.score.won().is_some());
+    let figure = |&key: &TieBreak| {
+        let sum = solved().map(|counted| counted.score.figure(key)).sum();
+        match key {
+            TieBreak::Reproducible => Figure::NotReproducible(sum),
+            TieBreak::Strange => Figure::Strange(sum),
+            TieBreak::Worst => Figure::WorstExcess(sum),
+            TieBreak::Mean => Figure::MeanExcess(sum),
+            TieBreak::Submitted => Figure::Submitted(
+                solved().filter_map(|counted| counted.graded.submission.arrived).max(),
+            ),
+        }
+    };
+    [Figure::Solved(Reverse(solved().count()))].into_iter().chain(keys.iter().map(figure)).collect()
+}
+
+fn assign_ranks(rows: &mut [Standing]) {
+    let mut groups: Vec<&mut [Standing]> =
+        rows.chunk_by_mut(|a, b| (a.points, &a.figures) == (b.points, &b.figures)).collect();
+    let first_difference = |a: &Standing, b: &Standing| {
+        a.figures
+            .iter()
+            .zip(&b.figures)
+            .position(|(ours, theirs)| ours != theirs)
+            .filter(|_| a.points == b.points)
+    };
+    let borders: Vec<Option<usize>> =
+        groups.windows(2).map(|pair| first_difference(&pair[0][0], &pair[1][0])).collect();
+    let mut rank = 1;
+    for (place, group) in groups.iter_mut().enumerate() {
+        let own_borders = &borders[place.saturating_sub(1)..borders.len().min(place + 1)];
+        for row in group.iter_mut() {
+            row.rank = rank;
+            let deciding =
+                row.figures.iter().enumerate().filter(|(key, _)| own_borders.contains(&Some(*key)));
+            row.deciders = deciding.map(|(_, &figure)| figure).collect();
+        }
+        rank += group.len();
+    }
+}

@@ -1,0 +1,38 @@
+use std::fs::File;
+use std::path::Path;
+
+use rustix::fs::{FlockOperation, fcntl_lock};
+use rustix::io::Errno;
+use rustix::process::{FlockType, fcntl_getlk};
+
+use crate::error::{Cannot, Error, Result};
+
+const FILE: &str = "lock";
+
+/// The right to judge into a results folder, held until this is dropped or the process ends.
+/// It is a record lock, since one can ask about those without taking them, and children never inherit them.
+pub struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Lock> {
+        super::make_folder(folder)?;
+        let action =
+            format!("write to {} (choose another folder with --results)", folder.display());
+        let file = File::create(folder.join(FILE)).cannot(&action)?;
+        match fcntl_lock(&file, FlockOperation::NonBlockingLockExclusive) {
+            Err(Errno::AGAIN | Errno::ACCESS) => Err(Error::Judge(format!(
+                "another guessjudge is judging into {}. Wait for it to end; `leaderboard` works meanwhile.",
+                folder.display()
+            ))),
+            taken => taken.cannot(&action).map(|()| Lock { _file: file }),
+        }
+    }
+
+    /// Only for a process that does not hold it: closing the file would release it.
+    pub(super) fn is_held(folder: &Path) -> bool {
+        let holder = |file| fcntl_getlk(file, &FlockType::WriteLock.into());
+        File::open(folder.join(FILE)).is_ok_and(|file| matches!(holder(file), Ok(Some(_))))
+    }
+}

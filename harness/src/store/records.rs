@@ -1,0 +1,103 @@
+use rusqlite::types::Type;
+use rusqlite::{OptionalExtension, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Store;
+use crate::contest::TeamId;
+use crate::error::Result;
+use crate::judge::{Detail, JobKey, Record, Summary};
+use crate::packed::{self, pack};
+use crate::rules::Game;
+
+pub struct Stored {
+    pub summary: Summary,
+    pub toolchain: Option<String>,
+}
+
+impl Store {
+    pub fn save(&self, job: &JobKey, record: &Record) -> Result<()> {
+        let row = params![
+            job.0,
+            record.toolchain,
+            json(&record.summary),
+            pack(&record.witness),
+            pack(&record.detail)
+        ];
+        self.with(|connection| {
+            connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
+        })
+        .map(drop)
+    }
+
+    pub fn find(&self, job: &JobKey) -> Result<Option<Stored>> {
+        let read = |row: &Row| Ok(Stored { summary: parse(row)?, toolchain: row.get(1)? });
+        self.with(|connection| {
+            connection
+                .prepare_cached("SELECT summary, toolchain FROM records WHERE job = ?")?
+                .query_row([&job.0], read)
+                .optional()
+        })
+    }
+
+    pub fn witness(&self, job: &JobKey) -> Result<Option<Game>> {
+        self.with(|connection| {
+            connection
+                .prepare_cached("SELECT witness FROM records WHERE job = ?")?
+                .query_row([&job.0], unpack)
+        })
+    }
+
+    pub fn detail(&self, job: &JobKey) -> Result<Detail> {
+        self.with(|connection| {
+            connection.query_row("SELECT detail FROM records WHERE job = ?", [&job.0], unpack)
+        })
+    }
+
+    pub fn is_empty(&self) -> Result<bool> {
+        let query = "SELECT NOT (EXISTS (SELECT 1 FROM records) OR EXISTS (SELECT 1 FROM latest) OR EXISTS (SELECT 1 FROM uploads))";
+        self.with(|connection| connection.query_row(query, [], |row| row.get(0)))
+    }
+
+    /// What this team's file for this problem got when it was last judged.
+    pub fn latest(&self, team: &TeamId, problem: &str) -> Result<Option<Summary>> {
+        let query = "SELECT summary FROM latest WHERE team = ? AND problem = ?";
+        self.with(|connection| {
+            connection.prepare_cached(query)?.query_row([team.key(), problem], parse).optional()
+        })
+    }
+
+    pub fn set_latest<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a TeamId, &'a str, &'a Summary)>,
+    ) -> Result<()> {
+        let upsert = "INSERT INTO latest VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET summary = ?3 WHERE summary != ?3";
+        self.with(|connection| {
+            let transaction = connection.transaction()?;
+            for (team, problem, summary) in files {
+                transaction.prepare_cached(upsert)?.execute([
+                    team.key(),
+                    problem,
+                    &json(summary),
+                ])?;
+            }
+            transaction.commit()
+        })
+    }
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a record is plain data")
+}
+
+fn parse<T: DeserializeOwned>(row: &Row) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(0)?.as_str()?).map_err(damaged)
+}
+
+fn unpack<T: DeserializeOwned>(row: &Row) -> rusqlite::Result<T> {
+    packed::unpack(row.get_ref(0)?.as_blob()?).map_err(damaged)
+}
+
+fn damaged(error: serde_json::Error) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(0, Type::Text, error.into())
+}

@@ -1,0 +1,94 @@
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+use tempfile::NamedTempFile;
+
+use super::Store;
+use crate::contest::TeamId;
+use crate::error::{Cannot, Result};
+
+const UNFINISHED: &str = ".part";
+
+/// A file that the server has taken.
+#[derive(Clone, Debug)]
+pub struct Upload {
+    pub id: String,
+    pub team: TeamId,
+    pub problem: String,
+    /// For messages and the language alone. On disk the file is named for its digest.
+    pub name: String,
+    pub digest: String,
+    pub size: u64,
+    pub arrived: Timestamp,
+}
+
+impl Store {
+    /// In order of arrival.
+    pub fn uploads(&self) -> Result<Vec<Upload>> {
+        let read = |row: &Row| {
+            let damaged = |column| rusqlite::Error::InvalidColumnIndex(column);
+            Ok(Upload {
+                id: row.get(0)?,
+                team: TeamId::new(row.get_ref(1)?.as_str()?).ok_or(damaged(1))?,
+                problem: row.get(2)?,
+                name: row.get(3)?,
+                digest: row.get(4)?,
+                size: row.get::<_, u32>(5)?.into(),
+                arrived: Timestamp::from_microsecond(row.get(6)?).map_err(|_| damaged(6))?,
+            })
+        };
+        let query = "SELECT id, team, problem, name, digest, size, arrived FROM uploads ORDER BY arrived, rowid";
+        self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
+    }
+
+    pub fn path_of(&self, upload: &Upload) -> PathBuf {
+        self.uploads_folder().join(&upload.digest)
+    }
+
+    /// Makes the folder, and clears it of what a killed server was still receiving.
+    pub fn prepare_for_uploads(&self) -> Result<()> {
+        let folder = self.uploads_folder();
+        let prepare = || {
+            fs::create_dir_all(&folder)?;
+            let mut unfinished = fs::read_dir(&folder)?
+                .flatten()
+                .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
+            unfinished.try_for_each(|entry| fs::remove_file(entry.path()))
+        };
+        prepare().cannot(format!("write to {}", folder.display()))
+    }
+
+    pub fn begin_upload(&self) -> std::io::Result<NamedTempFile> {
+        NamedTempFile::with_prefix_in(UNFINISHED, self.uploads_folder())
+    }
+
+    /// The bytes reach the disk before the row that promises them.
+    pub fn finish_upload(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
+        let keep = || {
+            file.as_file().sync_all()?;
+            file.persist(self.path_of(upload)).map_err(|failure| failure.error)?;
+            File::open(self.uploads_folder())?.sync_all()
+        };
+        keep().cannot(format!("write to {}", self.uploads_folder().display()))?;
+        let Upload { id, team, problem, name, digest, size, arrived } = upload;
+        let row = params![
+            id,
+            team.spelling(),
+            problem,
+            name,
+            digest,
+            *size as u32,
+            arrived.as_microsecond()
+        ];
+        self.with(|connection| {
+            connection.execute("INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        })
+        .map(drop)
+    }
+
+    fn uploads_folder(&self) -> PathBuf {
+        self.folder.join("uploads")
+    }
+}

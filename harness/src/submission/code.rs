@@ -1,0 +1,97 @@
+//! A submission's bytes, and the reasons for which no game can start.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
+use std::path::Path;
+
+use super::Links;
+use crate::contest::Language;
+use crate::error::Error;
+use crate::rules::Verdict;
+use crate::text;
+
+/// Every source is built under this name, and reports put the contestant's own back. So equal
+/// files share one build and one record, and no chosen name reaches a compiler.
+pub const SOURCE_STEM: &str = "gj_submission";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Code {
+    pub language: Language,
+    pub bytes: Vec<u8>,
+}
+
+/// Why no game could start. The message does not name the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn load(message: impl Into<String>) -> Refusal {
+        Refusal { verdict: Verdict::LoadError, message: message.into() }
+    }
+
+    pub fn build(message: impl Into<String>) -> Refusal {
+        Refusal { verdict: Verdict::BuildError, message: message.into() }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal { verdict: Verdict::JudgeError, message: error.to_string() }
+    }
+}
+
+impl Code {
+    /// `name` decides the language; a file of no known kind is tried as a library.
+    pub fn read(path: &Path, name: &str, links: Links) -> Result<Code, Refusal> {
+        let language = Language::of(Path::new(name)).unwrap_or(Language::Library);
+        let failed = |error: io::Error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::load(format!(
+                "there is no file at {}. Check the path, or build it first.",
+                path.display()
+            )),
+            _ => Error::Judge(format!("cannot read {}: {error}", path.display())).into(),
+        };
+        let look =
+            if links == Links::Follow { fs::metadata(path) } else { fs::symlink_metadata(path) };
+        let found = look.map_err(failed)?;
+        if let Some(kind) = odd_kind(found.file_type()) {
+            return Err(Refusal::load(format!("it is {kind}. Hand in the file itself.")));
+        }
+        check_size(language, found.len())?;
+        // The flags and the bound hold even if the file is swapped after that look.
+        let flags = libc::O_NONBLOCK | if links == Links::Follow { 0 } else { libc::O_NOFOLLOW };
+        let file = OpenOptions::new().read(true).custom_flags(flags).open(path).map_err(failed)?;
+        let mut bytes = Vec::with_capacity(found.len() as usize);
+        file.take(language.max_size() + 1).read_to_end(&mut bytes).map_err(failed)?;
+        check_size(language, bytes.len() as u64)?;
+        Ok(Code { language, bytes })
+    }
+}
+
+fn odd_kind(kind: fs::FileType) -> Option<&'static str> {
+    match () {
+        () if kind.is_file() => None,
+        () if kind.is_dir() => Some("a folder"),
+        () if kind.is_symlink() => Some("a symbolic link"),
+        () if kind.is_fifo() => Some("a FIFO"),
+        () => Some("a device or a socket"),
+    }
+}
+
+fn check_size(language: Language, size: u64) -> Result<(), Refusal> {
+    let too_large = |cure| {
+        format!("it is larger than the limit of {}. {cure}", text::bytes(language.max_size()))
+    };
+    match language {
+        _ if size == 0 => Err(Refusal::load("the file is empty. Save or build it again.")),
+        _ if size <= language.max_size() => Ok(()),
+        Language::Library => {
+            Err(Refusal::load(too_large("Build it without debug information, or strip it.")))
+        }
+        _ => Err(Refusal::build(too_large("Hand in a shorter source."))),
+    }
+}

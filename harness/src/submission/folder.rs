@@ -1,0 +1,241 @@
+//! Finds submissions on disk: in the folder's three shapes, or by a problem's pattern.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::contest::{Contest, Language, Pattern, Roster, Step, TeamId, captures};
+use crate::error::{Cannot, Result};
+use crate::text;
+
+/// A file that may be a team's submission.
+pub struct Candidate {
+    /// The team, as the folder or file spells it: an id or a name.
+    pub label: TeamId,
+    pub problem: usize,
+    pub path: PathBuf,
+}
+
+pub struct Search<'a> {
+    contest: &'a Contest,
+    roster: &'a Roster,
+    pub candidates: Vec<Candidate>,
+    /// Every team folder, even one with nothing in it.
+    pub folders: Vec<TeamId>,
+    pub warnings: Vec<String>,
+    /// What lies where `{team}` is, but does not fit the pattern.
+    misfits: BTreeSet<PathBuf>,
+}
+
+struct Item {
+    name: String,
+    path: PathBuf,
+    kind: fs::FileType,
+}
+
+impl<'a> Search<'a> {
+    pub fn run(contest: &'a Contest, roster: &'a Roster) -> Result<Search<'a>> {
+        let mut search = Search {
+            contest,
+            roster,
+            candidates: Vec::new(),
+            folders: Vec::new(),
+            warnings: Vec::new(),
+            misfits: BTreeSet::new(),
+        };
+        let folder =
+            contest.submissions.clone().unwrap_or_else(|| contest.home.join("submissions"));
+        let needed = contest.problems.iter().any(|problem| problem.files.is_none());
+        if needed && (contest.submissions.is_some() || folder.exists()) {
+            list(&folder)?.into_iter().try_for_each(|item| search.top_level(item))?;
+        }
+        for (index, problem) in contest.problems.iter().enumerate() {
+            problem.files.as_ref().map_or(Ok(()), |pattern| search.by_pattern(index, pattern))?;
+        }
+        for used in search.candidates.iter().flat_map(|candidate| candidate.path.ancestors()) {
+            search.misfits.remove(used);
+        }
+        let misfits = search
+            .misfits
+            .iter()
+            .map(|path| format!("{} is passed over: it does not fit `files`", path.display()));
+        search.warnings.extend(misfits);
+        Ok(search)
+    }
+
+    fn top_level(&mut self, item: Item) -> Result<()> {
+        let known = Language::of(&item.path).is_some();
+        let single = self.contest.problems.len() == 1;
+        let Some(label) = TeamId::new(if known { stem(&item.name) } else { &item.name }) else {
+            self.pass_over(&item, "its name is blank");
+            return Ok(());
+        };
+        let inside = if item.kind.is_dir() { list(&item.path)? } else { Vec::new() };
+        if item.kind.is_dir() && !(known && single && inside.is_empty()) {
+            // A team may be called `ada.c`; only an empty folder of that name is a botched file.
+            let label = TeamId::new(&item.name).unwrap_or(label);
+            inside.into_iter().for_each(|file| self.team_file(&label, file));
+            self.folders.push(label);
+        } else if item.kind.is_symlink() && !known || known && single {
+            let problems = self
+                .contest
+                .problems
+                .iter()
+                .enumerate()
+                .filter(|(_, problem)| problem.files.is_none());
+            let candidate =
+                |(problem, _)| Candidate { label: label.clone(), problem, path: item.path.clone() };
+            self.candidates.extend(problems.map(candidate));
+        } else if known {
+            self.pass_over(&item, "with several problems, a file must be TEAM/PROBLEM.EXT");
+        } else {
+            self.pass_over_unknown(&item);
+        }
+        Ok(())
+    }
+
+    fn team_file(&mut self, label: &TeamId, item: Item) {
+        if Language::of(&item.path).is_none() {
+            return self.pass_over_unknown(&item);
+        }
+        let problems = &self.contest.problems;
+        let problem = if problems.len() == 1 {
+            Some(0)
+        } else {
+            self.contest.problem_index(stem(&item.name))
+        };
+        match problem {
+            Some(problem) if problems[problem].files.is_none() => {
+                self.candidates.push(Candidate { label: label.clone(), problem, path: item.path });
+            }
+            Some(_) => {
+                self.pass_over(&item, "that problem takes its files from its `files` pattern")
+            }
+            None => {
+                let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
+                self.pass_over(&item, &format!("its name is no problem's id ({ids})"));
+            }
+        }
+    }
+
+    fn by_pattern(&mut self, problem: usize, pattern: &Pattern) -> Result<()> {
+        let before = self.candidates.len();
+        self.follow(problem, &pattern.steps, &self.contest.home, None)?;
+        if self.candidates.len() == before {
+            self.warnings.push(format!("no file matches `{}`", pattern.written));
+        }
+        Ok(())
+    }
+
+    fn follow(
+        &mut self,
+        problem: usize,
+        steps: &[Step],
+        at: &Path,
+        label: Option<&TeamId>,
+    ) -> Result<()> {
+        // Below the team's own name, a link ends the walk and is refused when it is read.
+        let is_link = label.is_some() && at.is_symlink();
+        let Some((step, rest)) = steps.split_first().filter(|_| !is_link) else {
+            if is_link || Language::of(at).is_some() {
+                self.candidates.extend(label.map(|label| Candidate {
+                    label: label.clone(),
+                    problem,
+                    path: at.into(),
+                }));
+            } else {
+                self.warnings.push(format!("{} is passed over: {}", at.display(), unknown_kind()));
+            }
+            return Ok(());
+        };
+        if let Step::Literal(name) = step
+            && let next = at.join(name)
+            && next.symlink_metadata().is_ok()
+        {
+            return self.follow(problem, rest, &next, label);
+        }
+        let folder = if at.as_os_str().is_empty() { Path::new(".") } else { at };
+        let items = if folder.is_dir() { list(folder)? } else { Vec::new() };
+        for item in items {
+            let next = at.join(item.path.file_name().unwrap_or_default());
+            match step {
+                Step::Literal(name) if name.to_lowercase() == item.name.to_lowercase() => {
+                    self.follow(problem, rest, &next, label)?
+                }
+                Step::Wild(wild) if wild.matches(&item.name) => {
+                    self.follow(problem, rest, &next, label)?
+                }
+                Step::Team { before, after } => {
+                    let Some(team) = self.likeliest(&captures(&item.name, before, after)) else {
+                        self.misfits.extend(
+                            (item.kind.is_dir() || Language::of(&next).is_some()).then_some(next),
+                        );
+                        continue;
+                    };
+                    let found = self.candidates.len();
+                    self.follow(problem, rest, &next, Some(&team))?;
+                    if self.candidates.len() == found && item.kind.is_dir() {
+                        self.pass_over(&item, "nothing in it matches the rest of `files`");
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The longest reading that the roster knows, or else the first.
+    fn likeliest(&self, readings: &[&str]) -> Option<TeamId> {
+        let ids = || readings.iter().filter_map(|reading| TeamId::new(reading));
+        let known = ids().filter(|id| !self.roster.matching(id).is_empty());
+        known.max_by_key(|id| id.key().len()).or_else(|| ids().next())
+    }
+
+    fn pass_over_unknown(&mut self, item: &Item) {
+        self.pass_over(
+            item,
+            &if item.kind.is_dir() {
+                "folders in a team's folder are not searched".into()
+            } else {
+                unknown_kind()
+            },
+        );
+    }
+
+    fn pass_over(&mut self, item: &Item, why: &str) {
+        self.warnings.push(format!("{} is passed over: {why}", item.path.display()));
+    }
+}
+
+fn unknown_kind() -> String {
+    let extensions = Language::ALL.map(|language| format!(".{}", language.extension()));
+    format!("it is none of {}", extensions.join(", "))
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// By name, without what tools and archives leave lying about.
+fn list(folder: &Path) -> Result<Vec<Item>> {
+    let read = |entry: std::io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        Ok(Item {
+            name: entry.file_name().to_string_lossy().into(),
+            path: entry.path(),
+            kind: entry.file_type()?,
+        })
+    };
+    let items: std::io::Result<Vec<Item>> =
+        fs::read_dir(folder).and_then(|entries| entries.map(read).collect());
+    let mut items = items.cannot_use(format!("read the submissions in {}", folder.display()))?;
+    let litter = ["__MACOSX", "__pycache__", "go.mod", "go.sum", "utils.go"];
+    items.retain(|item| {
+        !(item.name.starts_with('.')
+            || item.name.ends_with("_test.go")
+            || item.name.ends_with(".results")
+            || litter.contains(&&*item.name))
+    });
+    items.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(items)
+}

@@ -1,0 +1,64 @@
+//! Small helpers for text that people read.
+
+use std::fmt::Display;
+
+/// Characters that reorder the text around them.
+pub fn is_direction_control(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Users' text on one line, with anything that could steer a terminal or a page spelt out.
+pub fn line(text: impl Display) -> String {
+    let mut safe = String::new();
+    for character in text.to_string().chars() {
+        let separator = matches!(character, '\u{2028}' | '\u{2029}');
+        if character.is_control() || separator || is_direction_control(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// As `line`, but it keeps line breaks and tabs.
+pub fn block(text: impl Display) -> String {
+    let keep_tabs = |row: &str| row.split('\t').map(line).collect::<Vec<_>>().join("\t");
+    text.to_string().lines().map(keep_tabs).collect::<Vec<_>>().join("\n")
+}
+
+/// "1 game", "2 games".
+pub fn count(number: impl Display, one: &str, many: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {}", if number == "1" { one } else { many })
+}
+
+/// "`a`, `b`, `c`".
+pub fn quoted_list(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ")
+}
+
+/// A cure for a word that is none of `known`: the nearest one, or else all of them.
+pub fn suggest(word: &str, known: &[&str]) -> String {
+    let word = word.to_lowercase().replace("++", "pp");
+    let closeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
+    match known.iter().max_by(|a, b| closeness(a).total_cmp(&closeness(b))) {
+        Some(nearest) if closeness(nearest) > 0.75 => format!("did you mean `{nearest}`?"),
+        _ => format!("use one of {}", quoted_list(known)),
+    }
+}
+
+/// A size as a contest file would give it.
+pub fn bytes(size: u64) -> String {
+    bytesize::ByteSize(size).display().iec().to_string().replace(".0 ", " ")
+}
+
+pub fn time(moment: jiff::Timestamp) -> String {
+    moment.strftime("%F %T UTC").to_string()
+}
+
+#[test]
+fn escapes_and_direction_controls_are_spelt_out_and_other_scripts_are_not() {
+    assert_eq!(line("a\u{1b}[2J\u{202e}b\n\u{9b}"), "a\\u{1b}[2J\\u{202e}b\\n\\u{9b}");
+    assert_eq!(block("علی\u{200c}رضا\tx\r\ny\rz"), "علی\u{200c}رضا\tx\ny\\rz");
+}

@@ -1,0 +1,8 @@
+use crate::error::{Cannot, Result};
+
+/// 128 bits from the system, in hex: for seeds, tokens and ids that nobody may guess.
+pub fn random() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).cannot("get random bytes")?;
+    Ok(hex::encode(bytes))
+}

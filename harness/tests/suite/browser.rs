@@ -1,0 +1,130 @@
+//! A real Chromium, through its driver.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Running, eventually};
+
+pub struct Browser {
+    session: String,
+    _driver: Running,
+}
+
+impl Browser {
+    pub fn start() -> Browser {
+        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
+        let mut driver = Running(driver.expect("the tests need chromedriver on the PATH"));
+        let mut lines =
+            BufReader::new(driver.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let port = lines
+            .find_map(|line| {
+                Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
+            })
+            .unwrap();
+        let mut flags = vec![
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ];
+        flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        flags.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        let options = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "performance": "ALL", "browser": "WARNING" } });
+        let mut browser =
+            Browser { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
+        let started = browser.post("", json!({ "capabilities": { "alwaysMatch": options } }));
+        browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
+        browser
+    }
+
+    pub fn open(&self, url: &str) {
+        self.post("/url", json!({ "url": url }));
+    }
+
+    pub fn evaluate(&self, expression: &str) -> Value {
+        self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    pub fn text(&self) -> String {
+        self.evaluate("document.body.innerText").as_str().unwrap().into()
+    }
+
+    pub fn wait_for(&self, phrase: &str) {
+        eventually(phrase, || self.text().contains(phrase).then_some(()));
+    }
+
+    pub fn click(&self, selector: &str) {
+        self.post(&format!("{}/click", self.element(selector)), json!({}));
+    }
+
+    pub fn type_into(&self, selector: &str, text: &str) {
+        self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
+    }
+
+    pub fn devtools(&self, command: &str, parameters: Value) {
+        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }));
+    }
+
+    /// Whether the page needs no sideways scrolling at this width.
+    pub fn fits(&self, width: u32) -> bool {
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false }),
+        );
+        self.evaluate("[document.documentElement, ...document.querySelectorAll('.scroll')].every(box => box.scrollWidth <= box.clientWidth)") == true
+    }
+
+    /// Every address that pages have asked for, but inline data, since the last call.
+    pub fn requests(&self) -> Vec<String> {
+        let events = self
+            .log("performance")
+            .into_iter()
+            .map(|text| serde_json::from_str::<Value>(&text).unwrap());
+        let sent = events.filter(|event| event["message"]["method"] == "Network.requestWillBeSent");
+        let urls = sent
+            .map(|event| event["message"]["params"]["request"]["url"].as_str().unwrap().to_owned());
+        urls.filter(|url| !url.starts_with("data:") && !url.starts_with("chrome")).collect()
+    }
+
+    /// `browser` is the console, where script errors and policy violations go.
+    pub fn log(&self, kind: &str) -> Vec<String> {
+        let entries = self.post("/se/log", json!({ "type": kind }));
+        entries
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| entry["message"].as_str().unwrap().into())
+            .collect()
+    }
+
+    fn element(&self, selector: &str) -> String {
+        let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
+        format!(
+            "/element/{}",
+            found.as_object().unwrap().values().next().unwrap().as_str().unwrap()
+        )
+    }
+
+    fn post(&self, path: &str, body: Value) -> Value {
+        let request = ureq::post(format!("{}{path}", self.session))
+            .config()
+            .http_status_as_error(false)
+            .proxy(None)
+            .build();
+        let mut response = request.send_json(body).unwrap();
+        let mut answer: Value = response.body_mut().read_json().unwrap();
+        assert!(response.status().is_success(), "{path}: {}", answer["value"]["message"]);
+        answer["value"].take()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        let _ = ureq::delete(&self.session).config().proxy(None).build().call();
+    }
+}

@@ -1,0 +1,20 @@
+//! The judge, driven as its users drive it: through the binary, with real compilers and players.
+
+mod browser;
+mod builds;
+mod contest_file;
+mod folder;
+mod games;
+mod install;
+mod leaderboard;
+mod libraries;
+mod live;
+mod pages;
+mod players;
+mod reliability;
+mod remote;
+mod services;
+mod sources;
+mod store;
+mod support;
+mod upgrade;

@@ -1,0 +1,186 @@
+//! Runs the faulty and prying players of `tests/players`, each language as one contest.
+
+use std::net::TcpListener;
+use std::os::unix::net::UnixListener;
+
+use crate::support::*;
+
+const PRIVATE: &str = "not for players";
+
+struct Section<'a> {
+    name: &'a str,
+    verdict: &'a str,
+    words: &'a str,
+    source: String,
+}
+
+fn sections(file: &str) -> Vec<Section<'_>> {
+    let mut parts = file.split("\n=== ").skip(1).map(|part| part.split_once('\n').unwrap());
+    let (_, frame) = parts.next().unwrap();
+    let sections = parts.map(|(title, code)| {
+        let (name, expected) = title.split_once(" -> ").unwrap();
+        let (verdict, words) = expected.split_once(": ").unwrap_or((expected, ""));
+        Section { name, verdict, words, source: frame.replace("@SECTION@", code.trim_end()) }
+    });
+    sections.collect()
+}
+
+/// `through` is the verdict of a guard's player that was not stopped.
+fn play(file: &str, extension: &str, guards: bool, through: &str) {
+    let limits = "secrets = [1, 2, 3]\n[problem.limits]\ntime = \"700ms\"\nmemory = \"64MiB\"\nqueries = 100";
+    let room = Room::with(&contest("", limits), &[]);
+    room.write("private", PRIVATE);
+    let bystander = Running(room.command("sleep 600").spawn().unwrap());
+    let (port, socket) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        UnixListener::bind(room.path("socket")).unwrap(),
+    );
+    let targets = [
+        ("@FILE@", room.path("private").display().to_string()),
+        ("@DIR@", room.path(".").display().to_string()),
+        ("@SOCKET@", room.path("socket").display().to_string()),
+        ("@PORT@", port.local_addr().unwrap().port().to_string()),
+        ("@PID@", bystander.0.id().to_string()),
+    ];
+    let mut players = sections(file);
+    players.retain(|player| (player.verdict == "guard") == guards);
+    assert!(!players.is_empty());
+    for player in &players {
+        let source = targets
+            .iter()
+            .fold(player.source.clone(), |source, (mark, value)| source.replace(mark, value));
+        match extension {
+            "so" => room.compile(&format!("submissions/{}.so", player.name), &source, "-pthread"),
+            _ => room.write(&format!("submissions/{}.{extension}", player.name), source),
+        }
+    }
+    let expect = |options: &str, of_guards: &str| {
+        // The judge holds a descriptor that it was never told about, as under `make` or a CI runner.
+        let board = room
+            .shell(&format!(
+                "sh -c 'exec \"$0\" run contest.toml --format json {options} 9<private' guessjudge"
+            ))
+            .exits(0)
+            .json();
+        let complaint = |player: &Section| {
+            let result = result_of(&board, player.name);
+            let verdict = if guards { of_guards } else { player.verdict };
+            let right = result["verdict"] == verdict
+                && result["message"].as_str().unwrap_or("").contains(player.words);
+            (!right).then(|| {
+                format!("{} {options}: {} {}", player.name, result["verdict"], result["message"])
+            })
+        };
+        let complaints: Vec<String> = players.iter().filter_map(complaint).collect();
+        assert!(complaints.is_empty(), "{complaints:#?}");
+    };
+
+    expect("", "ok");
+    assert_eq!(room.read("private"), PRIVATE);
+    assert!(parent_of_living(bystander.0.id()).is_some() && !room.path("made").exists());
+    port.set_nonblocking(true).and(socket.set_nonblocking(true)).unwrap();
+    assert!(port.accept().is_err() && socket.accept().is_err());
+    if guards {
+        expect("--unconfined", through);
+    }
+}
+
+#[test]
+fn c_faults_get_their_verdicts() {
+    play(include_str!("../players/c.players"), "so", false, "");
+}
+
+#[test]
+fn c_guards_hold_and_are_what_stops_the_player() {
+    play(include_str!("../players/c.players"), "so", true, "gave-up");
+}
+
+#[test]
+fn python_faults_get_their_verdicts() {
+    play(include_str!("../players/python.players"), "py", false, "");
+}
+
+#[test]
+fn python_guards_hold_and_are_what_stops_the_player() {
+    play(include_str!("../players/python.players"), "py", true, "gave-up");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_faults_get_their_verdicts() {
+    play(include_str!("../players/go.players"), "go", false, "");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_guards_hold_and_are_what_stops_the_player() {
+    play(include_str!("../players/go.players"), "go", true, "wrong-answer");
+}
+
+#[test]
+fn an_exit_status_leaves_no_note_for_the_next_game() {
+    let room = Room::with(&contest("", ""), &[]);
+    // It searches the stack that it inherited for the wait status of exit(167), before using any.
+    let source = c_solver("if (found) abort(); _exit(167)").replace(
+        "void gj_solve_v1(const gj_game *game) {",
+        "extern char **environ;\nvoid gj_solve_v1(const gj_game *game) {\n int found = 0;\n\
+         for (volatile long *word = (long *)__builtin_frame_address(0) - 2048; (void *)word < (void *)environ; word++)\n\
+         found |= (unsigned)word[0] + 1 == (167 << 8) + 1 && word[-1] >= 0 && word[-1] < 1000;",
+    );
+    room.write("player.c", source);
+    for order in ["a", "b", "c", "d"] {
+        room.write("contest.toml", contest(&format!("seed = \"{order}\""), "secrets = [1, 2, 3]"));
+        has_verdict(
+            &room.judge("check player.c --contest contest.toml --format json").json(),
+            "crash",
+            &["exit(167)"],
+        );
+    }
+}
+
+#[test]
+fn a_channel_flooded_with_well_formed_guesses_is_a_crash() {
+    let room = Room::with(
+        &contest("", "secrets = [1]\n[problem.limits]\nqueries = 10000000\ntime = \"20s\""),
+        &[],
+    );
+    let flood = c_solver(
+        "for (int n = 0; n < 2000000; n++) write(3, \"\\xfaG\\x08\\0\\0\\0\\0\\0\\0\\0\\0\\0\", 12)",
+    );
+    has_verdict(
+        &room.check("player.c", flood, "--contest contest.toml"),
+        "crash",
+        &["judge's channel"],
+    );
+}
+
+#[test]
+fn the_peak_is_exact_even_where_the_watch_cannot_have_seen_it() {
+    let room = Room::with(&contest("", "secrets = [1]\n[limits]\nmemory = \"16MiB\""), &[]);
+    let body = "munmap(mmap(0, 16 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0), 16 << 20)";
+    let brief = format!("#include <sys/mman.h>\n{}", c_solver(body));
+    for _ in 0..8 {
+        has_verdict(&room.check("player.c", &brief, "--contest contest.toml"), "memory-limit", &[]);
+    }
+}
+
+#[test]
+fn time_and_sleep_add_up_over_all_games() {
+    let room = Room::with(&contest("", "[problem.limits]\ntotal_time = \"100ms\""), &[]);
+    let spins = room.check(
+        "spins.c",
+        c_solver("while (clock() < CLOCKS_PER_SEC / 25) {}"),
+        "--contest contest.toml",
+    );
+    has_verdict(&spins, "time-limit", &["100ms over all games"]);
+    assert_eq!((&spins["games"], &spins["lost"]), (&3.into(), &1.into()));
+    let naps = room.check("naps.c", c_solver("usleep(120000)"), "--contest contest.toml");
+    has_verdict(&naps, "idle-limit", &["300ms over all games"]);
+}
+
+#[test]
+fn a_rust_library_may_use_hash_maps_rand_and_rayon() {
+    let result =
+        Room::new().judge(&format!("check {} --format json", built("rich_player"))).exits(0).json();
+    assert_eq!((&result["verdict"], &result["reproducible"]), (&"ok".into(), &false.into()));
+}

@@ -1,0 +1,38 @@
+//! Stores that released versions wrote. Each must open, whole, in every later version.
+
+use crate::services::Server;
+use crate::support::*;
+
+#[test]
+fn a_store_of_format_1_keeps_its_records_uploads_and_tokens() {
+    let room = Room::new();
+    room.shell(&format!("cp -r {}/. .", project("harness/tests/data/store-1").display())).exits(0);
+    let expected: serde_json::Value = serde_json::from_str(&room.read("private.json")).unwrap();
+    assert_eq!(
+        room.judge("leaderboard contest.toml --results stored --format json --private")
+            .exits(0)
+            .json(),
+        expected
+    );
+
+    // With no compiler to be had, every record must come from the store.
+    let without_tools = |arguments: &str| {
+        room.command(&format!(
+            "env PATH=/none guessjudge {arguments} contest.toml --results stored"
+        ))
+    };
+    assert_eq!(
+        Ran::of(&mut without_tools("run --format json --feedback pages")).exits(0).json(),
+        expected
+    );
+    contains(&room.read("pages/uploader.html"), &["Decision tree", "upload.py"]);
+    let server = Server::from(crate::services::Service::start(
+        &room,
+        without_tools("serve --listen 127.0.0.1:0"),
+    ));
+    let own = server.get(
+        "/submissions",
+        &[("cookie", &format!("guessjudge={}", room.read("token.txt").trim()))],
+    );
+    contains(&own.text, &["upload.py", "counts"]);
+}
