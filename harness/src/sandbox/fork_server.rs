@@ -99,7 +99,7 @@ fn prepare(setup: &Setup) -> io::Result<()> {
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     last_words::install();
     // Before the preloading: libstdc++ has more pages than are worth copying.
-    warm_pages::keep_across_forks();
+    warm_pages::choose();
     // SAFETY: the attributes are initialized before use, and the libraries are the system's own.
     unsafe {
         let mut attributes = MaybeUninit::uninit();
@@ -135,7 +135,9 @@ fn become_player(launcher: Pid, filter: Option<&mut PlayerFilter>) -> io::Result
         return Err(io::Error::other("the launcher is gone"));
     }
     let pid = process::getpid().as_raw_pid();
-    filter.map_or(Ok(()), |filter| filter.install(pid))?;
+    if let Some(filter) = filter {
+        filter.install(pid)?;
+    }
     // SAFETY: nothing in the child uses the control socket or the log that these replace.
     unsafe {
         if libc::dup2(OUTPUT, libc::STDOUT_FILENO) < 0

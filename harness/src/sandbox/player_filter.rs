@@ -81,7 +81,7 @@ impl PlayerFilter {
         self.program.iter().enumerate().map(instruction).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn install(&mut self, pid: pid_t) -> io::Result<()> {
         self.program[self.own_pid].k = pid as u32;
         let program =

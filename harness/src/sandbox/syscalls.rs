@@ -49,7 +49,8 @@ const OLDER_FORMS: &[c_long] = &[
 const OLDER_FORMS: &[c_long] = &[];
 
 /// The launcher needs these. Each player gives them up before it loads the submission.
-pub const LAUNCHING: &[c_long] = &[SYS_execve, SYS_recvmsg, SYS_wait4, SYS_prctl, SYS_getppid];
+pub const LAUNCHING: &[c_long] =
+    &[SYS_execve, SYS_recvmsg, SYS_wait4, SYS_prctl, SYS_getppid, SYS_memfd_create];
 
 /// Each player narrows these to itself.
 const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tgkill];

@@ -164,6 +164,35 @@ fn the_peak_is_exact_even_where_the_watch_cannot_have_seen_it() {
     }
 }
 
+/// The launcher keeps them in a file where the output limit lets it write one.
+#[test]
+fn no_note_stays_in_the_judges_own_constants() {
+    let writes_a_note = r#"
+        #define _GNU_SOURCE
+        #include <link.h>
+        #include <sys/mman.h>
+        static int find(struct dl_phdr_info *judge, size_t size, void *page) {
+            for (const ElfW(Phdr) *part = judge->dlpi_phdr;; part++)
+                if (part->p_type == PT_GNU_RELRO)
+                    return *(long *)page = (judge->dlpi_addr + part->p_vaddr + part->p_memsz / 2) & -65536, 1;
+        }
+    "#
+    .to_owned()
+        + &c_solver(
+            "long *note; dl_iterate_phdr(find, &note);
+             if (*note == 0x5eed || mprotect(note, 1, PROT_READ | PROT_WRITE)) return;
+             *note = 0x5eed",
+        );
+    for output in ["0B", "64MiB"] {
+        let room = Room::with(&contest("", &format!("[limits]\noutput = \"{output}\"")), &[]);
+        let check = |source: &str| room.check("player.c", source, "--contest contest.toml");
+        has_verdict(&check(&writes_a_note), "ok", &[]);
+        // Wording this failure needs those constants.
+        let unlinked = c_solver("void missing(void); missing()");
+        has_verdict(&check(&unlinked), "load-error", &["undefined symbol `missing`"]);
+    }
+}
+
 #[test]
 fn time_and_sleep_add_up_over_all_games() {
     let room = Room::with(&contest("", "[problem.limits]\ntotal_time = \"100ms\""), &[]);
