@@ -43,6 +43,11 @@ impl Language {
         }
     }
 
+    /// A file that was handed in by name is tried as a library if it is of no known kind.
+    pub fn to_try(name: &str) -> Language {
+        Language::of(Path::new(name)).unwrap_or(Library)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Library => "library",

@@ -1,8 +1,7 @@
-//! The contest behind the routes: takes uploads, and has them judged in turn.
+//! The contest behind the routes: takes uploads, and hands them out to be judged in turn.
 
 use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 use axum::http::StatusCode;
@@ -15,15 +14,14 @@ use super::ledger::{Ledger, Ticket};
 use super::refused::Refused;
 use super::statement;
 use super::throttle::MAX_KEPT;
-use crate::contest::{Contest, Language, Roster, Team, TeamId};
+use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::error::{Error, Result};
 use crate::grading::{self, Engine, Graded, Grader};
-use crate::judge::Record;
 use crate::report::Review;
 use crate::rules::Coverage;
 use crate::standings::{Counted, Score};
 use crate::store::{Store, Upload};
-use crate::submission::{Field, Refusal, Submission};
+use crate::submission::{Field, Submission};
 use crate::sync::lock;
 use crate::text;
 
@@ -173,24 +171,11 @@ impl Desk {
         self.change(|ledger| ledger.closed = true);
     }
 
-    pub(super) fn judge_until_closed(&self, engine: &dyn Engine, jobs: usize) {
-        let grader = Grader::new(&self.contest, &self.store, engine, false);
-        // What nobody can judge just now must not hold its team's turn, or a thread.
-        let must_wait = |submission: &Submission| {
-            let language = Language::of(submission.name.as_ref()).unwrap_or(Language::Library);
-            self.contest.problems[submission.problem].languages.contains(&language)
-                && engine.lacks(language)
-        };
-        let work = || {
-            while let Some((place, submission)) = self.next_turn(&must_wait) {
-                let graded = grade(&grader, submission);
-                self.change(|ledger| ledger.finish(place, graded));
-            }
-        };
-        thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
-    }
-
-    fn next_turn(&self, must_wait: &dyn Fn(&Submission) -> bool) -> Option<(usize, Submission)> {
+    /// Waits for a ticket to judge; `None` once the desk is closed.
+    pub(super) fn next_turn(
+        &self,
+        must_wait: &dyn Fn(&Submission) -> bool,
+    ) -> Option<(usize, Submission)> {
         let mut ledger = self.ledger();
         while !ledger.closed {
             if let Some(place) = ledger.take_next(must_wait) {
@@ -205,37 +190,9 @@ impl Desk {
         None
     }
 
-    fn change<T>(&self, edit: impl FnOnce(&mut Ledger) -> T) {
+    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Ledger) -> T) {
         edit(&mut self.ledger());
         self.version.send_modify(|version| *version += 1);
         self.work_to_do.notify_all();
     }
-}
-
-/// A failure of the store is this submission's `judge-error`, and the server goes on.
-fn grade(grader: &Grader, submission: Submission) -> Graded {
-    let stored = grader.grade(submission.clone()).and_then(|graded| {
-        grader.note_changes(std::slice::from_ref(&graded))?;
-        Ok(graded)
-    });
-    let graded = stored.unwrap_or_else(|error| Graded {
-        submission,
-        job: None,
-        summary: Some(Record::from(Refusal::from(error)).summary),
-    });
-    let (team, problem) = (
-        text::line(&graded.submission.team),
-        &grader.contest.problems[graded.submission.problem].id,
-    );
-    match &graded.summary {
-        Some(summary) if graded.is_settled() => {
-            tracing::info!(%team, %problem, verdict = %summary.verdict, "judged")
-        }
-        summary => {
-            let cause =
-                summary.as_ref().and_then(|summary| summary.message.as_deref()).unwrap_or_default();
-            tracing::error!(%team, %problem, "{}; it is tried again at a restart", text::line(cause));
-        }
-    }
-    graded
 }

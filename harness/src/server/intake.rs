@@ -1,6 +1,5 @@
 //! Receives one upload: everything is checked before the body is read, and the body goes to disk.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -159,7 +158,7 @@ async fn receive(
         }
     };
     in_file.store(true, Ordering::Relaxed);
-    let language = Language::of(Path::new(&name)).unwrap_or(Language::Library);
+    let language = Language::to_try(&name);
     let file = desk.store.begin_upload().map_err(Refused::not_stored)?;
     let mut writer =
         tokio::fs::File::from_std(file.as_file().try_clone().map_err(Refused::not_stored)?);

@@ -5,6 +5,7 @@ mod auth;
 mod board;
 mod desk;
 mod intake;
+mod judging;
 mod ledger;
 mod listener;
 mod pages;
@@ -26,6 +27,7 @@ use axum::routing::{get, post};
 
 pub use desk::Desk;
 
+use self::pages::{problems, session, submissions};
 use self::refused::Refused;
 use crate::error::{Cannot, Result};
 use crate::grading::Engine;
@@ -39,9 +41,9 @@ type Shared = Arc<Desk>;
 /// Serves until SIGINT or SIGTERM.
 pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListener) -> Result<()> {
     let desk = Arc::new(desk);
-    let judging = Arc::clone(&desk);
+    let shared = Arc::clone(&desk);
     let judges = std::thread::Builder::new()
-        .spawn(move || judging.judge_until_closed(&*engine, jobs))
+        .spawn(move || judging::until_closed(&shared, &*engine, jobs))
         .cannot("start a thread")?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
@@ -63,14 +65,14 @@ pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListen
 fn routes(desk: &Shared) -> Router {
     Router::new()
         .route("/", get(board::page))
-        .route("/sign-in", get(pages::sign_in_form).post(pages::sign_in))
-        .route("/sign-out", post(pages::sign_out))
-        .route("/problems", get(pages::problems))
-        .route("/problems/{id}", get(pages::problem))
-        .route("/problems/{id}/starters/{file}", get(pages::starter))
-        .route("/problems/{id}/submissions", post(pages::upload))
-        .route("/submissions", get(pages::submissions))
-        .route("/submissions/{id}", get(pages::submission))
+        .route("/sign-in", get(session::sign_in_form).post(session::sign_in))
+        .route("/sign-out", post(session::sign_out))
+        .route("/problems", get(problems::list))
+        .route("/problems/{id}", get(problems::one))
+        .route("/problems/{id}/starters/{file}", get(problems::starter))
+        .route("/problems/{id}/submissions", post(submissions::upload))
+        .route("/submissions", get(submissions::list))
+        .route("/submissions/{id}", get(submissions::one))
         .route("/api/standings", get(board::json))
         .route("/api/problems", get(api::problems))
         .route("/api/problems/{id}/submissions", post(api::upload))
@@ -78,12 +80,12 @@ fn routes(desk: &Shared) -> Router {
         .route("/health", get(api::health))
         .fallback(async || Refused::not_found("page"))
         .layer(DefaultBodyLimit::max(4096))
-        .layer(middleware::from_fn_with_state(Arc::clone(desk), frame))
+        .layer(middleware::from_fn_with_state(Arc::clone(desk), finish))
         .with_state(Arc::clone(desk))
 }
 
 /// What every response gets: a refusal's body, the security headers, and a line in the log.
-async fn frame(State(desk): State<Shared>, request: Request, next: Next) -> Response {
+async fn finish(State(desk): State<Shared>, request: Request, next: Next) -> Response {
     let (method, for_a_program) =
         (request.method().clone(), request.uri().path().starts_with("/api/"));
     // The route and not the address, which holds whatever a client chose to put there.

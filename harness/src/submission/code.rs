@@ -45,9 +45,9 @@ impl From<Error> for Refusal {
 }
 
 impl Code {
-    /// `name` decides the language; a file of no known kind is tried as a library.
+    /// `name` decides the language.
     pub fn read(path: &Path, name: &str, links: Links) -> Result<Code, Refusal> {
-        let language = Language::of(Path::new(name)).unwrap_or(Language::Library);
+        let language = Language::to_try(name);
         let failed = |error: io::Error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::load(format!(
                 "there is no file at {}. Check the path, or build it first.",

@@ -1,0 +1,55 @@
+//! The threads that work through the queue.
+
+use std::thread;
+
+use super::Desk;
+use crate::contest::Language;
+use crate::grading::{Engine, Graded, Grader};
+use crate::judge::Record;
+use crate::submission::{Refusal, Submission};
+use crate::text;
+
+pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
+    let grader = Grader::new(&desk.contest, &desk.store, engine, false);
+    // What nobody can judge just now must not hold its team's turn, or a thread.
+    let must_wait = |submission: &Submission| {
+        let language = Language::to_try(&submission.name);
+        desk.contest.problems[submission.problem].languages.contains(&language)
+            && engine.lacks(language)
+    };
+    let work = || {
+        while let Some((place, submission)) = desk.next_turn(&must_wait) {
+            let graded = grade(&grader, submission);
+            desk.change(|ledger| ledger.finish(place, graded));
+        }
+    };
+    thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
+}
+
+/// A failure of the store is this submission's `judge-error`, and the server goes on.
+fn grade(grader: &Grader, submission: Submission) -> Graded {
+    let stored = grader.grade(submission.clone()).and_then(|graded| {
+        grader.note_changes(std::slice::from_ref(&graded))?;
+        Ok(graded)
+    });
+    let graded = stored.unwrap_or_else(|error| Graded {
+        submission,
+        job: None,
+        summary: Some(Record::from(Refusal::from(error)).summary),
+    });
+    let (team, problem) = (
+        text::line(&graded.submission.team),
+        &grader.contest.problems[graded.submission.problem].id,
+    );
+    match &graded.summary {
+        Some(summary) if graded.is_settled() => {
+            tracing::info!(%team, %problem, verdict = %summary.verdict, "judged")
+        }
+        summary => {
+            let cause =
+                summary.as_ref().and_then(|summary| summary.message.as_deref()).unwrap_or_default();
+            tracing::error!(%team, %problem, "{}; it is tried again at a restart", text::line(cause));
+        }
+    }
+    graded
+}

@@ -1,0 +1,81 @@
+//! The routes for people, beside the board, and the frame that all pages share.
+
+pub mod problems;
+pub mod session;
+pub mod submissions;
+
+use askama::Template;
+use axum::http::StatusCode;
+use axum::response::Html;
+use jiff::Timestamp;
+
+use super::Desk;
+use super::refused::Refused;
+use crate::contest::Schedule;
+use crate::report::html::{Page, filters};
+use crate::text;
+
+/// The next moment that matters. It changes exactly when the public view's rules do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Clock {
+    label: &'static str,
+    until: Option<Timestamp>,
+}
+
+impl Clock {
+    pub fn at(live: &Schedule, now: Timestamp) -> Clock {
+        let (label, until) = match (live.has_ended(now), live.frozen_at(now).is_some()) {
+            _ if !live.has_started(now) => ("Starts", live.start),
+            (false, false) => ("Ends", live.end),
+            (false, true) if live.end.is_some() => ("Board frozen. Ends", live.end),
+            (_, true) => ("Results are revealed", live.reveal),
+            (true, false) => ("The contest has ended", None),
+        };
+        Clock { label: if until.is_none() && label == "Ends" { "" } else { label }, until }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "live/banner.html")]
+struct Banner {
+    clock: Clock,
+    refreshes: bool,
+}
+
+#[derive(Template)]
+#[template(path = "live/message.html")]
+struct Message<'a> {
+    heading: &'a str,
+    message: &'a str,
+    asks_for_token: bool,
+}
+
+type Answer = Result<Html<String>, Refused>;
+
+/// `refreshes` has the page fetch itself again and again.
+pub fn frame(desk: &Desk, page: &Page, now: Timestamp, refreshes: bool) -> Html<String> {
+    Html(page.live_document(
+        &Banner { clock: Clock::at(&desk.contest.live, now), refreshes }.to_string(),
+    ))
+}
+
+fn still(desk: &Desk, page: &Page) -> Html<String> {
+    frame(desk, page, Timestamp::now(), false)
+}
+
+fn message(heading: &str, message: &str, asks_for_token: bool) -> Page {
+    Page::new(heading, &Message { heading, message, asks_for_token })
+}
+
+pub fn lobby(desk: &Desk) -> Page {
+    message(
+        &desk.contest.name,
+        "The problems and the leaderboard appear when the contest starts.",
+        false,
+    )
+}
+
+pub fn refusal(desk: &Desk, status: StatusCode, why: &str) -> Html<String> {
+    let signing_in = status == StatusCode::UNAUTHORIZED;
+    still(desk, &message(if signing_in { "Sign in" } else { "That did not work" }, why, signing_in))
+}
