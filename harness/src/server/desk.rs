@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use jiff::Timestamp;
@@ -178,7 +178,7 @@ impl Desk {
     ) -> Option<(usize, Submission)> {
         let mut ledger = self.ledger();
         while !ledger.closed {
-            if let Some(place) = ledger.take_next(must_wait) {
+            if let Some(place) = ledger.take_next(Instant::now(), must_wait) {
                 return Some((place, ledger.tickets[place].graded.submission.clone()));
             }
             ledger = self

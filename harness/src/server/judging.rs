@@ -1,6 +1,7 @@
 //! The threads that work through the queue.
 
 use std::thread;
+use std::time::Instant;
 
 use super::Desk;
 use crate::contest::Language;
@@ -20,7 +21,7 @@ pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
     let work = || {
         while let Some((place, submission)) = desk.next_turn(&must_wait) {
             let graded = grade(&grader, submission);
-            desk.change(|ledger| ledger.finish(place, graded));
+            desk.change(|ledger| ledger.finish(place, graded, Instant::now()));
         }
     };
     thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
@@ -48,7 +49,7 @@ fn grade(grader: &Grader, submission: Submission) -> Graded {
         summary => {
             let cause =
                 summary.as_ref().and_then(|summary| summary.message.as_deref()).unwrap_or_default();
-            tracing::error!(%team, %problem, "{}; it is tried again at a restart", text::line(cause));
+            tracing::error!(%team, %problem, "{}", text::line(cause));
         }
     }
     graded

@@ -183,6 +183,22 @@ fn a_full_disk_is_507_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_judge_error_mends_without_a_restart_once_its_cause_is_gone() {
+    let room = Room::with(&live_contest(""), &[]);
+    let tokens = enrol(&room, &["a"]);
+    let mut serve = room.command("guessjudge serve contest.toml --listen 127.0.0.1:0");
+    serve.env("PATH", room.path("."));
+    let server = Server::from(Service::start(&room, serve));
+    let accepted = server.upload(&tokens["a"], "a.c", example("solver.c"));
+    has_verdict(&server.result(&tokens["a"], &accepted), "judge-error", &[]);
+    assert_eq!(server.standings()["provisional"], true);
+
+    std::os::unix::fs::symlink(which::which("cc").unwrap(), room.path("cc")).unwrap();
+    eventually("a second try", || (server.standings()["provisional"] == false).then_some(()));
+    has_verdict(&server.result(&tokens["a"], &accepted), "ok", &[]);
+}
+
+#[test]
 fn the_token_is_checked_before_the_body_and_slow_clients_time_out() {
     let (_room, server, tokens) = hosted(&live_contest(""));
     let open = |text: String| {
