@@ -219,12 +219,13 @@ fn broken(language: Language, cause: &str) -> Error {
     let install = match language {
         Language::C | Language::Library => "a C compiler (on Debian: apt install gcc)",
         Language::Cpp => "a C++ compiler (on Debian: apt install g++)",
-        Language::Rust => "Rust 1.85 or later (with rustup) and a C compiler",
+        Language::Rust => "Rust 1.89 or later (with rustup) and a C compiler",
         Language::Go => "Go 1.19 or later and a C compiler (on Debian: apt install golang-go gcc)",
         Language::Python => "Python 3.8 or later, with ctypes (on Debian: apt install python3)",
     };
     Error::Judge(format!(
-        "the judge cannot build {}: {cause}. Install {install}.",
-        language.title()
+        "the judge cannot build {}: {}. Install {install}.",
+        language.title(),
+        cause.trim_end_matches('.')
     ))
 }
