@@ -1,10 +1,10 @@
 //! Where the server is, and how to get in. Credentials are taken out first, so no message has them.
 
-use std::path::PathBuf;
+use std::error::Error as _;
 use std::time::Duration;
-use std::{env, fmt};
+use std::{env, fmt, io};
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, ServerAddr};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Cannot, Error, Result};
@@ -42,17 +42,19 @@ impl Address {
 
     /// An `Error::Input` will not go away by waiting.
     pub async fn connect(&self) -> Result<Client> {
-        let options =
-            self.options().await?.name("guessjudge").reconnect_delay_callback(|attempts| {
-                Duration::from_millis(200) * attempts.min(5) as u32
-            });
-        options.ping_interval(Duration::from_secs(10)).connect(&self.servers[..]).await.map_err(|error| match error.kind() {
+        let back_off = |attempts: usize| Duration::from_millis(200) * attempts.min(5) as u32;
+        let options = self.options().await?.name("guessjudge").reconnect_delay_callback(back_off);
+        let connected = options.ping_interval(Duration::from_secs(10)).connect(&self.servers[..]);
+        connected.await.map_err(|error| match error.kind() {
             ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-                Error::Input(format!("the NATS server at {self} refused the credentials; give them in the URL, or in NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or NATS_NKEY"))
+                Error::Input(format!(
+                    "the NATS server at {self} refused the credentials; give them in the URL, or in \
+                     NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or NATS_NKEY"
+                ))
             }
-            _ if error.kind() == ConnectErrorKind::Tls || error.to_string().contains("certificate") => {
-                Error::Input(format!("TLS with {self} failed: {error}; check NATS_CA, NATS_CERT and NATS_KEY"))
-            }
+            _ if is_about_tls(&error) => Error::Input(format!(
+                "TLS with {self} failed: {error}; check NATS_CA, NATS_CERT and NATS_KEY"
+            )),
             _ => Error::Judge(error.to_string()),
         })
     }
@@ -88,13 +90,22 @@ impl Address {
         if let Some(path) = set("NATS_CA") {
             options = options.add_root_certificates(path.into()).require_tls(true);
         }
-        if let Some((certificate, key)) = set("NATS_CERT").zip(set("NATS_KEY")) {
-            options = options
-                .add_client_certificate(PathBuf::from(certificate), key.into())
-                .require_tls(true);
+        match (set("NATS_CERT"), set("NATS_KEY")) {
+            (Some(certificate), Some(key)) => {
+                Ok(options.add_client_certificate(certificate.into(), key.into()).require_tls(true))
+            }
+            (None, None) => Ok(options),
+            _ => Err(Error::Input(
+                "a client certificate needs both NATS_CERT and NATS_KEY; set the other".into(),
+            )),
         }
-        Ok(options)
     }
+}
+
+/// When either side refuses the other's certificate, that comes wrapped in an I/O error.
+fn is_about_tls(error: &ConnectError) -> bool {
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>()?.get_ref());
+    error.kind() == ConnectErrorKind::Tls || cause.is_some_and(|cause| cause.is::<rustls::Error>())
 }
 
 impl fmt::Display for Address {

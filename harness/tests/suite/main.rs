@@ -3,6 +3,7 @@
 mod browser;
 mod builds;
 mod contest_file;
+mod credentials;
 mod folder;
 mod games;
 mod install;
