@@ -3,18 +3,6 @@
 use crate::support::*;
 use crate::tools::*;
 
-fn with_yardsticks(room: Room) -> Room {
-    for (name, source) in [
-        ("baseline", include_str!("baseline.c")),
-        ("player", include_str!("player.c")),
-        ("echo", include_str!("echo.c")),
-    ] {
-        room.write("source.c", source);
-        room.shell(&format!("cc -O2 -o {name} source.c")).exits(0);
-    }
-    room
-}
-
 pub fn languages() {
     let (room, core) = (with_yardsticks(Room::new()), on_core(0));
     let baseline = || timed(&room, &format!("{core} ./baseline 360 ./player"));

@@ -4,10 +4,20 @@ use crate::services::Nats;
 use crate::tools::*;
 
 pub fn jobs() {
-    let room = class(360, 20, "");
+    let room = with_yardsticks(class(360, 20, ""));
     let run =
         |jobs: u32| timed(&room, &format!("guessjudge run contest.toml --rejudge --jobs {jobs}"));
-    report("speed of two jobs / one", paired(5, || run(1), || run(2)), "x", Goal::AtLeast(1.8));
+    report("speed of two jobs / one", paired(11, || run(1), || run(2)), "x", Goal::AtLeast(1.8));
+    // What this machine's second core is worth to programs that share nothing.
+    let [first, second] = [0, 1].map(|core| format!("{} ./baseline 1000 ./player", on_core(core)));
+    let in_turn = || timed(&room, &format!("sh -c '{first} && {second}'"));
+    let at_once = || timed(&room, &format!("sh -c '{first} & {second} && wait $!'"));
+    report(
+        "speed of two baselines at once / in turn",
+        paired(11, in_turn, at_once),
+        "x",
+        Goal::None,
+    );
 }
 
 pub fn store() {
@@ -60,7 +70,7 @@ pub fn workers() {
     );
     report(
         "throughput of two one-core workers / one",
-        paired(5, || remote(1), || remote(2)),
+        paired(11, || remote(1), || remote(2)),
         "x",
         Goal::AtLeast(1.7),
     );

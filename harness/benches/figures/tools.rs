@@ -71,6 +71,18 @@ pub fn watched(room: &Room, arguments: &str) -> (f64, f64) {
     (took, peak)
 }
 
+pub fn with_yardsticks(room: Room) -> Room {
+    for (name, source) in [
+        ("baseline", include_str!("baseline.c")),
+        ("player", include_str!("player.c")),
+        ("echo", include_str!("echo.c")),
+    ] {
+        room.write("source.c", source);
+        room.shell(&format!("cc -O2 -o {name} source.c")).exits(0);
+    }
+    room
+}
+
 /// A solver's contest on `1..=max`, with `teams` bisections that differ in their last bytes.
 pub fn class(max: u32, teams: usize, top: &str) -> Room {
     let room = Room::with(&contest(top, "").replace("max = 10", &format!("max = {max}")), &[]);
