@@ -76,8 +76,13 @@ fn no_child_outlives_a_killed_or_interrupted_judge() {
         });
         signal(judge.0.id(), how);
         assert_eq!(judge.finish().out, "");
+        // Left alone, the compiler would end by itself in time; CPU tells the two apart under any load.
+        let cpu = || children.iter().filter_map(|&id| cpu_of_living(id)).reduce(|a, b| a + b);
+        let when_the_judge_ended = cpu().unwrap_or(0);
         eventually("every child to end", || {
-            children.iter().all(|&id| parent_of_living(id).is_none()).then_some(())
+            let Some(spent) = cpu() else { return Some(()) };
+            assert!(spent < when_the_judge_ended + 100, "a child computed on for a second");
+            None
         });
     }
 }

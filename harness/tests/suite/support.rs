@@ -190,10 +190,20 @@ impl Drop for Running {
 }
 
 pub fn parent_of_living(process: u32) -> Option<u32> {
+    stat_of_living(process, 4)
+}
+
+/// In hundredths of a second, outside the kernel.
+pub fn cpu_of_living(process: u32) -> Option<u32> {
+    stat_of_living(process, 14)
+}
+
+/// `field` is numbered as in proc_pid_stat(5).
+fn stat_of_living(process: u32, field: usize) -> Option<u32> {
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
     let mut fields = stat.rsplit(')').next()?.split_whitespace();
     fields.next().filter(|state| !["Z", "X"].contains(state))?;
-    fields.next()?.parse().ok()
+    fields.nth(field - 4)?.parse().ok()
 }
 
 /// Only for a process that the test started, or one that descends from it.
