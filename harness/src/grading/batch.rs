@@ -41,7 +41,7 @@ pub fn grade_all(
         while let Some(graded) = next() {
             // One failure of the store ends the run.
             *graded = grader
-                .grade(graded.submission.clone())
+                .grade(graded.submission.clone(), &|_| false)
                 .inspect_err(|_| lock(&queue).by_ref().for_each(drop))?;
             on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
         }

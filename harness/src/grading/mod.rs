@@ -17,9 +17,14 @@ use crate::store::{Store, Stored};
 use crate::submission::Submission;
 use crate::sync::lock;
 
+/// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
+/// It is told whether the job is stranded, with nobody left who could judge it.
+pub type TakeBack<'a> = &'a dyn Fn(bool) -> bool;
+
 /// Somewhere that jobs get judged.
 pub trait Engine: Send + Sync {
-    fn judge(&self, job: &Job) -> Record;
+    /// `None` if the job was taken back.
+    fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record>;
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
 
@@ -30,8 +35,8 @@ pub trait Engine: Send + Sync {
 }
 
 impl Engine for Judge {
-    fn judge(&self, job: &Job) -> Record {
-        Judge::judge(self, job, &|_| {})
+    fn judge(&self, job: &Job, _: TakeBack) -> Option<Record> {
+        Some(Judge::judge(self, job, &|_| {}))
     }
 
     /// Losing a compiler does not void what it built.
@@ -114,7 +119,7 @@ impl<'a> Grader<'a> {
     }
 
     /// Only a failure of the store is an error; one of the judge is a verdict.
-    pub fn grade(&self, submission: Submission) -> Result<Graded> {
+    pub fn grade(&self, submission: Submission, take_back: TakeBack) -> Result<Graded> {
         let job = match job_of(self.contest, &submission) {
             Ok(job) => job,
             Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
@@ -123,25 +128,30 @@ impl<'a> Grader<'a> {
         // A twin that is being judged right now will leave its record for this one.
         let in_hand = self.handed_back.wait_while(lock(&self.in_hand), |jobs| jobs.contains(&key));
         in_hand.unwrap_or_else(PoisonError::into_inner).insert(key.clone());
-        let summary = self.find_or_judge(&job, &key);
+        let summary = self.find_or_judge(&job, &key, take_back);
         lock(&self.in_hand).remove(&key);
         self.handed_back.notify_all();
-        Ok(Graded { submission, job: Some(key), summary: Some(summary?) })
+        Ok(Graded { submission, job: Some(key), summary: summary? })
     }
 
-    fn find_or_judge(&self, job: &Job, key: &JobKey) -> Result<Summary> {
+    fn find_or_judge(
+        &self,
+        job: &Job,
+        key: &JobKey,
+        take_back: TakeBack,
+    ) -> Result<Option<Summary>> {
         if self.renewed.as_ref().is_none_or(|renewed| lock(renewed).contains(key))
             && let Some(stored) = self.store.find(key)?
             && self.is_current(job.code.language, &stored)
         {
-            return Ok(stored.summary);
+            return Ok(Some(stored.summary));
         }
-        let record = self.engine.judge(job);
+        let Some(record) = self.engine.judge(job, take_back) else { return Ok(None) };
         if record.summary.verdict != Verdict::JudgeError {
             self.store.save(key, &record)?;
             self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
         }
-        Ok(record.summary)
+        Ok(Some(record.summary))
     }
 
     fn is_current(&self, language: Language, stored: &Stored) -> bool {

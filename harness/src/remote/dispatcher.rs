@@ -1,6 +1,6 @@
 //! The side of `run` and `serve`: offers a job, and waits for the first record of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -17,8 +17,8 @@ use super::wire::{self, BELL, HEARTBEAT, JOBS, Offer, Parcel};
 use super::{Address, Failure};
 use crate::contest::Language;
 use crate::error::{Cannot, Error, Result};
-use crate::grading::Engine;
-use crate::judge::{Job, Record, UNCONFINED};
+use crate::grading::{Engine, TakeBack};
+use crate::judge::{Job, JobKey, Record, UNCONFINED};
 use crate::submission::Refusal;
 use crate::sync::lock;
 use crate::token;
@@ -37,6 +37,8 @@ struct Shared {
     wanted: Mutex<BTreeMap<Language, usize>>,
     /// The latest roll call, while the server answers.
     roll: Mutex<Option<Roll>>,
+    /// Of jobs that were taken back, so that one which kills its workers still runs out of tries.
+    earlier_attempts: Mutex<HashMap<JobKey, Attempts>>,
     tell: Box<dyn Fn(&str) + Send + Sync>,
 }
 
@@ -63,6 +65,7 @@ impl Dispatcher {
             hub,
             wanted: Mutex::default(),
             roll: Mutex::default(),
+            earlier_attempts: Mutex::default(),
             tell: Box::new(tell),
         });
         runtime.spawn(Arc::clone(&shared).explain_waits());
@@ -71,16 +74,16 @@ impl Dispatcher {
 }
 
 impl Engine for Dispatcher {
-    fn judge(&self, job: &Job) -> Record {
+    fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record> {
         let language = job.code.language;
         // No worker may ever come for a language that the problem does not take.
         if let Err(refusal) = job.terms.admit(language) {
-            return refusal.into();
+            return Some(refusal.into());
         }
         *lock(&self.shared.wanted).entry(language).or_default() += 1;
-        let record = self.runtime.block_on(self.shared.see_through(job));
+        let record = self.runtime.block_on(self.shared.see_through(job, take_back));
         lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1);
-        record.unwrap_or_else(|error| Refusal::from(error).into())
+        record.unwrap_or_else(|error| Some(Refusal::from(error).into()))
     }
 
     /// Also before the first roll call, and while the server is away.
@@ -114,12 +117,13 @@ impl Shared {
             .await
     }
 
-    async fn see_through(&self, job: &Job) -> Result<Record> {
+    async fn see_through(&self, job: &Job, take_back: TakeBack<'_>) -> Result<Option<Record>> {
         let hub = self.hub().await?;
         let id = token::random()?;
         let mut reports =
             hub.client.subscribe(wire::owner_of(&id)).await.cannot("listen for workers")?;
-        let (mut offered, mut attempts) = (None, Attempts::default());
+        let (key, mut offered) = (job.key(), None);
+        let mut attempts = lock(&self.earlier_attempts).remove(&key).unwrap_or_default();
         let mut checks = tokio::time::interval(HEARTBEAT);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let outcome = loop {
@@ -127,12 +131,17 @@ impl Shared {
                 biased;
                 Some(report) = reports.next() => {
                     if let Some(record) = attempts.hear(hub, report).await {
-                        break Ok(record);
+                        break Ok(Some(record));
                     }
                 }
                 _ = checks.tick() => {
                     attempts.bury_the_silent(hub).await;
-                    if !attempts.is_under_way() && hub.is_connected() {
+                    let waits = !attempts.is_under_way() && hub.is_connected();
+                    let stranded = waits && self.has_no_worker_for(job.code.language);
+                    if attempts.given_up().is_none() && take_back(stranded) {
+                        lock(&self.earlier_attempts).insert(key, attempts);
+                        break Ok(None);
+                    } else if waits {
                         self.keep_on_offer(hub, &id, job, &mut offered).await;
                     }
                 }
@@ -146,6 +155,11 @@ impl Shared {
             hub.discard(&parcel).await;
         }
         outcome
+    }
+
+    /// False while the server is away, since an offer could not be withdrawn then.
+    fn has_no_worker_for(&self, language: Language) -> bool {
+        lock(&self.roll).as_ref().is_some_and(|roll| roll.toolchains(language).is_empty())
     }
 
     /// Offers the job, the first time and whenever the server has lost it.

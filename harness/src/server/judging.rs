@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::Desk;
 use crate::contest::Language;
-use crate::grading::{Engine, Graded, Grader};
+use crate::grading::{Engine, Graded, Grader, TakeBack};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 use crate::text;
@@ -18,9 +18,10 @@ pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
         desk.contest.problems[submission.problem].languages.contains(&language)
             && engine.lacks(language)
     };
+    let take_back = |stranded| stranded || desk.ledger().closed;
     let work = || {
         while let Some((place, submission)) = desk.next_turn(&must_wait) {
-            let graded = grade(&grader, submission);
+            let graded = grade(&grader, submission, &take_back);
             desk.change(|ledger| ledger.finish(place, graded, Instant::now()));
         }
     };
@@ -28,8 +29,8 @@ pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
 }
 
 /// A failure of the store is this submission's `judge-error`, and the server goes on.
-fn grade(grader: &Grader, submission: Submission) -> Graded {
-    let stored = grader.grade(submission.clone()).and_then(|graded| {
+fn grade(grader: &Grader, submission: Submission, take_back: TakeBack) -> Graded {
+    let stored = grader.grade(submission.clone(), take_back).and_then(|graded| {
         grader.note_changes(std::slice::from_ref(&graded))?;
         Ok(graded)
     });
@@ -46,11 +47,11 @@ fn grade(grader: &Grader, submission: Submission) -> Graded {
         Some(summary) if graded.is_settled() => {
             tracing::info!(%team, %problem, verdict = %summary.verdict, "judged")
         }
-        summary => {
-            let cause =
-                summary.as_ref().and_then(|summary| summary.message.as_deref()).unwrap_or_default();
+        Some(summary) => {
+            let cause = summary.message.as_deref().unwrap_or_default();
             tracing::error!(%team, %problem, "{}", text::line(cause));
         }
+        None => tracing::info!(%team, %problem, "set aside"),
     }
     graded
 }

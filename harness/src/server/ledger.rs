@@ -96,8 +96,10 @@ impl Ledger {
     pub fn finish(&mut self, place: usize, graded: Graded, now: Instant) {
         self.turns.finish(&graded.submission.team);
         let ticket = &mut self.tickets[place];
-        ticket.graded = graded;
-        if !ticket.graded.is_settled()
+        (ticket.graded, ticket.running) = (graded, false);
+        if ticket.graded.summary.is_none() {
+            self.parked.push((place, now));
+        } else if !ticket.graded.is_settled()
             && let Some(&seconds) = RETRY_AFTER.get(ticket.failures)
         {
             ticket.failures += 1;

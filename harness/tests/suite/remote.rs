@@ -214,6 +214,28 @@ fn an_upload_that_no_worker_takes_does_not_hold_up_its_team() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn a_server_takes_back_a_job_that_loses_its_last_worker_and_all_jobs_when_it_stops() {
+    let room = Room::with(&contest("roster = \"teams.csv\"", "[limits]\ntime = \"60s\""), &[]);
+    let (tokens, nats) = (enrol(&room, &["a"]), Nats::start(&room, -1, ""));
+    let server = Server::start(&room, &format!("--jobs 1 --nats {}", nats.url()));
+    let only = nats.worker(&room, PLAIN);
+    server.upload(&tokens["a"], "slow.c", c_solver("sleep(15)"));
+    only.wait_for("started");
+    drop(only);
+    let _libraries_only = nats.worker(&room, "env PATH=/none");
+    let later = server.upload(&tokens["a"], "a.so", "x");
+    has_verdict(&server.result(&tokens["a"], &later), "load-error", &[]);
+
+    let able = nats.worker(&room, PLAIN);
+    able.wait_for("started");
+    signal(server.service.process.0.id(), Signal::TERM);
+    server.service.process.finish().exits(0);
+    drop(able);
+    assert_eq!(stored_messages(&nats), 0);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn the_user_is_told_what_is_being_waited_for() {
     let room = Room::with(&contest("", ""), &["c"]);
     room.write("submissions/rust.rs", example("solver.rs"));
