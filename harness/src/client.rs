@@ -31,7 +31,11 @@ impl Client {
         let server = server.ok_or_else(|| {
             Error::Input("--server must be an address like http://127.0.0.1:8360".into())
         })?;
-        if !token.trim().chars().all(|character| character.is_ascii_graphic()) {
+        if token.trim().is_empty() {
+            return Err(Error::Input(
+                "the token is empty; pass --token, or set GUESSJUDGE_TOKEN".into(),
+            ));
+        } else if !token.trim().chars().all(|character| character.is_ascii_graphic()) {
             return Err(Error::Input(
                 "the token has a space or an odd character in it; copy it again".into(),
             ));

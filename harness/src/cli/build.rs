@@ -32,10 +32,10 @@ impl Build {
         }
         console::check_output(&self.output, [&self.source])?;
         let judge = self.trust.judge()?;
-        let built = Code::read(&self.source, &name, Links::Follow)
-            .and_then(|code| judge.builder.build(&code, None));
-        match built.and_then(|built| built.roles().map(drop).map(|()| built)) {
-            Ok(built) => console::save(&self.output, &built.into_code()).map(|()| Status::Done),
+        match Code::read(&self.source, &name, Links::Follow)
+            .and_then(|code| judge.build_library(&code))
+        {
+            Ok(library) => console::save(&self.output, &library).map(|()| Status::Done),
             Err(refusal) => {
                 let summary = Record::from(refusal).summary;
                 console::error(format!(

@@ -93,6 +93,11 @@ pub fn note(label: &str, message: impl Display) {
     labelled(AnsiColor::Cyan, label, text::line(message));
 }
 
+/// As `note`, for a message of several lines.
+pub fn explain(label: &str, message: impl Display) {
+    labelled(AnsiColor::Cyan, label, message);
+}
+
 fn labelled(colour: AnsiColor, label: &str, message: impl Display) {
     let style = colour.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", text::block(message));

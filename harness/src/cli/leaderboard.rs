@@ -125,7 +125,9 @@ impl Leaderboard {
         let format = self.format.or_else(by_extension).unwrap_or(Format::Table);
         let render = |out: &mut dyn Write| match format {
             Format::Table => table::standings(out, standings, audience),
-            Format::Html => out.write_all(Page::board(standings, audience).document().as_bytes()),
+            Format::Html => out.write_all(
+                Page::board(standings, audience, Timestamp::now()).document().as_bytes(),
+            ),
             Format::Csv => csv::standings(out, standings, audience),
             Format::Markdown => markdown::standings(out, standings, audience),
             Format::Json => json::standings(out, standings, audience),

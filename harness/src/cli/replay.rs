@@ -3,7 +3,7 @@ use clap::{Args, ValueEnum};
 use super::single::{Prepared, Single};
 use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::judge::Record;
+use crate::judge::{Job, Record};
 use crate::report::{Outcome, json, terminal};
 use crate::rules::{Range, Secret};
 use crate::standings::Score;
@@ -22,6 +22,9 @@ pub struct Replay {
     /// The top of the range [default: the problem's]
     #[arg(long, value_name = "B")]
     max: Option<i64>,
+    /// Change a rule: strikes, time, total_time, memory, output, queries or go_imports
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -37,11 +40,15 @@ enum Format {
 impl Replay {
     pub fn execute(self) -> Result<Status> {
         let Prepared { judge, mut problem, job, .. } = self.single.prepare()?;
+        self.set.iter().try_for_each(|setting| problem.set(setting))?;
         let record = match job {
-            Ok(mut job) => {
+            Ok(Job { code, terms }) => {
                 problem.play.range = self.range(problem.play.range)?;
-                job.terms.play.range = problem.play.range;
-                judge.play(&job, &[self.secret], &|_| {})
+                judge.play(
+                    &Job::new(code, &problem, terms.function.as_deref()),
+                    &[self.secret],
+                    &|_| {},
+                )
             }
             Err(refusal) => Record::from(refusal),
         };
@@ -56,7 +63,10 @@ impl Replay {
             Format::Json => console::print_data(|out| json::game(out, &outcome, self.secret))?,
             Format::List => {
                 console::print_data(|out| terminal::list(out, outcome.witness.as_ref()))?;
-                outcome.message.iter().for_each(|message| console::note(verdict.name(), message));
+                outcome
+                    .message
+                    .iter()
+                    .for_each(|message| console::explain(verdict.name(), message));
             }
         }
         Ok(verdict.into())

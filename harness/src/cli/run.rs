@@ -8,7 +8,7 @@ use super::{Status, feedback};
 use crate::contest::Contest;
 use crate::error::Result;
 use crate::grading::{self, Change, Graded, Grader};
-use crate::report::{Audience, json, table};
+use crate::report::{Audience, json, table, words};
 use crate::rules::Verdict;
 use crate::standings::{Score, Standings};
 use crate::store::{Lock, Store};
@@ -84,11 +84,8 @@ impl Run {
 fn report_change(contest: &Contest, Change { now, before }: &Change) {
     let problem = &contest.problems[now.submission.problem];
     let describe = |summary| {
-        format!(
-            "{}, {} points",
-            Score { problem, summary }.summary.verdict,
-            Score { problem, summary }.points()
-        )
+        let score = Score { problem, summary };
+        format!("{}, {}", score.summary.verdict, words::points(score.points()))
     };
     if let Some(after) =
         now.summary.as_ref().map(describe).filter(|after| *after != describe(before))
@@ -113,12 +110,12 @@ fn check_expectation(contest: &Contest, Graded { submission, summary, .. }: &Gra
         return Status::Done;
     }
     let wanted = submission.expect.verdict.map(|verdict| verdict.to_string()).into_iter();
-    let wanted: Vec<String> =
-        wanted.chain(submission.expect.points.map(|points| format!("{points} points"))).collect();
+    let wanted: Vec<String> = wanted.chain(submission.expect.points.map(words::points)).collect();
     console::note(
         "unexpected",
         format!(
-            "{verdict}, {points} points on {}, but `expect` says {}: {}",
+            "{verdict}, {} on {}, but `expect` says {}: {}",
+            words::points(points),
             problem.id,
             wanted.join(", "),
             submission.team

@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -33,13 +33,19 @@ pub struct Submit {
 
 impl Submit {
     pub fn execute(self) -> Result<Status> {
-        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let name = self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy();
         let code = Code::read(&self.file, &name, Links::Follow)
             .map_err(|refusal| Error::Input(format!("{name}: {}", refusal.message)))?;
         let client = Client::new(&self.server, &self.token)?;
         let problem = self.problem.clone().map_or_else(|| self.likely_problem(&client), Ok)?;
         let id = client.upload(&problem, &name, &code.bytes)?;
         let page = client.page_of(&id);
+        if io::stderr().is_terminal() {
+            console::note(
+                "stored",
+                format!("waiting for the verdict, which will also be at {page}"),
+            );
+        }
         let answer = client.await_result(&id, |trouble| {
             console::warn(format!("{trouble}; the upload is stored, so this keeps waiting"))
         })?;
@@ -68,7 +74,11 @@ impl Submit {
 
 fn describe(out: &mut dyn Write, verdict: Verdict, result: &Value, page: &str) -> io::Result<()> {
     let style = verdict_style(verdict.is_ok());
-    writeln!(out, "{style}{verdict}{style:#}: {} points", text::line(&result["points"]))?;
+    writeln!(
+        out,
+        "{style}{verdict}{style:#}: {}",
+        text::count(text::line(&result["points"]), "point", "points")
+    )?;
     writeln!(out, "{}", indented(result["message"].as_str().unwrap_or(verdict.in_words()), 40))?;
     if verdict.is_ok() {
         let [worst, total, games, best] =

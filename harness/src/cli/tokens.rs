@@ -44,7 +44,12 @@ impl Tokens {
         if let Err(error) = print(&issued) {
             // Nobody has seen these, so the next call must issue them again.
             issued.iter().try_for_each(|(_, token)| store.revoke_token(token))?;
-            return Err(error).cannot("print the tokens");
+            let lost = if self.reset.is_some() {
+                " (the old one is revoked, so run this again)"
+            } else {
+                ""
+            };
+            return Err(error).cannot(format!("print the tokens{lost}"));
         }
         if issued.is_empty() {
             console::note(

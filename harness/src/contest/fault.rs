@@ -5,16 +5,52 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::problem::LIMIT_KEYS;
 use crate::text;
 
-/// TOML puts a key that follows a table into that table.
-const TOP_KEYS: [&str; 5] = ["name", "seed", "submissions", "roster", "tie_break"];
+/// Keys that are easily misplaced, since TOML puts a key that follows a table into that table.
+const HOMES: [(&[&str], &str); 5] = [
+    (
+        &["name", "seed", "submissions", "roster", "tie_break"],
+        "if it is the contest's own, move it above the first [table]",
+    ),
+    (&LIMIT_KEYS, "move it under [limits], or under [problem.limits] for one problem"),
+    (
+        &[
+            "id",
+            "title",
+            "statement",
+            "files",
+            "role",
+            "min",
+            "max",
+            "strikes",
+            "secrets",
+            "languages",
+            "go_imports",
+            "tiers",
+        ],
+        "if it is a problem's own, move it directly under that [[problem]]",
+    ),
+    (
+        &["max_queries", "max_strange"],
+        "put it in a tier, like tiers = [{ points = 25, max_queries = 10 }]",
+    ),
+    (&["start", "freeze", "end", "reveal"], "move it under [live]"),
+];
 
 #[derive(Debug)]
 pub struct Fault {
     span: Range<usize>,
     cause: String,
     cure: String,
+}
+
+/// Without its place, for a value that came from no file.
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}; {}", self.cause, self.cure)
+    }
 }
 
 impl Fault {
@@ -29,10 +65,12 @@ impl Fault {
         if let Some((key, known)) =
             quoted.split_first().filter(|_| message.starts_with("unknown field"))
         {
-            let cure = match TOP_KEYS.contains(key) && !known.contains(key) {
-                true => "if it is the contest's own, move it above the first [table]".into(),
-                false => text::suggest(key, known),
-            };
+            // In a tier `queries` is a slip for `max_queries`, and in an entry `files` for `file`.
+            let is_slip = known
+                .iter()
+                .any(|near| *near == format!("max_{key}") || format!("{near}s") == *key);
+            let home = HOMES.iter().find(|(keys, _)| keys.contains(key) && !is_slip);
+            let cure = home.map_or_else(|| text::suggest(key, known), |(_, cure)| (*cure).into());
             return Fault::new(span, format!("unknown key `{key}`"), cure);
         }
         let cure = if message.contains("expected a sequence") && at_fault.starts_with('[') {

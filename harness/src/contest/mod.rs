@@ -7,6 +7,7 @@ mod pattern;
 mod problem;
 mod roster;
 mod schedule;
+mod settings;
 mod team;
 mod values;
 

@@ -12,6 +12,7 @@ use super::values::{self, Checked, Field, optional, required};
 use super::{Language, Pattern};
 use crate::rules::{Limits, MAX_GAMES, Play, Points, Range, Role, Secrets, Strikes, Tier};
 
+pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
 const MAX_TIERS: usize = 100;
 const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -166,7 +167,7 @@ fn pattern(field: &Field) -> Checked<Pattern> {
     })
 }
 
-fn strikes(field: &Field) -> Checked<Strikes> {
+pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
     match field.get_ref() {
         Value::Integer(count @ 1..) => Ok(Strikes::At(*count as u64)),
         _ if values::is_word(field, "unlimited") => Ok(Strikes::Unlimited),

@@ -4,6 +4,7 @@ use crate::contest::Contest;
 use crate::error::Result;
 use crate::store::{Store, Upload};
 use crate::submission::{Field, Links, Source, Submission};
+use crate::text;
 
 /// Completes a field with the stored uploads, and returns them beside their submissions.
 pub fn stored_uploads(
@@ -25,6 +26,8 @@ pub fn stored_uploads(
     field.warnings.extend(orphans.iter().map(|id| {
         format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
     }));
+    let late = found.iter().filter(|(upload, _)| contest.live.has_ended(upload.arrived)).count();
+    field.warnings.extend((late > 0).then(|| format!("`end` is now earlier than {}; what was accepted still counts, so use an [[adjustment]] to correct for it", text::count(late, "upload", "uploads"))));
     field.check_adjustments(contest)?;
     Ok(found)
 }

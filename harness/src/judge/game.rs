@@ -108,7 +108,10 @@ impl<'a> Table<'a> {
         let (verdict, message) = match aftermath.breach {
             Some(Breach::Memory) => (
                 Verdict::MemoryLimit,
-                format!("used more than {} of memory, its stack included", text::bytes(memory)),
+                format!(
+                    "used more than {} of memory, its stack included; look for endless recursion, or data that keeps growing",
+                    text::bytes(memory)
+                ),
             ),
             Some(Breach::Threads) => {
                 (Verdict::MemoryLimit, format!("started more than {MAX_THREADS} threads"))

@@ -9,11 +9,11 @@ pub use record::{Detail, Record, Summary, Usage};
 
 use self::game::Table;
 use crate::build::{Builder, example};
-use crate::contest::Language;
+use crate::contest::{Contest, Language};
 use crate::error::{Error, Result};
 use crate::rules::{Role, Secret, Tally};
 use crate::sandbox::{self, Isolation};
-use crate::submission::Refusal;
+use crate::submission::{Code, Refusal};
 use crate::token;
 
 /// Marks the toolchain of a record that a confined judge must not trust.
@@ -54,6 +54,18 @@ impl Judge {
             failure.map_or(Ok(()), |message| Err(Error::Judge(message)))?;
         }
         self.toolchain(language)
+    }
+
+    /// Compiles a source, and plays one game in each of its roles to see that the library loads.
+    pub fn build_library(&self, source: &Code) -> Result<Vec<u8>, Refusal> {
+        let built = self.builder.build(source, None)?;
+        let (roles, bytes) = (built.roles()?.to_vec(), built.into_code());
+        for role in roles {
+            let library = Code { language: Language::Library, bytes: bytes.clone() };
+            let job = Job::new(library, &Contest::built_in(role).problems[0], None);
+            self.build_and_play(&job, &[Secret::Adversary], &|_| {})?;
+        }
+        Ok(bytes)
     }
 
     pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {

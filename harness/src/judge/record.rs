@@ -29,8 +29,7 @@ pub struct Summary {
 pub struct Detail {
     pub games: Vec<GameCount>,
     pub tree: Option<DecisionTree>,
-    /// The smallest secret whose game had the most strange guesses, if any had.
-    pub strangest: Option<i64>,
+    pub strangest: Option<Game>,
 }
 
 /// The only figures that differ between two runs.

@@ -8,7 +8,6 @@ pub mod markdown;
 pub mod table;
 pub mod terminal;
 mod view;
-mod words;
+pub mod words;
 
 pub use view::{Audience, Outcome, Review, message};
-pub use words::{describe_tier, rules_in_brief};

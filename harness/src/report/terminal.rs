@@ -36,22 +36,29 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     let (style, problem) = (verdict_style(verdict.is_ok()), score.problem);
     writeln!(
         out,
-        "{style}{verdict}{style:#}: {} of {} points for {}",
+        "{style}{verdict}{style:#}: {} of {} for {}",
         score.points(),
-        problem.max_points(),
+        words::points(problem.max_points()),
         text::line(file)
     )?;
-    writeln!(out, "{}: {}\n", text::line(&problem.title), words::rules_in_brief(problem))?;
-    writeln!(out, "{}", text::block(message.as_deref().unwrap_or(verdict.in_words())))?;
+    // A file that never played may not have shown which role it is for.
+    if witness.is_some() {
+        writeln!(out, "{}: {}", text::line(&problem.title), words::rules_in_brief(problem))?;
+    }
+    writeln!(out, "\n{}", text::block(message.as_deref().unwrap_or(verdict.in_words())))?;
     let Some(game) = witness else { return Ok(()) };
 
     heading(out, "Tiers")?;
     tiers(out, score)?;
     heading(out, "Queries")?;
     figures(out, score)?;
-    words::where_strange(review).iter().try_for_each(|hint| writeln!(out, "  {hint}"))?;
+
     heading(out, "Games, by their queries")?;
     histogram(out, score)?;
+    if let Some(strangest) = &review.detail.strangest {
+        heading(out, &words::strangest_title(strangest))?;
+        moves(out, strangest, words::abridged(strangest))?;
+    }
     heading(out, &words::witness_title(game))?;
     moves(out, game, words::abridged(game))?;
     output(out, game, SHOWN_LINES)?;

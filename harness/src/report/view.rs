@@ -37,6 +37,11 @@ pub struct Review<'a> {
 }
 
 impl Audience<'_> {
+    /// A linear player's histogram is a list of the secrets.
+    pub fn sees_histogram(&self, score: &Score, revealed: bool) -> bool {
+        matches!(self, Audience::Organizer(_)) || revealed || score.coverage() == Coverage::All
+    }
+
     pub fn message(&self, counted: &Counted) -> Option<String> {
         let Audience::Organizer(_) = self else { return None };
         message(counted.score.summary, &counted.graded.submission.name)
@@ -80,7 +85,14 @@ impl<'a> Review<'a> {
         let withheld = !revealed && score.coverage() != Coverage::All && counts.games > 0;
         if withheld || *verdict == Verdict::JudgeError {
             // A judge error's text is about the judge's machine, and is for the organizer.
-            let message = (!verdict.is_ok()).then(|| verdict.in_words().into());
+            let message = match verdict {
+                Verdict::Ok => None,
+                Verdict::JudgeError => Some(format!(
+                    "{} The file is kept, and will be judged again.",
+                    verdict.in_words()
+                )),
+                _ => Some(verdict.in_words().into()),
+            };
             let outcome = Outcome { score, file: &graded.submission.name, message, witness: None };
             return Ok(Review { outcome, detail: Detail::default(), withheld, replay: None });
         }
@@ -113,9 +125,12 @@ fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
     let file =
         format!("{}{}", if submission.name.starts_with('-') { "./" } else { "" }, submission.name);
     let range = [play.range.min, play.range.max].map(|end| end.to_string());
+    let built_in = Contest::built_in(play.role);
+    let settings = problem.settings_over(&built_in.problems[0], Language::of(file.as_ref()));
     let function = submission.function.iter().flat_map(|name| ["--function", name]);
     let words = [&file, "--role", play.role.name(), "--min", &range[0], "--max", &range[1]];
-    words.into_iter().chain(function).map(Into::into).collect()
+    let settings = settings.iter().flat_map(|setting| ["--set", setting]);
+    words.into_iter().chain(function).chain(settings).map(Into::into).collect()
 }
 
 /// With the contestant's own name for the file.

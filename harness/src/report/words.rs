@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Review;
 use crate::contest::{Adjustment, Problem};
-use crate::rules::{Coverage, Game, Move, Reply, Strikes, Tier};
+use crate::rules::{Coverage, Game, Move, Points, Reply, Strikes, Tier};
 use crate::standings::{Figure, Score, Standing, Standings};
 use crate::text::count;
 
@@ -25,6 +24,10 @@ pub fn rules_in_brief(problem: &Problem) -> String {
         Strikes::At(strikes) => count(strikes, "strike", "strikes"),
     };
     format!("{} on {}, {secrets}, {strikes}", play.role, play.range)
+}
+
+pub fn points(points: Points) -> String {
+    count(points, "point", "points")
 }
 
 pub fn describe_tier(tier: &Tier) -> String {
@@ -77,13 +80,8 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
         .collect()
 }
 
-/// Where to look for strange guesses, if the witness has none to show.
-pub fn where_strange(review: &Review) -> Option<String> {
-    let secret = review
-        .detail
-        .strangest
-        .filter(|_| review.outcome.witness.as_ref().is_some_and(|game| game.strange == 0))?;
-    Some(format!("To see the game with the most, replay secret {secret}."))
+pub fn strangest_title(game: &Game) -> String {
+    format!("The game with the most strange guesses: {}", occasion(game))
 }
 
 pub fn witness_title(game: &Game) -> String {

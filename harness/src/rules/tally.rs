@@ -33,7 +33,7 @@ pub struct Tally {
     counts: Counts,
     games: Vec<GameCount>,
     witness: Option<Game>,
-    strangest: Option<(u64, Reverse<i64>)>,
+    strangest: Option<Game>,
     reproducibility: Reproducibility,
     tree: TreeBuilder,
 }
@@ -45,7 +45,8 @@ pub struct Totals {
     /// Its verdict is the submission's.
     pub witness: Option<Game>,
     pub tree: Option<DecisionTree>,
-    pub strangest: Option<i64>,
+    /// The game with the most strange guesses, where the witness has none to show.
+    pub strangest: Option<Game>,
 }
 
 impl Tally {
@@ -74,8 +75,9 @@ impl Tally {
         counts.strange += game.strange;
         counts.worst_strange = counts.worst_strange.max(game.strange);
         self.games.push(GameCount { secret: game.secret, queries: queries as u32, won });
-        if game.strange > 0 {
-            self.strangest = self.strangest.max(Some((game.strange, Reverse(game.secret))));
+        let strangeness = |game: &Game| (game.strange, Reverse(game.secret), !game.adversary);
+        if game.strange > 0 && self.strangest.as_ref().map(strangeness) < Some(strangeness(&game)) {
+            self.strangest = Some(Game { message: None, output: String::new(), ..game.clone() });
         }
         if counts.lost == 0 && self.reproducibility.holds() {
             self.reproducibility.observe(&game);
@@ -92,8 +94,10 @@ impl Tally {
         Totals {
             counts: Counts { reproducible, ..self.counts },
             games: self.games,
+            strangest: self
+                .strangest
+                .filter(|_| self.witness.as_ref().is_some_and(|game| game.strange == 0)),
             witness: self.witness,
-            strangest: self.strangest.map(|(_, Reverse(secret))| secret),
             tree: reproducible.then(|| self.tree.finish()),
         }
     }

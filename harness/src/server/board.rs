@@ -48,8 +48,11 @@ type Render = fn(&Desk, &Standings, Timestamp) -> std::io::Result<Vec<u8>>;
 pub async fn page(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
     let render: Render = |desk, standings, now| {
         let started = desk.contest.live.has_started(now);
-        let page =
-            if started { Page::board(standings, Audience::Public) } else { pages::lobby(desk) };
+        let page = if started {
+            Page::board(standings, Audience::Public, now)
+        } else {
+            pages::lobby(desk)
+        };
         Ok(pages::frame(desk, &page, now, true).0.into_bytes())
     };
     respond(&desk, &desk.editions.page, render, "text/html; charset=utf-8", &headers).await

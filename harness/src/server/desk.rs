@@ -144,6 +144,17 @@ impl Desk {
         Ok(upload.id)
     }
 
+    /// Only after the start, since the refusal lists the problems.
+    pub(super) fn problem_called(&self, id: &str) -> Result<usize, Refused> {
+        self.contest.problem_index(id).ok_or_else(|| {
+            let ids = text::quoted_list(self.contest.problems.iter().map(|problem| &problem.id));
+            Refused::new(
+                StatusCode::NOT_FOUND,
+                format!("There is no such problem. The contest has {ids}."),
+            )
+        })
+    }
+
     /// Another team's submission is as unknown as one that does not exist.
     pub(super) fn ticket(&self, team: &TeamId, id: &str) -> Result<Ticket, Refused> {
         self.ledger()

@@ -67,8 +67,7 @@ async fn take_from(
     body: &mut BodyDataStream,
 ) -> Result<String, Refused> {
     check_open(desk, Timestamp::now())?;
-    let problem =
-        desk.contest.problem_index(problem).ok_or_else(|| Refused::not_found("problem"))?;
+    let problem = desk.problem_called(problem)?;
     let promised =
         header_text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if promised.is_some_and(|length| length > Language::Library.max_size() + ENVELOPE) {

@@ -23,7 +23,7 @@ impl Lock {
         let file = File::create(folder.join(FILE)).cannot(&action)?;
         match fcntl_lock(&file, FlockOperation::NonBlockingLockExclusive) {
             Err(Errno::AGAIN | Errno::ACCESS) => Err(Error::Judge(format!(
-                "another guessjudge is judging into {}. Wait for it to end; `leaderboard` works meanwhile.",
+                "another guessjudge is judging into {}. Wait for that `run` to end, or stop that `serve`; `leaderboard` works meanwhile.",
                 folder.display()
             ))),
             taken => taken.cannot(&action).map(|()| Lock { _file: file }),

@@ -144,7 +144,12 @@ impl<'a> Search<'a> {
                     path: at.into(),
                 }));
             } else {
-                self.warnings.push(format!("{} is passed over: {}", at.display(), unknown_kind()));
+                let why = if at.is_dir() {
+                    "it is a folder, and `files` must lead to files".into()
+                } else {
+                    unknown_kind()
+                };
+                self.warnings.push(format!("{} is passed over: {why}", at.display()));
             }
             return Ok(());
         };

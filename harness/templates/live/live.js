@@ -18,8 +18,10 @@
     const hasBoard = (page) => Boolean(page.querySelector(".board"));
     // The start of the contest changes more than the live part.
     if (hasForm(next) !== hasForm(document) || hasBoard(next) !== hasBoard(document)) return location.reload();
+    const scrolled = document.querySelector(".scroll")?.scrollLeft;
     for (const part of ["#live", ".banner"]) document.querySelector(part).replaceWith(next.querySelector(part));
     document.dispatchEvent(new Event("refreshed"));
+    document.querySelector(".scroll")?.scrollTo({ left: scrolled });
   }
 
   async function refresh() {

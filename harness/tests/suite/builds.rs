@@ -163,6 +163,8 @@ fn build_writes_a_library_that_plays() {
     room.judge("check a.so --contest contest.toml").exits(0);
     room.write("bad.c", "int x = ;");
     room.judge("build bad.c --output a.so").exits(1).says(&["bad.c:1:9"]);
+    room.write("typo.c", c_solver("gj_anwser(game, guess)"));
+    room.judge("build typo.c --output a.so").exits(1).says(&["gj_anwser"]);
     room.judge("build bad.c --output bad.c").exits(2).says(&["overwrite"]);
     room.judge("build a.py --output a.so").exits(2).says(&["as it is"]);
     room.judge("check a.so --contest contest.toml").exits(0);

@@ -113,6 +113,9 @@ fn the_roster_names_teams_and_matches_them_as_people_would() {
         ])
     );
     assert_eq!(team(&board, "008")["problems"], json!({}));
+    let by_name = room.read("contest.toml").replace("ZOË", "absent");
+    room.write("by-name.toml", by_name);
+    room.judge("run by-name.toml").exits(2).says(&["`008`, not the name"]);
     room.write("teams.csv", "id\na\nA\n");
     room.judge("run contest.toml").exits(2).says(&["teams.csv, row 3", "`A` repeats `a`"]);
 }

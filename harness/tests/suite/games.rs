@@ -126,8 +126,7 @@ fn check_names_each_broken_rule_and_a_missing_seed() {
         "one game had 1",
     ]);
     room.write("contest.toml", contest("", ""));
-    room.write("odd.c", c_solver("if (guess == 3) gj_check(game, 3)"));
-    room.judge("check odd.c --contest contest.toml").says(&["1 strange guess", "replay secret 3"]);
+
     room.write(
         "clock.c",
         c_solver("").replace(" int64_t guess", "gj_check(game, getpid()); int64_t guess"),

@@ -134,59 +134,17 @@ fn markdown_keeps_names_as_text() {
 }
 
 #[test]
-fn feedback_is_one_safely_named_page_for_each_team_about_itself_alone() {
-    let room = class();
-    let mut names: Vec<String> = std::fs::read_dir(room.path("feedback"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
-    names.sort();
-    assert!(names[0].starts_with("_._absent~"), "{names:?}");
-    assert_eq!(names[1..], ["best.html", "hostile.html", "rtl.html", "wrong.html"]);
-    let page = room.read("feedback/wrong.html");
-    contains(
-        &page,
-        &[
-            "gave a wrong answer",
-            "secret 7",
-            "printed",
-            "guessjudge replay attempt.c",
-            "Queries for each secret",
-        ],
-    );
-    lacks(&page, &["sesame", "hostile", "submissions", "<script>printed", "Decision tree"]);
-    contains(&room.read("feedback/best.html"), &["Decision tree", "optimum depth: 3"]);
-}
-
-#[test]
-fn feedback_hides_the_games_of_a_list_until_the_reveal() {
-    for (live, shown) in [
-        ("", true),
-        ("[live]\nend = 2001-01-01T00:00:00Z", true),
-        ("[live]\nend = 2001-01-01T00:00:00Z\nreveal = 2999-01-01T00:00:00Z", false),
+fn the_public_sees_no_histogram_of_a_sample_until_the_reveal() {
+    for (live, options, drawn) in [
+        ("", "", false),
+        ("[live]\nend = 2999-01-01T00:00:00Z", "", false),
+        ("[live]\nend = 2001-01-01T00:00:00Z", "", true),
+        ("", "--private", true),
     ] {
-        let room = Room::with(
-            &contest("", &format!("secrets = [4217]\n{live}")).replace("max = 10", "max = 5000"),
-            &[],
-        );
-        room.write("submissions/a.c", c_solver("printf(\"%d\", (int)guess); abort()"));
-        room.judge("run contest.toml --feedback feedback").exits(0).says(&["4217"]);
-        assert_eq!(room.read("feedback/a.html").contains("4217"), shown, "{live}");
+        let room = Room::with(&contest("", &format!("secrets = {{ sample = 2 }}\n{live}")), &["a"]);
+        room.run();
+        let page =
+            room.judge(&format!("leaderboard contest.toml --format html {options}")).exits(0).out;
+        assert_eq!(page.contains("<path"), drawn, "{live} {options}");
     }
-}
-
-#[test]
-fn the_page_of_a_linear_player_stays_small() {
-    let secrets: Vec<String> = (1..=1000).chain([5000]).map(|secret| secret.to_string()).collect();
-    let room = Room::with(
-        &contest("", &format!("secrets = [{}]", secrets.join(",")))
-            .replace("max = 10", "max = 5000"),
-        &[],
-    );
-    let page = room
-        .judge(&format!("check {} --contest contest.toml --format html", built("linear_solver")))
-        .exits(0)
-        .says(&["4970 more", "Only the first 24"])
-        .out;
-    assert!(page.len() < 64 << 10, "{} bytes", page.len());
 }

@@ -101,6 +101,13 @@ fn tokens_are_issued_once_and_work_at_once() {
     refused(server.upload(&tokens["a"], "a.c", "x"), 401, "not valid");
     assert_eq!(server.upload(renewed.trim().rsplit(',').next().unwrap(), "a.c", "x").status, 202);
     room.judge("tokens contest.toml --reset nobody").exits(2).says(&["`nobody`"]);
+    let submit = format!("submit contest.c --server {} --token", server.url);
+    room.write("contest.c", "x");
+    room.judge(&format!("{submit} ''")).exits(2).says(&["GUESSJUDGE_TOKEN"]);
+    room.judge(&format!("{submit} {} --problem gues", tokens["b"])).exits(2).says(&["has `guess`"]);
+    drop(server);
+    room.write("contest.toml", room.read("contest.toml") + "[live]\nend = 2001-01-01T00:00:00Z");
+    room.judge("run contest.toml").exits(0).says(&["`end` is now earlier than", "still counts"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod browser;
 mod builds;
 mod contest_file;
 mod credentials;
+mod feedback;
 mod folder;
 mod games;
 mod install;

@@ -64,3 +64,32 @@ fn feedback_draws_its_games_and_keeps_output_as_text() {
         assert_eq!((browser.requests(), browser.log("browser")), (vec![url], vec![]));
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn names_and_numbers_stay_whole_on_crowded_pages() {
+    let one = contest("", "").replace("min = 1", "min = 1000").replace("max = 10", "max = 1009");
+    let again = |id| one.replace("name = \"Cup\"", "").replace("guess", id);
+    let room = Room::with(&format!("{one}{}{}", again("second"), again("third")), &[]);
+    for problem in ["guess", "second", "third"] {
+        room.write(&format!("submissions/Binary Stars/{problem}.c"), example("solver.c"));
+    }
+    room.write("submissions/repeats/guess.c", c_solver("for (;;) gj_check(game, guess)"));
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    room.judge("leaderboard contest.toml --output board.html").exits(0);
+    let browser = Browser::start();
+    for (page, cells) in [("board.html", ".team bdi"), ("feedback/repeats.html", ".guess")] {
+        browser.open(&format!("file://{}", room.path(page).display()));
+        let most_lines = format!(
+            "Math.max(...[...document.querySelectorAll('{cells}')].map(cell => {{
+                const text = new Range();
+                text.selectNode(document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode());
+                return text.getClientRects().length;
+            }}))"
+        );
+        for width in [360, 1920] {
+            assert!(browser.fits(width), "{page} at {width}");
+            assert_eq!(browser.evaluate(&most_lines), 1, "{page} at {width}");
+        }
+    }
+}

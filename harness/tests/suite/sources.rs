@@ -172,6 +172,20 @@ fn a_python_mistake_is_shown_in_the_contestants_own_terms() {
         "build-error",
         &["File \"mine.py\", line 3", "SyntaxError"],
     );
+    has_verdict(
+        &room.check("mine.py", generator("yield low\nraise StopIteration"), ""),
+        "crash",
+        &["raised StopIteration at mine.py:4"],
+    );
+    for latin_1 in [&b"# caf\xe9\n"[..], b"\n\n\nx = 'caf\xe9'\n"] {
+        has_verdict(
+            &room.check("mine.py", latin_1, ""),
+            "build-error",
+            &["Save the file as UTF-8"],
+        );
+    }
+    lacks(&room.judge("check mine.py").exits(1).out, &["solver"]);
+    room.judge("replay mine.py --secret 1 --format list").exits(1).says(&["line 4\n"]);
     let raised = room.check("mine.py", generator("yield random.choice([])"), "");
     let traceback = raised["witness"]["output"].as_str().unwrap();
     assert!(traceback.starts_with("Traceback (most recent call last):\n  File \"mine.py\", line 3, in play\n    yield random.choice([])\nIndexError"), "{traceback}");
@@ -247,7 +261,7 @@ fn documented_examples_win(wanted: impl Fn(&str) -> bool, count: usize) {
     for (language, source) in blocks.filter(|(language, _)| wanted(language)) {
         if let Some((_, extension)) = extensions.iter().find(|(name, _)| *name == language) {
             let result = room.check(&format!("player.{extension}"), source, "");
-            assert_eq!(result["points"], 100, "{source}\n{result}");
+            assert!(result["points"] == 100 && result["strange"] == 0, "{source}\n{result}");
             played += 1;
         }
     }

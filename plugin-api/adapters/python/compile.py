@@ -40,6 +40,15 @@ def imports(tree: ast.AST) -> set[str]:
     return names
 
 
+def encoding_advice(source: bytes) -> str:
+    try:
+        source.decode()
+    except UnicodeDecodeError as error:
+        line = source.count(b"\n", 0, error.start) + 1
+        return f"Line {line} is not UTF-8 text. Save the file as UTF-8."
+    return ""
+
+
 def main(name: str, output: str) -> None:
     warnings.simplefilter("ignore")
     with open(name, "rb") as file:
@@ -51,7 +60,8 @@ def main(name: str, output: str) -> None:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         import traceback
 
-        sys.exit("".join(traceback.format_exception_only(type(error), error)))
+        said = "".join(traceback.format_exception_only(type(error), error))
+        sys.exit(said + encoding_advice(source))
     modules = imports(tree) | ({"random"} if b"random" in source else set())
     with open(output, "wb") as result:
         for words in roles(code), sorted(modules):

@@ -111,8 +111,8 @@ def generator_name(names: dict[str, Any]) -> str:
     listed = ", ".join(f"`{name}`" for name in found.values())
     end(
         LOAD_FAILED,
-        f"it has several generators: {listed}. Name one `guess_generator`, or pick one with "
-        "--function or an entry's `function`."
+        f"it has several generators: {listed}. Name the one to play `guess_generator`. "
+        "(`check` also takes --function, and a contest's entry takes `function`.)"
         if found
         else f"it has no generator of two arguments. {GENERATOR_FORM}",
     )
@@ -150,6 +150,8 @@ def play_guesser(start: Any) -> NoReturn:
 
 def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
     """Prints the contestant's own frames. The `traceback` module takes longer than a game."""
+    if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
+        error = error.__cause__  # Python wraps one that leaves a generator, outside its frame.
     frames, step = [], error.__traceback__
     while step:
         if step.tb_frame.f_code.co_filename == file_name:

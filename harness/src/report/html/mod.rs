@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::{Audience, Review, words};
-use crate::contest::{Problem, TieBreak};
+use crate::contest::{Language, Problem, TieBreak};
 use crate::rules::{Optimum, Points};
 use crate::standings::{Standing, Standings};
 
@@ -53,6 +54,7 @@ struct Layout<'a> {
 struct Board<'a> {
     standings: &'a Standings<'a>,
     audience: Audience<'a>,
+    revealed: bool,
 }
 
 #[derive(Template)]
@@ -69,8 +71,9 @@ impl Page {
         Page { title: title.into(), body: body.to_string() }
     }
 
-    pub fn board(standings: &Standings, audience: Audience) -> Page {
-        Page::new(&standings.contest.name, &Board { standings, audience })
+    pub fn board(standings: &Standings, audience: Audience, now: Timestamp) -> Page {
+        let revealed = standings.contest.live.is_revealed(now);
+        Page::new(&standings.contest.name, &Board { standings, audience, revealed })
     }
 
     pub fn feedback(feedback: &Feedback) -> Page {

@@ -20,6 +20,7 @@ use crate::text;
 pub struct Clock {
     label: &'static str,
     until: Option<Timestamp>,
+    revealed: bool,
 }
 
 impl Clock {
@@ -31,7 +32,8 @@ impl Clock {
             (_, true) => ("Results are revealed", live.reveal),
             (true, false) => ("The contest has ended", None),
         };
-        Clock { label: if until.is_none() && label == "Ends" { "" } else { label }, until }
+        let label = if until.is_none() && label == "Ends" { "" } else { label };
+        Clock { label, until, revealed: live.is_revealed(now) }
     }
 }
 

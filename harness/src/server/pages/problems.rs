@@ -10,7 +10,7 @@ use super::{Answer, still};
 use crate::build::{HEADER, example};
 use crate::contest::{Contest, Language, Problem};
 use crate::report::html::{Page, filters};
-use crate::report::{describe_tier, rules_in_brief};
+use crate::report::words;
 use crate::server::refused::Refused;
 use crate::server::{Desk, Shared, intake};
 use crate::text;
@@ -68,7 +68,7 @@ pub async fn starter(
 
 fn visible_problem(desk: &Desk, id: &str) -> Result<usize, Refused> {
     intake::check_started(desk, Timestamp::now())?;
-    desk.contest.problem_index(id).ok_or_else(|| Refused::not_found("problem"))
+    desk.problem_called(id)
 }
 
 fn starters(problem: &Problem) -> Vec<(String, &'static str)> {

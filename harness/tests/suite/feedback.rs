@@ -1,0 +1,117 @@
+//! What a team is told about its own submission.
+
+use crate::leaderboard::class;
+use crate::support::*;
+
+#[test]
+fn feedback_is_one_safely_named_page_for_each_team_about_itself_alone() {
+    let room = class();
+    let mut names: Vec<String> = std::fs::read_dir(room.path("feedback"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    assert!(names[0].starts_with("_._absent~"), "{names:?}");
+    assert_eq!(names[1..], ["best.html", "hostile.html", "rtl.html", "wrong.html"]);
+    let page = room.read("feedback/wrong.html");
+    contains(
+        &page,
+        &[
+            "gave a wrong answer",
+            "secret 7",
+            "printed",
+            "guessjudge replay attempt.c",
+            "Queries for each secret",
+        ],
+    );
+    lacks(&page, &["sesame", "hostile", "submissions", "<script>printed", "Decision tree"]);
+    contains(&room.read("feedback/best.html"), &["Decision tree", "optimum depth: 3"]);
+}
+
+#[test]
+fn feedback_hides_the_games_of_a_list_until_the_reveal() {
+    for (live, shown) in [
+        ("", true),
+        ("[live]\nend = 2001-01-01T00:00:00Z", true),
+        ("[live]\nend = 2001-01-01T00:00:00Z\nreveal = 2999-01-01T00:00:00Z", false),
+    ] {
+        let room = Room::with(
+            &contest("", &format!("secrets = [4217]\n{live}")).replace("max = 10", "max = 5000"),
+            &[],
+        );
+        room.write("submissions/a.c", c_solver("printf(\"%d\", (int)guess); abort()"));
+        room.judge("run contest.toml --feedback feedback").exits(0).says(&["4217"]);
+        assert_eq!(room.read("feedback/a.html").contains("4217"), shown, "{live}");
+    }
+}
+
+#[test]
+fn the_page_of_a_linear_player_stays_small() {
+    let secrets: Vec<String> = (1..=1000).chain([5000]).map(|secret| secret.to_string()).collect();
+    let room = Room::with(
+        &contest("", &format!("secrets = [{}]", secrets.join(",")))
+            .replace("max = 10", "max = 5000"),
+        &[],
+    );
+    let page = room
+        .judge(&format!("check {} --contest contest.toml --format html", built("linear_solver")))
+        .exits(0)
+        .says(&["4970 more", "Only the first 24"])
+        .out;
+    assert!(page.len() < 64 << 10, "{} bytes", page.len());
+}
+
+/// Runs the command on team `a`'s page, where the team would: beside its file, without the contest.
+fn replay_as_told(room: &Room) -> Ran {
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    let page = room.read("feedback/a.html");
+    let command = page.split_once("<pre>guessjudge ").unwrap().1.split_once("</pre>").unwrap().0;
+    let mut command = room.command(&format!("guessjudge {}", command.replace("&#39;", "'")));
+    Ran::of(command.current_dir(room.path("submissions")))
+}
+
+#[test]
+fn the_command_on_a_page_plays_by_the_contests_rules() {
+    for (rules, body, verdict) in [
+        ("strikes = 1", "gj_check(game, guess)", "struck-out"),
+        ("[limits]\nqueries = 5", "", "query-limit"),
+        ("[limits]\noutput = \"10B\"", "puts(\"more than ten bytes\")", "output-limit"),
+        ("[limits]\ntime = \"20ms\"", "while (clock() < CLOCKS_PER_SEC / 5) {}", "time-limit"),
+    ] {
+        let room = Room::with(&contest("", rules), &[]);
+        room.write("submissions/a.c", c_solver(body));
+        replay_as_told(&room).exits(1).says(&[verdict]);
+    }
+    let room = Room::with(&contest("", ""), &["a"]);
+    room.judge("replay submissions/a.c --secret 1 --set tmie=2s").exits(2).says(&["`time`?"]);
+    room.judge("replay submissions/a.c --secret 1 --set time=2").exits(2).says(&["its unit"]);
+    room.judge("replay submissions/a.c --secret 1 --set time").exits(2).says(&["KEY=VALUE"]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn the_command_on_a_page_allows_the_contests_imports() {
+    let room = Room::with(&contest("", ""), &[]);
+    let source = "package main\nimport \"strconv\"\nfunc GuessMyNumber(game Game) string {\nn := 1\n\
+        for game.CheckNumber(n) != \"CORRECT\" { n++ }\nreturn \"Your Number was \" + strconv.Itoa(n)\n}\n";
+    room.write("submissions/a.go", source);
+    replay_as_told(&room).exits(0).says(&["won with 10 queries"]);
+}
+
+#[test]
+fn strange_guesses_are_shown_with_their_rule_when_the_longest_game_has_none() {
+    let room = Room::with(&contest("", ""), &[]);
+    room.write("submissions/a.c", c_solver("if (guess == 3 || guess == 4) gj_check(game, 1)"));
+    let shown = ["most strange guesses: secret 3", "! after-correct", "longest game: secret 10"];
+    room.judge("check submissions/a.c --contest contest.toml").exits(0).says(&shown);
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    contains(&room.read("feedback/a.html"), &shown);
+}
+
+#[test]
+fn a_team_whose_file_was_passed_over_is_told_what_is_taken() {
+    let room = Room::with(&contest("", "languages = [\"go\"]"), &[]);
+    room.write("submissions/a/homework.zip", "PK");
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    contains(&room.read("feedback/a.html"), &["No file was found", "Go (.go)", "an archive"]);
+}
