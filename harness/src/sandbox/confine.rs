@@ -57,6 +57,7 @@ pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> R
     };
     let judge = process::getpid();
     let enter = move || {
+        // A backstop: a launcher also ends when its socket closes, and a compiler has its keeper.
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if process::getppid() != Some(judge) {
             return Err(io::ErrorKind::Interrupted.into());

@@ -63,13 +63,19 @@ fn no_child_outlives_a_killed_or_interrupted_judge() {
             "submissions/python.py",
             "import time\ndef guess_my_number(game): time.sleep(200)",
         );
-        room.write("submissions/slow.rs", "#![allow(long_running_const_eval)]\npub const N: u64 = { let mut n = 0; while n < 200_000_000 { n += 1 } n };");
+        // It keeps the compiler's own child busy, for some seconds.
+        let sum =
+            "constexpr long sum(long n) { for (int i = 0; i < 200000; i++) n += i; return n; }";
+        let sums: String = (0..100).map(|n| format!("static_assert(sum({n}));")).collect();
+        room.write("submissions/slow.cpp", format!("{sum}{sums}"));
         let judge = room.start("run contest.toml --jobs 3");
-        let is_compiler = |id: &u32| {
-            fs::read_to_string(format!("/proc/{id}/cmdline"))
-                .is_ok_and(|line| line.contains("gj_submission.rs"))
+        let runs = |id: &u32, word| {
+            fs::read_to_string(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.contains(word))
         };
-        let is_player = |id: &&u32| fs::exists(format!("/proc/{id}/fd/5")).unwrap_or(true);
+        let is_compiler = |id: &u32| runs(id, "cc1plus") && runs(id, "gj_submission");
+        let is_player = |id: &&u32| {
+            runs(id, "launcher") && fs::exists(format!("/proc/{id}/fd/5")).unwrap_or(true)
+        };
         let children = eventually("two players and a compiler", || {
             let playing = judge.descendants(2).iter().filter(is_player).count() == 2;
             Some(all_descendants(&judge)).filter(|all| playing && all.iter().any(is_compiler))
