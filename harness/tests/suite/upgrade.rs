@@ -26,6 +26,10 @@ fn a_store_of_format_1_keeps_its_records_uploads_and_tokens() {
         expected
     );
     contains(&room.read("pages/uploader.html"), &["Decision tree", "upload.py"]);
+    contains(
+        &room.read("pages/strange.html"),
+        &["most strange guesses: secret 1", "after-correct"],
+    );
     let server = Server::from(crate::services::Service::start(
         &room,
         without_tools("serve --listen 127.0.0.1:0"),
