@@ -465,7 +465,8 @@ fn a_team_signs_in_uploads_reads_its_feedback_and_sees_the_board_move() {
     let (tokens, server, browser) =
         (enrol(&room, &["a", "b"]), Server::start(&room, ""), Browser::start());
     browser.open(&format!("{}/problems", server.url));
-    contains(&browser.text(), &["<script>", "glibc", "player.py", "Ends in 01:5"]);
+    contains(&browser.text(), &["<script>", "glibc", "player.py"]);
+    browser.wait_for("Ends in 01:5");
     assert_eq!(
         browser.evaluate("getComputedStyle(document.querySelector('.statement p')).direction"),
         "rtl"
