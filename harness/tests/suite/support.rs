@@ -99,7 +99,8 @@ impl Room {
     }
 
     pub fn start(&self, arguments: &str) -> Running {
-        let mut command = self.command(&format!("guessjudge {arguments}"));
+        // A suite started in a shell's background would pass SIGINT on as ignored.
+        let mut command = self.command(&format!("env --default-signal=INT guessjudge {arguments}"));
         Running(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
