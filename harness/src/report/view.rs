@@ -39,7 +39,7 @@ pub struct Review<'a> {
 impl Audience<'_> {
     /// A linear player's histogram is a list of the secrets.
     pub fn sees_histogram(&self, score: &Score, revealed: bool) -> bool {
-        matches!(self, Audience::Organizer(_)) || revealed || score.coverage() == Coverage::All
+        matches!(self, Audience::Organizer(_)) || !games_are_secret(score, revealed)
     }
 
     pub fn message(&self, counted: &Counted) -> Option<String> {
@@ -82,7 +82,7 @@ impl<'a> Review<'a> {
     pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
         let Counted { graded, score } = counted;
         let Summary { verdict, counts, .. } = score.summary;
-        let withheld = !revealed && score.coverage() != Coverage::All && counts.games > 0;
+        let withheld = games_are_secret(&score, revealed) && counts.games > 0;
         if withheld || *verdict == Verdict::JudgeError {
             // A judge error's text is about the judge's machine, and is for the organizer.
             let message = match verdict {
@@ -131,6 +131,11 @@ fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
     let words = [&file, "--role", play.role.name(), "--min", &range[0], "--max", &range[1]];
     let settings = settings.iter().flat_map(|setting| ["--set", setting]);
     words.into_iter().chain(function).chain(settings).map(Into::into).collect()
+}
+
+/// The games of a sample or a list would give its secrets away.
+fn games_are_secret(score: &Score, revealed: bool) -> bool {
+    !revealed && score.coverage() != Coverage::All
 }
 
 /// With the contestant's own name for the file.
