@@ -89,14 +89,13 @@ impl Field {
             return Ok(());
         };
         let ids: Vec<&str> = self.teams.keys().map(TeamId::spelling).collect();
-        let named = self.roster.iter().flat_map(|roster| roster.matching(&stray.team));
-        let cure =
-            named.map(|team| format!("give the id, such as `{}`, not the name", team.id)).next();
-        let nearest =
-            Some(text::suggest(stray.team.spelling(), &ids)).filter(|cure| cure.ends_with('?'));
-        let cure = cure
-            .or(nearest)
-            .unwrap_or("give the id of a team on the roster or with a submission".into());
+        let named = self.roster.iter().flat_map(|roster| roster.matching(&stray.team)).next();
+        let suggestion = text::suggest(stray.team.spelling(), &ids);
+        let cure = match named {
+            Some(team) => format!("give the id, such as `{}`, not the name", team.id),
+            None if suggestion.ends_with('?') => suggestion,
+            None => "give the id of a team on the roster or with a submission".into(),
+        };
         Err(Error::Input(format!(
             "an [[adjustment]] is for `{}`, but there is no such team; {cure}",
             stray.team
