@@ -3,6 +3,7 @@
 mod bundled;
 mod c;
 mod cache;
+mod clock;
 mod compiler;
 mod forms;
 mod go;
@@ -38,6 +39,7 @@ pub struct Built {
     code: Vec<u8>,
     roles: Vec<Role>,
     preload: Vec<String>,
+    pub reads_clock: bool,
     kind: Kind,
 }
 
@@ -67,7 +69,7 @@ impl Builder {
     pub fn build(&self, code: &Code, go_imports: Option<&[String]>) -> Result<Built, Refusal> {
         let language = code.language;
         if language == Language::Library {
-            return Built::from_library(language, code.bytes.clone());
+            return Built::from_library(code, code.bytes.clone());
         }
         if matches!(code.bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
             return Err(Refusal::build(
@@ -79,10 +81,18 @@ impl Builder {
         let compiler = self.compiler(language)?;
         let output = compiler.build(&code.bytes)?;
         let Some(interpreter) = compiler.interpreter() else {
-            return Built::from_library(language, output);
+            return Built::from_library(code, output);
         };
-        let python::Compiled { roles, preload, code } = python::Compiled::read(&output);
-        Ok(Built { language, code, roles, preload, kind: Kind::Python(interpreter.clone()) })
+        let python::Compiled { roles, preload, reads_clock, code } =
+            python::Compiled::read(&output);
+        Ok(Built {
+            language,
+            code,
+            roles,
+            preload,
+            reads_clock,
+            kind: Kind::Python(interpreter.clone()),
+        })
     }
 
     fn compiler(&self, language: Language) -> Result<Arc<Compiler>> {
@@ -95,10 +105,11 @@ impl Builder {
 }
 
 impl Built {
-    fn from_library(language: Language, code: Vec<u8>) -> Result<Built, Refusal> {
+    fn from_library(submission: &Code, code: Vec<u8>) -> Result<Built, Refusal> {
         let library = Library::inspect(&code)?;
         Ok(Built {
-            language,
+            language: submission.language,
+            reads_clock: clock::library_reads_clock(submission, &code),
             code,
             roles: library.roles(),
             preload: library.preload(),

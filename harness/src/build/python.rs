@@ -35,6 +35,7 @@ pub struct Python {
 pub struct Compiled {
     pub roles: Vec<Role>,
     pub preload: Vec<String>,
+    pub reads_clock: bool,
     pub code: Vec<u8>,
 }
 
@@ -96,6 +97,7 @@ impl Compiled {
                 .filter(|name| lists(imports, name))
                 .map(Into::into)
                 .collect(),
+            reads_clock: ["time", "datetime"].iter().any(|name| lists(imports, name)),
             code: code.into(),
         }
     }

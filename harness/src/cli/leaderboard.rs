@@ -9,12 +9,12 @@ use super::{Status, console};
 use crate::contest::Contest;
 use crate::error::{Cannot, Error, Result};
 use crate::grading::{self, Graded};
-use crate::judge::Summary;
 use crate::report::html::Page;
-use crate::report::{Audience, csv, json, markdown, table};
+use crate::report::{self, Audience, csv, json, markdown, table};
 use crate::standings::Standings;
 use crate::store::Store;
 use crate::submission::Field;
+use crate::text;
 
 #[derive(Args)]
 pub struct Leaderboard {
@@ -54,6 +54,7 @@ impl Leaderboard {
         let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
         let judging = store.is_being_judged();
         grading::add_uploads(&contest, &store, &mut field)?;
+        field.warnings.iter().for_each(console::warn);
         if !judging && store.is_empty()? && !field.submissions.is_empty() {
             return Err(none());
         }
@@ -63,43 +64,31 @@ impl Leaderboard {
             self.refuse_stale(&contest, &store, &graded)?;
         }
 
+        let now = Timestamp::now();
         let (audience, frozen_at) = match self.private {
             true => (Audience::Organizer(&store), None),
-            false => (Audience::Public, contest.live.frozen_at(Timestamp::now())),
+            false => (Audience::Public, contest.live.frozen_at(now)),
         };
-        let standings = Standings::rank(&contest, &field.teams, &graded, frozen_at);
-        if standings.is_provisional() {
-            console::warn(format!(
-                "these standings are provisional; submissions still to be judged: {}",
-                standings.unsettled
-            ));
-        }
+        let mut standings = Standings::rank(&contest, &field.teams, &graded, frozen_at);
+        let revealed = self.private || report::files_are_revealed(&contest, now);
+        standings.hide_figures(|problem| report::figures_are_secret(problem, revealed));
+        warn_of_gaps(&standings, &graded);
         self.write(&standings, audience).map(|()| Status::Done)
     }
 
-    /// A file that was never judged only makes the standings provisional.
     fn refuse_stale(&self, contest: &Contest, store: &Store, graded: &[Graded]) -> Result<()> {
-        for graded in graded
-            .iter()
-            .filter(|graded| graded.stored_as().is_none() && graded.submission.arrived.is_none())
-        {
-            let (team, problem) =
-                (&graded.submission.team, &contest.problems[graded.submission.problem].id);
-            // A file that cannot even be read has no record, and is current if it was so before.
-            let outdated = |before: Summary| {
-                graded.summary.as_ref().is_none_or(|now| {
-                    graded.is_settled()
-                        && (now.verdict, now.counts) != (before.verdict, before.counts)
-                })
-            };
-            if store.latest(team, problem)?.is_some_and(outdated) {
-                let cure = self.cure();
-                return Err(Error::Input(format!(
-                    "the result of `{team}` for `{problem}` is stale, since its file or the rules have changed; {cure}"
-                )));
-            }
-        }
-        Ok(())
+        let stale = grading::stale(contest, store, graded)?;
+        let Some(Graded { submission, .. }) = stale.first() else { return Ok(()) };
+        let others = match stale.len() - 1 {
+            0 => String::new(),
+            more => format!(" (and {more} more)"),
+        };
+        Err(Error::Input(format!(
+            "the result of `{}` for `{}`{others} is stale, since its file or the rules have changed; {}",
+            submission.team,
+            contest.problems[submission.problem].id,
+            self.cure()
+        )))
     }
 
     fn check_output(&self, contest: &Contest) -> Result<()> {
@@ -150,4 +139,29 @@ impl Leaderboard {
             },
         )
     }
+}
+
+/// A spreadsheet has no place for these, so they go to whoever makes it.
+fn warn_of_gaps(standings: &Standings, graded: &[Graded]) {
+    if let Some(time) = standings.frozen_at {
+        console::warn(format!(
+            "these standings are frozen, and leave out uploads after {}; for grades, pass --private",
+            text::time(time)
+        ));
+    }
+    if standings.hides_figures() {
+        console::warn(
+            "the counts of listed secrets are hidden until the reveal; to see them, pass --private",
+        );
+    }
+    if standings.is_provisional() {
+        console::warn(format!(
+            "these standings are provisional; submissions still to be judged: {}",
+            standings.unsettled
+        ));
+    }
+    let unreadable = graded.iter().filter(|graded| !graded.is_settled());
+    unreadable
+        .filter_map(|graded| graded.summary.as_ref()?.message.as_ref())
+        .for_each(console::warn);
 }

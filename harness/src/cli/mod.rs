@@ -7,6 +7,7 @@ mod doctor;
 mod feedback;
 mod leaderboard;
 mod options;
+mod repair;
 mod replay;
 mod run;
 mod serve;
@@ -59,6 +60,8 @@ enum Command {
     Submit(submit::Submit),
     /// Judge jobs from a NATS server
     Worker(worker::Worker),
+    /// Save all that can be saved of damaged results
+    Repair(repair::Repair),
     /// Try what this machine enforces and which languages it builds
     Doctor,
     /// Print a completion script for a shell
@@ -108,6 +111,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Tokens(tokens) => tokens.execute(),
         Command::Submit(submit) => submit.execute(),
         Command::Worker(worker) => worker.execute(),
+        Command::Repair(repair) => repair.execute(),
         Command::Doctor => doctor::execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

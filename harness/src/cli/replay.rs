@@ -53,11 +53,7 @@ impl Replay {
             Err(refusal) => Record::from(refusal),
         };
         let (name, verdict) = (self.single.name(), record.summary.verdict);
-        let outcome = Outcome::new(
-            Score { problem: &problem, summary: &record.summary },
-            &name,
-            record.witness,
-        );
+        let outcome = Outcome::new(Score::new(&problem, &record.summary), &name, record.witness);
         match self.format {
             Format::Table => console::print(|out| terminal::game(out, &outcome))?,
             Format::Json => console::print_data(|out| json::game(out, &outcome, self.secret))?,

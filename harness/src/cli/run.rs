@@ -45,12 +45,6 @@ impl Run {
         let store = Store::open(&self.contest.results())?;
         grading::add_uploads(&contest, &store, &mut field)?;
         field.warnings.iter().for_each(console::warn);
-        if let Some(problem) = contest.guessable_sample() {
-            console::warn(format!(
-                "`{}` samples its secrets with the public seed, so anyone can work them out; set a private `seed`",
-                problem.id
-            ));
-        }
 
         let progress = Progress::new("submissions");
         let engine = self.judging.engine(progress.warner())?;
@@ -84,7 +78,7 @@ impl Run {
 fn report_change(contest: &Contest, Change { now, before }: &Change) {
     let problem = &contest.problems[now.submission.problem];
     let describe = |summary| {
-        let score = Score { problem, summary };
+        let score = Score::new(problem, summary);
         format!("{}, {}", score.summary.verdict, words::points(score.points()))
     };
     if let Some(after) =
@@ -103,7 +97,7 @@ fn check_expectation(contest: &Contest, Graded { submission, summary, .. }: &Gra
         return Status::JudgeFailed;
     };
     let problem = &contest.problems[submission.problem];
-    let (verdict, points) = (summary.verdict, Score { problem, summary }.points());
+    let (verdict, points) = (summary.verdict, Score::new(problem, summary).points());
     let expected =
         (submission.expect.verdict.unwrap_or(verdict), submission.expect.points.unwrap_or(points));
     if expected == (verdict, points) {

@@ -129,6 +129,17 @@ impl Contest {
         self.problems.iter().position(|problem| problem.is_called(id))
     }
 
+    /// What is allowed, but most likely a mistake.
+    pub fn warnings(&self) -> Vec<String> {
+        let guessable = self.guessable_sample().map(|problem| {
+            format!(
+                "`{}` samples its secrets with the public seed, so anyone can work them out; set a private `seed`",
+                problem.id
+            )
+        });
+        guessable.into_iter().collect()
+    }
+
     /// A problem whose sample anybody could work out, if there is one.
     pub fn guessable_sample(&self) -> Option<&Problem> {
         let sampled = |problem: &&Problem| problem.play.secrets.coverage() == Coverage::Sampled;

@@ -1,6 +1,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use serde::{Deserialize, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text;
@@ -8,7 +9,8 @@ use crate::text;
 pub const MAX_TEAMS: usize = 20_000;
 
 /// A team's id as it was spelt. Two spellings that people would take for one are equal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
 pub struct TeamId {
     spelling: String,
     key: String,
@@ -76,6 +78,20 @@ impl Ord for TeamId {
 impl PartialOrd for TeamId {
     fn partial_cmp(&self, other: &TeamId) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+impl Serialize for TeamId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.spelling)
+    }
+}
+
+impl TryFrom<String> for TeamId {
+    type Error = &'static str;
+
+    fn try_from(spelling: String) -> Result<TeamId, Self::Error> {
+        TeamId::new(&spelling).ok_or("a team's id is blank")
     }
 }
 

@@ -11,7 +11,7 @@ use crate::judge::Summary;
 use crate::submission::Submission;
 use crate::sync::lock;
 
-/// A file whose summary is not the one that it had before.
+/// A submission whose summary is not the one that it had before.
 pub struct Change<'a> {
     pub now: &'a Graded,
     pub before: Summary,
@@ -63,15 +63,10 @@ pub fn grade_all(
 }
 
 impl Grader<'_> {
-    /// Notes what these files got, and returns those that had got something else.
+    /// Notes what these submissions got, and returns those that had got something else.
     pub fn note_changes<'a>(&self, graded: &'a [Graded]) -> Result<Vec<Change<'a>>> {
-        let files = || {
-            graded
-                .iter()
-                .filter(|graded| graded.submission.arrived.is_none() && graded.is_settled())
-        };
-        let problem =
-            |graded: &Graded| self.contest.problems[graded.submission.problem].id.as_str();
+        let files = || graded.iter().filter(|graded| graded.is_settled());
+        let slot = |graded: &Graded| graded.submission.slot(self.contest);
         let mut changes = Vec::new();
         for now in files() {
             let differs = |before: &Summary| {
@@ -79,11 +74,11 @@ impl Grader<'_> {
                     .as_ref()
                     .is_some_and(|now| (now.verdict, now.counts) != (before.verdict, before.counts))
             };
-            let before = self.store.latest(&now.submission.team, problem(now))?;
+            let before = self.store.latest(&now.submission.team, &slot(now))?;
             changes.extend(before.filter(differs).map(|before| Change { now, before }));
         }
         self.store.set_latest(files().filter_map(|graded| {
-            Some((&graded.submission.team, problem(graded), graded.summary.as_ref()?))
+            Some((&graded.submission.team, slot(graded), graded.summary.as_ref()?))
         }))?;
         Ok(changes)
     }

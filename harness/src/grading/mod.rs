@@ -1,12 +1,14 @@
 //! Gets each submission its record: from the store where it can, and from a judge where it must.
 
 mod batch;
+mod stale;
 mod uploads;
 
 use std::collections::HashSet;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 pub use batch::{Change, grade_all};
+pub use stale::stale;
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
 use crate::contest::{Contest, Language};

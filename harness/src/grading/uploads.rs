@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use crate::contest::Contest;
 use crate::error::Result;
 use crate::store::{Store, Upload};
-use crate::submission::{Field, Links, Source, Submission};
+use crate::submission::{Field, Source, Submission};
 use crate::text;
 
 /// Completes a field with the stored uploads, and returns them beside their submissions.
@@ -26,6 +26,14 @@ pub fn stored_uploads(
     field.warnings.extend(orphans.iter().map(|id| {
         format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
     }));
+    // A running server puts each file there just before it lists it.
+    let unlisted = if store.is_being_judged() { 0 } else { store.unlisted_uploads()? };
+    field.warnings.extend((unlisted > 0).then(|| {
+        format!(
+            "the database does not list {} that the results folder holds, so grades may be too low; `guessjudge repair` brings back what it can",
+            text::count(unlisted, "upload", "uploads")
+        )
+    }));
     let late = found.iter().filter(|(upload, _)| contest.live.has_ended(upload.arrived)).count();
     field.warnings.extend((late > 0).then(|| format!("`end` is now earlier than {}; what was accepted still counts, so use an [[adjustment]] to correct for it", text::count(late, "upload", "uploads"))));
     field.check_adjustments(contest)?;
@@ -44,7 +52,7 @@ pub fn submission_of(store: &Store, upload: &Upload, problem: usize) -> Submissi
         team: upload.team.clone(),
         problem,
         name: upload.name.clone(),
-        source: Source::File { path: store.path_of(upload), links: Links::Follow },
+        source: Source::Upload { path: store.path_of(upload), digest: upload.digest.clone() },
         function: None,
         expect: Default::default(),
         arrived: Some(upload.arrived),

@@ -2,12 +2,14 @@
 
 mod game;
 mod job;
+mod recheck;
 mod record;
 
 pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
 use self::game::Table;
+use self::recheck::Recheck;
 use crate::build::{Builder, example};
 use crate::contest::{Contest, Language};
 use crate::error::{Error, Result};
@@ -70,7 +72,7 @@ impl Judge {
 
     pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {
         let play = &job.terms.play;
-        self.play(job, &play.secrets.schedule(play.range, &play.seed), on_event)
+        self.play(job, &play.secrets.schedule(play.range, &play.seed, &job.code.bytes), on_event)
     }
 
     /// Plays these games and no others.
@@ -90,21 +92,29 @@ impl Judge {
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
-        let program = self
-            .builder
-            .build(&job.code, go_imports.as_deref())?
-            .into_program(play, function.as_deref())?;
+        let built = self.builder.build(&job.code, go_imports.as_deref())?;
+        // A lone game is a replay, or has no other to agree with.
+        let mut recheck = (built.reads_clock && schedule.len() > 1).then(Recheck::new);
+        let program = built.into_program(play, function.as_deref())?;
         let mut table = Table::new(&program, play, self.isolation);
         let mut tally = Tally::new(schedule);
         for (&secret, done) in schedule.iter().zip(1..) {
             let game = table.play(secret, tally.queries())?;
             let stops = game.verdict.stops_submission();
+            recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
             tally.add(game);
             on_event(Event::Played { done, of: schedule.len() });
             if stops {
                 break;
             }
         }
-        Ok(Record::of_games(tally.finish(), Usage::new(table.cpu, table.peak_memory)))
+        let usage = Usage::new(table.cpu, table.peak_memory);
+        drop(table);
+        if let Some(recheck) = recheck.filter(|_| tally.is_reproducible())
+            && !recheck.repeats(Table::new(&program, play, self.isolation))?
+        {
+            tally.mark_not_reproducible();
+        }
+        Ok(Record::of_games(tally.finish(), usage))
     }
 }

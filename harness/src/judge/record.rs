@@ -30,6 +30,8 @@ pub struct Detail {
     pub games: Vec<GameCount>,
     pub tree: Option<DecisionTree>,
     pub strangest: Option<Game>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_loss: Option<Game>,
 }
 
 /// The only figures that differ between two runs.
@@ -47,18 +49,16 @@ impl Usage {
 
 impl Record {
     pub fn of_games(totals: Totals, usage: Usage) -> Record {
-        let Totals { counts, games, witness, tree, strangest } = totals;
-        let message = witness.as_ref().and_then(|game| {
-            let occasion = if game.adversary {
-                "Against the adversary".into()
-            } else {
-                format!("With secret {}", game.secret)
-            };
-            Some(format!("{occasion}, the player {}", game.message.as_ref()?))
-        });
+        let Totals { counts, games, witness, tree, strangest, public_loss } = totals;
+        let message = witness.as_ref().and_then(Game::loss_in_words);
         let verdict = witness.as_ref().map_or(Verdict::JudgeError, |game| game.verdict);
         let summary = Summary { verdict, message, counts, histogram: Histogram::of(&games), usage };
-        Record { summary, witness, detail: Detail { games, tree, strangest }, toolchain: None }
+        Record {
+            summary,
+            witness,
+            detail: Detail { games, tree, strangest, public_loss },
+            toolchain: None,
+        }
     }
 }
 

@@ -49,7 +49,7 @@ impl Grid<'_> {
                     Some(counted.score.summary.verdict.to_string())
                 }),
                 self.of_problem(problem, "worst", Kind::Number, |counted| {
-                    Some(counted.score.won()?.worst.to_string())
+                    Some(counted.score.shown()?.worst.to_string())
                 }),
                 self.of_problem(problem, "mean", Kind::Number, |counted| {
                     Some(format!("{:.places$}", counted.score.mean()?))

@@ -59,7 +59,7 @@ pub struct ResultObject<'a> {
     lost: u64,
     worst: Option<u64>,
     total: Option<u64>,
-    strange: u64,
+    strange: Option<u64>,
     reproducible: Option<bool>,
     optimum: Optimum,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -143,8 +143,8 @@ impl<'a> ResultObject<'a> {
         ResultObject {
             message: Some(outcome.message.as_deref()),
             witness: Some(outcome.witness.as_ref().map(GameObject::new)),
-            // It goes with the witness, since a player could spell a secret out in its use of memory.
-            usage: Some(outcome.witness.as_ref().map(|_| summary.usage)),
+            // A player could spell a secret out in its use of memory.
+            usage: Some((summary.counts.games > 0 && !outcome.withheld).then_some(summary.usage)),
             ..ResultObject::public(outcome.score)
         }
     }
@@ -162,9 +162,9 @@ impl<'a> ResultObject<'a> {
             coverage: score.coverage(),
             games: counts.games,
             lost: counts.lost,
-            worst: won.map(|counts| counts.worst),
-            total: won.map(|counts| counts.total),
-            strange: counts.strange,
+            worst: score.shown().map(|counts| counts.worst),
+            total: score.shown().map(|counts| counts.total),
+            strange: (!score.hidden).then_some(counts.strange),
             reproducible: won.map(|counts| counts.reproducible),
             optimum: Optimum {
                 worst: optimum.worst,

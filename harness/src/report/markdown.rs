@@ -16,7 +16,7 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
     );
 
     writeln!(out, "# {}\n", escape(&text::line(&standings.contest.name)))?;
-    for notice in words::notices(standings) {
+    for notice in words::notices(standings, &audience) {
         writeln!(out, "{notice}\n")?;
     }
     let mut line = |cell: &dyn Fn(&Column) -> String| {

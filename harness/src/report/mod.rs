@@ -10,4 +10,4 @@ pub mod terminal;
 mod view;
 pub mod words;
 
-pub use view::{Audience, Outcome, Review, message};
+pub use view::{Audience, Outcome, Review, figures_are_secret, files_are_revealed, message};

@@ -25,7 +25,7 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
         return writeln!(out, "No team has handed anything in.");
     }
     writeln!(out, "{}", lay_out(&columns))?;
-    for notice in words::notices(standings) {
+    for notice in words::caveats(standings) {
         writeln!(out, "\n{notice}")?;
     }
     for row in &standings.rows {

@@ -31,7 +31,7 @@ pub fn indented(text: &str, most: usize) -> String {
 }
 
 pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
-    let Outcome { score, file, message, witness } = &review.outcome;
+    let Outcome { score, file, message, witness, .. } = &review.outcome;
     let verdict = score.summary.verdict;
     let (style, problem) = (verdict_style(verdict.is_ok()), score.problem);
     writeln!(
@@ -59,7 +59,7 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         heading(out, &words::strangest_title(strangest))?;
         moves(out, strangest, words::abridged(strangest))?;
     }
-    heading(out, &words::witness_title(game))?;
+    heading(out, &words::witness_title(&review.outcome, game))?;
     moves(out, game, words::abridged(game))?;
     output(out, game, SHOWN_LINES)?;
     review

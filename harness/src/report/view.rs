@@ -24,14 +24,14 @@ pub struct Outcome<'a> {
     pub file: &'a str,
     pub message: Option<String>,
     pub witness: Option<Game>,
+    /// Games that would give secrets away are left out.
+    pub withheld: bool,
 }
 
 /// An outcome in depth.
 pub struct Review<'a> {
     pub outcome: Outcome<'a>,
     pub detail: Detail,
-    /// The games are withheld, since they would give secrets away.
-    pub withheld: bool,
     /// The command that plays the witness again.
     pub replay: Option<String>,
 }
@@ -55,7 +55,7 @@ impl<'a> Outcome<'a> {
             output: with_name(&game.output, file),
             ..game
         });
-        Outcome { score, file, message: message(score.summary, file), witness }
+        Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
     }
 
     pub fn load(Counted { graded, score }: Counted<'a>, store: &Store) -> Result<Outcome<'a>> {
@@ -73,43 +73,48 @@ impl<'a> Review<'a> {
         options: &[String],
     ) -> Review<'a> {
         let outcome =
-            Outcome::new(Score { problem, summary: &record.summary }, file, record.witness.clone());
+            Outcome::new(Score::new(problem, &record.summary), file, record.witness.clone());
         let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
-        Review { outcome, detail: record.detail.clone(), withheld: false, replay }
+        Review { outcome, detail: record.detail.clone(), replay }
     }
 
     /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
     pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
         let Counted { graded, score } = counted;
         let Summary { verdict, counts, .. } = score.summary;
-        let withheld = games_are_secret(&score, revealed) && counts.games > 0;
-        if withheld || *verdict == Verdict::JudgeError {
-            // A judge error's text is about the judge's machine, and is for the organizer.
-            let message = match verdict {
-                Verdict::Ok => None,
-                Verdict::JudgeError => Some(format!(
-                    "{} The file is kept, and will be judged again.",
-                    verdict.in_words()
-                )),
-                _ => Some(verdict.in_words().into()),
-            };
-            let outcome = Outcome { score, file: &graded.submission.name, message, witness: None };
-            return Ok(Review { outcome, detail: Detail::default(), withheld, replay: None });
-        }
-        let outcome = Outcome::load(counted, store)?;
-        let detail =
+        let file = &graded.submission.name;
+        let mut outcome = Outcome::load(counted, store)?;
+        let mut detail =
             graded.stored_as().map(|job| store.detail(job)).transpose()?.unwrap_or_default();
+        if *verdict == Verdict::JudgeError {
+            // Its text is about the judge's machine, and is for the organizer.
+            let cure = "The file is kept, and will be judged again.";
+            outcome.message = Some(format!("{} {cure}", verdict.in_words()));
+        } else if games_are_secret(&score, revealed) && counts.games > 0 {
+            let losses = outcome.witness.into_iter().chain(std::mem::take(&mut detail).public_loss);
+            let mut public = losses
+                .filter(|game| score.coverage() == Coverage::Sampled && game.is_public_loss());
+            let score = Score { hidden: figures_are_secret(score.problem, revealed), ..score };
+            outcome = Outcome { withheld: true, ..Outcome::new(score, file, public.next()) };
+            let in_words = || (!verdict.is_ok()).then(|| verdict.in_words().into());
+            outcome.message = outcome.witness.as_ref().map_or_else(in_words, Game::loss_in_words);
+        }
         let replay = outcome
             .witness
             .as_ref()
             .map(|game| replay_command(game, &own_options(graded, score.problem)));
-        Ok(Review { outcome, detail, withheld, replay })
+        Ok(Review { outcome, detail, replay })
     }
+}
 
-    /// For feedback pages, which hold nothing back in a contest that has no time to reveal it.
-    pub fn feedback_is_revealed(contest: &Contest, now: Timestamp) -> bool {
-        contest.live.reveal.is_none() || contest.live.is_revealed(now)
-    }
+/// A contest with no time to reveal anything is a class's, whose files hold nothing back.
+pub fn files_are_revealed(contest: &Contest, now: Timestamp) -> bool {
+    contest.live.reveal.is_none() || contest.live.is_revealed(now)
+}
+
+/// A linear player's longest game is the largest secret of a list.
+pub fn figures_are_secret(problem: &Problem, revealed: bool) -> bool {
+    !revealed && problem.play.secrets.coverage() == Coverage::Listed
 }
 
 /// `options` begins with the file.

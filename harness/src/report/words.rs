@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::{Audience, Outcome};
 use crate::contest::{Adjustment, Problem};
 use crate::rules::{Coverage, Game, Move, Points, Reply, Strikes, Tier};
 use crate::standings::{Figure, Score, Standing, Standings};
@@ -46,6 +47,7 @@ pub fn why_missed(tier: &Tier, score: &Score) -> String {
     match score.won() {
         None if counts.games == 0 => "no game was played".into(),
         None => format!("{} of {} lost", counts.lost, count(counts.games, "game", "games")),
+        Some(_) if score.hidden => "a game went beyond that".into(),
         Some(_) if tier.max_queries.is_some_and(|most| counts.worst > most) => {
             format!("the longest took {}", counts.worst)
         }
@@ -84,8 +86,9 @@ pub fn strangest_title(game: &Game) -> String {
     format!("The game with the most strange guesses: {}", occasion(game))
 }
 
-pub fn witness_title(game: &Game) -> String {
+pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
     let which = match game.verdict {
+        _ if outcome.withheld => "A lost game that gives no secret away",
         verdict if verdict.is_ok() => "The longest game",
         verdict if verdict.stops_submission() => "The game that passed the limit",
         _ => "The first lost game",
@@ -177,13 +180,24 @@ pub fn adjustments(row: &Standing) -> String {
     row.adjustments.iter().map(describe).collect::<Vec<_>>().join("; ")
 }
 
-/// What a reader must know before trusting the ranks.
-pub fn notices(standings: &Standings) -> Vec<String> {
+/// What a reader must know before trusting the ranks, or passing them on.
+pub fn notices(standings: &Standings, audience: &Audience) -> Vec<String> {
+    let private = matches!(audience, Audience::Organizer(_)).then(|| {
+        "Private: this is the organizer's view. It is never frozen, and its messages give secrets away.".into()
+    });
+    private.into_iter().chain(caveats(standings)).collect()
+}
+
+/// What the standings leave out.
+pub fn caveats(standings: &Standings) -> Vec<String> {
     let waiting = count(standings.unsettled, "submission is", "submissions are");
     let provisional =
         standings.is_provisional().then(|| format!("Provisional: {waiting} waiting to be judged."));
     let frozen = standings.frozen_at.map(|time| {
         format!("Frozen: uploads after {} are not shown yet.", crate::text::time(time))
     });
-    frozen.into_iter().chain(provisional).collect()
+    let hidden = standings.hides_figures().then(|| {
+        "Counts of queries are hidden until the reveal, since they would give listed secrets away.".into()
+    });
+    frozen.into_iter().chain(provisional).chain(hidden).collect()
 }

@@ -40,6 +40,10 @@ impl Reproducibility {
         self.holds
     }
 
+    pub fn refute(&mut self) {
+        self.holds = false;
+    }
+
     /// Takes a game that was won. An adversary game must come before all others.
     pub fn observe(&mut self, game: &Game) {
         let place = self.secrets.binary_search(&game.secret).unwrap_or_else(|place| {

@@ -52,10 +52,12 @@ impl Secrets {
         }
     }
 
-    /// The games in playing order. The adversary goes first, so that the secret it settles on is
-    /// known when the other games are compared with it.
-    pub fn schedule(&self, range: Range, seed: &str) -> Vec<Secret> {
-        let mut dice = Dice(ChaCha20Rng::from_seed(Sha256::digest(seed).into()));
+    /// The games in playing order. The seed alone draws a sample, but the order depends on the
+    /// `submission` too, so that one upload learns nothing about the next one's. The adversary goes
+    /// first, so that the secret it settles on is known when the other games are compared with it.
+    pub fn schedule(&self, range: Range, seed: &str, submission: &[u8]) -> Vec<Secret> {
+        let seed = Sha256::digest(seed);
+        let mut dice = Dice(ChaCha20Rng::from_seed(seed.into()));
         let mut numbers: Vec<i64> = match self {
             Secrets::All => (range.min..=range.max).collect(),
             Secrets::Listed(listed) => listed.clone(),
@@ -65,6 +67,8 @@ impl Secrets {
                 inner.chain([range.min, range.max]).collect()
             }
         };
+        let order = Sha256::new_with_prefix(seed).chain_update(submission).finalize();
+        let mut dice = Dice(ChaCha20Rng::from_seed(order.into()));
         for last in (1..numbers.len()).rev() {
             numbers.swap(last, dice.below(last as u64 + 1) as usize);
         }
@@ -116,9 +120,13 @@ mod tests {
     /// Stored results rest on this: a seed must draw the same games in every version.
     #[test]
     fn a_seed_always_draws_the_same_games() {
-        let games = Secrets::Sample(3).schedule(Range { min: 1, max: 1000 }, "pinned");
-        let games: Vec<String> = games.iter().map(Secret::to_string).collect();
-        assert_eq!(games.join(" "), "adversary 224 542 1000 1 351");
+        for submission in [b"one", b"two"] {
+            let games =
+                Secrets::Sample(3).schedule(Range { min: 1, max: 1000 }, "pinned", submission);
+            let mut games: Vec<String> = games.iter().map(Secret::to_string).collect();
+            games.sort();
+            assert_eq!(games.join(" "), "1 1000 224 351 542 adversary");
+        }
     }
 
     proptest! {
@@ -131,7 +139,7 @@ mod tests {
             seed: String,
         ) {
             let range = Range { min, max };
-            let games = Secrets::Sample(count).schedule(range, &seed);
+            let games = Secrets::Sample(count).schedule(range, &seed, b"");
             let numbers: BTreeSet<i64> = games
                 .iter()
                 .filter_map(|game| if let Secret::Fixed(n) = game { Some(*n) } else { None })

@@ -34,6 +34,7 @@ pub struct Tally {
     games: Vec<GameCount>,
     witness: Option<Game>,
     strangest: Option<Game>,
+    public_loss: Option<Game>,
     reproducibility: Reproducibility,
     tree: TreeBuilder,
 }
@@ -47,6 +48,8 @@ pub struct Totals {
     pub tree: Option<DecisionTree>,
     /// The game with the most strange guesses, where the witness has none to show.
     pub strangest: Option<Game>,
+    /// A lost game that gives no secret away, where the witness would.
+    pub public_loss: Option<Game>,
 }
 
 impl Tally {
@@ -56,6 +59,7 @@ impl Tally {
             games: Vec::new(),
             witness: None,
             strangest: None,
+            public_loss: None,
             reproducibility: Reproducibility::new(schedule),
             tree: TreeBuilder::new(),
         }
@@ -63,6 +67,15 @@ impl Tally {
 
     pub fn queries(&self) -> u64 {
         self.counts.total
+    }
+
+    pub fn is_reproducible(&self) -> bool {
+        self.counts.lost == 0 && self.reproducibility.holds()
+    }
+
+    /// For evidence from outside these games.
+    pub fn mark_not_reproducible(&mut self) {
+        self.reproducibility.refute();
     }
 
     pub fn add(&mut self, game: Game) {
@@ -79,17 +92,21 @@ impl Tally {
         if game.strange > 0 && self.strangest.as_ref().map(strangeness) < Some(strangeness(&game)) {
             self.strangest = Some(Game { message: None, output: String::new(), ..game.clone() });
         }
-        if counts.lost == 0 && self.reproducibility.holds() {
+        if self.is_reproducible() {
             self.reproducibility.observe(&game);
             self.tree.observe(&game);
         }
-        if self.witness.as_ref().is_none_or(|witness| weight(&game) > weight(witness)) {
+        let outweighs = |kept: &Option<Game>| kept.as_ref().map(weight) < Some(weight(&game));
+        if game.is_public_loss() && outweighs(&self.public_loss) {
+            self.public_loss = Some(game.clone());
+        }
+        if outweighs(&self.witness) {
             self.witness = Some(game);
         }
     }
 
     pub fn finish(mut self) -> Totals {
-        let reproducible = self.counts.lost == 0 && self.reproducibility.holds();
+        let reproducible = self.is_reproducible();
         self.games.sort_unstable();
         Totals {
             counts: Counts { reproducible, ..self.counts },
@@ -97,6 +114,7 @@ impl Tally {
             strangest: self
                 .strangest
                 .filter(|_| self.witness.as_ref().is_some_and(|game| game.strange == 0)),
+            public_loss: self.public_loss.filter(|game| self.witness.as_ref() != Some(game)),
             witness: self.witness,
             tree: reproducible.then(|| self.tree.finish()),
         }

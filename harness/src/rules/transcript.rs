@@ -53,6 +53,21 @@ impl Game {
         })
     }
 
+    /// Whether it is a loss in one of the games that every sample has, which give no secret away.
+    pub fn is_public_loss(&self) -> bool {
+        !self.verdict.is_ok()
+            && (self.adversary || [self.range.min, self.range.max].contains(&self.secret))
+    }
+
+    /// A sentence that names the game, and says how it was lost.
+    pub fn loss_in_words(&self) -> Option<String> {
+        let occasion = match self.adversary {
+            true => "Against the adversary".into(),
+            false => format!("With secret {}", self.secret),
+        };
+        Some(format!("{occasion}, the player {}", self.message.as_ref()?))
+    }
+
     /// What `replay` needs to play this game again.
     pub fn secret_to_replay(&self) -> Secret {
         if self.adversary { Secret::Adversary } else { Secret::Fixed(self.secret) }

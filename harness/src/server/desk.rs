@@ -81,6 +81,9 @@ impl Desk {
             allowance.keep(upload.size);
             ledger.add(upload.id, grader.look_up(submission)?);
         }
+        let known: Vec<Graded> =
+            ledger.tickets.iter().map(|ticket| ticket.graded.clone()).collect();
+        grader.note_changes(&known)?;
         let roster =
             field.roster.into_iter().flat_map(|roster| roster.teams).map(|team| team.id).collect();
         let (editions, version, work_to_do, storing) = Default::default();
@@ -170,7 +173,7 @@ impl Desk {
         let revealed = self.contest.live.is_revealed(Timestamp::now());
         let review = |summary| {
             Review::for_team(
-                Counted { graded, score: Score { problem, summary } },
+                Counted { graded, score: Score::new(problem, summary) },
                 &self.store,
                 revealed,
             )

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 
 pub use score::Score;
 
-use crate::contest::{Adjustment, Contest, Team, TeamId, TieBreak};
+use crate::contest::{Adjustment, Contest, Problem, Team, TeamId, TieBreak};
 use crate::grading::Graded;
 use crate::rules::Points;
 
@@ -82,10 +82,8 @@ impl<'a> Standings<'a> {
                 rows.get_mut(&graded.submission.team).zip(graded.summary.as_ref())
             {
                 let problem = graded.submission.problem;
-                let new = Counted {
-                    graded,
-                    score: Score { problem: &contest.problems[problem], summary },
-                };
+                let new =
+                    Counted { graded, score: Score::new(&contest.problems[problem], summary) };
                 let best = &mut row.counted[problem];
                 *best = best
                     .iter()
@@ -113,6 +111,25 @@ impl<'a> Standings<'a> {
 
     pub fn is_provisional(&self) -> bool {
         self.unsettled > 0
+    }
+
+    /// Keeps the ranks, but not the counts of these problems, nor any tie-break that sums them.
+    pub fn hide_figures(&mut self, is_hidden: impl Fn(&Problem) -> bool) {
+        for row in &mut self.rows {
+            for Counted { score, .. } in row.counted.iter_mut().flatten() {
+                score.hidden = is_hidden(score.problem);
+            }
+            if row.counted.iter().flatten().any(|counted| counted.score.hidden) {
+                row.deciders.clear();
+            }
+        }
+    }
+
+    pub fn hides_figures(&self) -> bool {
+        self.rows
+            .iter()
+            .flat_map(|row| row.counted.iter().flatten())
+            .any(|counted| counted.score.hidden)
     }
 }
 

@@ -7,9 +7,20 @@ use crate::rules::{Counts, Coverage, Optimum, Points, Tier};
 pub struct Score<'a> {
     pub problem: &'a Problem,
     pub summary: &'a Summary,
+    /// Its reader may not see its counts of queries.
+    pub hidden: bool,
 }
 
 impl<'a> Score<'a> {
+    pub fn new(problem: &'a Problem, summary: &'a Summary) -> Score<'a> {
+        Score { problem, summary, hidden: false }
+    }
+
+    /// As `won`, for display.
+    pub fn shown(&self) -> Option<&'a Counts> {
+        self.won().filter(|_| !self.hidden)
+    }
+
     /// The counts of a submission that won every game.
     pub fn won(&self) -> Option<&'a Counts> {
         self.summary.verdict.is_ok().then_some(&self.summary.counts)
@@ -37,7 +48,7 @@ impl<'a> Score<'a> {
 
     /// For display only.
     pub fn mean(&self) -> Option<f64> {
-        self.won().map(|counts| counts.total as f64 / counts.games as f64)
+        self.shown().map(|counts| counts.total as f64 / counts.games as f64)
     }
 
     /// What this problem adds to a tie-break. The time of an upload is not its to know.

@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::fs::{FlockOperation, fcntl_lock};
 use rustix::io::Errno;
@@ -8,6 +9,8 @@ use rustix::process::{FlockType, fcntl_getlk};
 use crate::error::{Cannot, Error, Result};
 
 const FILE: &str = "lock";
+
+static HELD_HERE: AtomicBool = AtomicBool::new(false);
 
 /// The right to judge into a results folder, held until this is dropped or the process ends.
 /// It is a record lock, since one can ask about those without taking them, and children never inherit them.
@@ -26,13 +29,17 @@ impl Lock {
                 "another guessjudge is judging into {}. Wait for that `run` to end, or stop that `serve`; `leaderboard` works meanwhile.",
                 folder.display()
             ))),
-            taken => taken.cannot(&action).map(|()| Lock { _file: file }),
+            taken => {
+                HELD_HERE.store(taken.is_ok(), Ordering::Relaxed);
+                taken.cannot(&action).map(|()| Lock { _file: file })
+            }
         }
     }
 
-    /// Only for a process that does not hold it: closing the file would release it.
-    pub(super) fn is_held(folder: &Path) -> bool {
+    /// Its holder must not look, since closing the file would release it.
+    pub(super) fn is_held_elsewhere(folder: &Path) -> bool {
         let holder = |file| fcntl_getlk(file, &FlockType::WriteLock.into());
-        File::open(folder.join(FILE)).is_ok_and(|file| matches!(holder(file), Ok(Some(_))))
+        !HELD_HERE.load(Ordering::Relaxed)
+            && File::open(folder.join(FILE)).is_ok_and(|file| matches!(holder(file), Ok(Some(_))))
     }
 }

@@ -1,7 +1,9 @@
 //! A contest's results on disk: one SQLite file, and a folder of uploads.
 
 mod lock;
+mod receipts;
 mod records;
+mod repair;
 mod schema;
 mod tokens;
 mod uploads;
@@ -15,6 +17,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub use lock::Lock;
 pub use records::Stored;
+pub use repair::repair;
 pub use uploads::Upload;
 
 use crate::error::{Cannot, Error, Result};
@@ -49,9 +52,9 @@ impl Store {
         Ok(store)
     }
 
-    /// Whether a `run` or a `serve` is at work on these results.
+    /// Whether another `run` or `serve` is at work on these results.
     pub fn is_being_judged(&self) -> bool {
-        Lock::is_held(&self.folder)
+        Lock::is_held_elsewhere(&self.folder)
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {

@@ -31,7 +31,7 @@ impl Store {
     }
 
     pub fn find(&self, job: &JobKey) -> Result<Option<Stored>> {
-        let read = |row: &Row| Ok(Stored { summary: parse(row)?, toolchain: row.get(1)? });
+        let read = |row: &Row| Ok(Stored { summary: parse(row, 0)?, toolchain: row.get(1)? });
         self.with(|connection| {
             connection
                 .prepare_cached("SELECT summary, toolchain FROM records WHERE job = ?")?
@@ -44,13 +44,15 @@ impl Store {
         self.with(|connection| {
             connection
                 .prepare_cached("SELECT witness FROM records WHERE job = ?")?
-                .query_row([&job.0], unpack)
+                .query_row([&job.0], |row| unpack(row, 0))
         })
     }
 
     pub fn detail(&self, job: &JobKey) -> Result<Detail> {
         self.with(|connection| {
-            connection.query_row("SELECT detail FROM records WHERE job = ?", [&job.0], unpack)
+            connection.query_row("SELECT detail FROM records WHERE job = ?", [&job.0], |row| {
+                unpack(row, 0)
+            })
         })
     }
 
@@ -59,27 +61,46 @@ impl Store {
         self.with(|connection| connection.query_row(query, [], |row| row.get(0)))
     }
 
-    /// What this team's file for this problem got when it was last judged.
-    pub fn latest(&self, team: &TeamId, problem: &str) -> Result<Option<Summary>> {
+    /// The tables and row ids of results that are garbled.
+    pub(super) fn unreadable_rows(&self) -> Result<Vec<(&'static str, i64)>> {
+        let query = "SELECT summary, witness, detail, rowid FROM records UNION ALL SELECT summary, NULL, NULL, -rowid FROM latest";
+        let check = |row: &Row| {
+            let id: i64 = row.get(3)?;
+            let has_games = || unpack::<Option<Game>>(row, 1).and(unpack::<Detail>(row, 2)).is_ok();
+            let sound = parse::<Summary>(row, 0).is_ok() && (id < 0 || has_games());
+            Ok((!sound).then_some((if id < 0 { "latest" } else { "records" }, id.abs())))
+        };
+        self.with(|connection| {
+            connection.prepare(query)?.query_map([], check)?.filter_map(Result::transpose).collect()
+        })
+    }
+
+    /// How many records there are, in a store from before uploads had their latest summary.
+    pub fn records_without_history(&self) -> Result<u32> {
+        let query = "SELECT count(*) FROM records WHERE NOT EXISTS (SELECT 1 FROM latest WHERE problem LIKE '% %')";
+        self.with(|connection| connection.query_row(query, [], |row| row.get(0)))
+    }
+
+    /// What this team's file or upload got when it was last judged. See `Submission::slot`.
+    pub fn latest(&self, team: &TeamId, slot: &str) -> Result<Option<Summary>> {
         let query = "SELECT summary FROM latest WHERE team = ? AND problem = ?";
         self.with(|connection| {
-            connection.prepare_cached(query)?.query_row([team.key(), problem], parse).optional()
+            connection
+                .prepare_cached(query)?
+                .query_row([team.key(), slot], |row| parse(row, 0))
+                .optional()
         })
     }
 
     pub fn set_latest<'a>(
         &self,
-        files: impl IntoIterator<Item = (&'a TeamId, &'a str, &'a Summary)>,
+        files: impl IntoIterator<Item = (&'a TeamId, String, &'a Summary)>,
     ) -> Result<()> {
         let upsert = "INSERT INTO latest VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET summary = ?3 WHERE summary != ?3";
         self.with(|connection| {
             let transaction = connection.transaction()?;
-            for (team, problem, summary) in files {
-                transaction.prepare_cached(upsert)?.execute([
-                    team.key(),
-                    problem,
-                    &json(summary),
-                ])?;
+            for (team, slot, summary) in files {
+                transaction.prepare_cached(upsert)?.execute([team.key(), &slot, &json(summary)])?;
             }
             transaction.commit()
         })
@@ -90,12 +111,12 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a record is plain data")
 }
 
-fn parse<T: DeserializeOwned>(row: &Row) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(0)?.as_str()?).map_err(damaged)
+fn parse<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(damaged)
 }
 
-fn unpack<T: DeserializeOwned>(row: &Row) -> rusqlite::Result<T> {
-    packed::unpack(row.get_ref(0)?.as_blob()?).map_err(damaged)
+fn unpack<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    packed::unpack(row.get_ref(column)?.as_blob()?).map_err(damaged)
 }
 
 fn damaged(error: serde_json::Error) -> rusqlite::Error {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, TransactionBehavior};
 
 pub const IF_DAMAGED: &str =
-    "It is damaged: restore it from a backup, or move it away to judge everything again.";
+    "It is damaged: run `guessjudge repair` on the contest, which saves all that it can.";
 
 /// Marks the file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GJdg");

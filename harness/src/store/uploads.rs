@@ -3,16 +3,17 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use rusqlite::{Row, params};
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::Store;
 use crate::contest::TeamId;
 use crate::error::{Cannot, Result};
 
-const UNFINISHED: &str = ".part";
+pub(super) const UNFINISHED: &str = ".part";
 
 /// A file that the server has taken.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Upload {
     pub id: String,
     pub team: TeamId,
@@ -57,7 +58,8 @@ impl Store {
                 .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
             unfinished.try_for_each(|entry| fs::remove_file(entry.path()))
         };
-        prepare().cannot(format!("write to {}", folder.display()))
+        prepare().cannot(format!("write to {}", folder.display()))?;
+        self.complete_receipts()
     }
 
     pub fn begin_upload(&self) -> std::io::Result<NamedTempFile> {
@@ -72,6 +74,13 @@ impl Store {
             File::open(self.uploads_folder())?.sync_all()
         };
         keep().cannot(format!("write to {}", self.uploads_folder().display()))?;
+        self.list_upload(upload)?;
+        // The upload is safe without it, and the next start adds what is missing.
+        let _ = self.add_receipts([upload]);
+        Ok(())
+    }
+
+    pub(super) fn list_upload(&self, upload: &Upload) -> Result<()> {
         let Upload { id, team, problem, name, digest, size, arrived } = upload;
         let row = params![
             id,
@@ -88,7 +97,7 @@ impl Store {
         .map(drop)
     }
 
-    fn uploads_folder(&self) -> PathBuf {
+    pub(super) fn uploads_folder(&self) -> PathBuf {
         self.folder.join("uploads")
     }
 }

@@ -67,8 +67,12 @@ impl Code {
         let file = OpenOptions::new().read(true).custom_flags(flags).open(path).map_err(failed)?;
         let mut bytes = Vec::with_capacity(found.len() as usize);
         file.take(language.max_size() + 1).read_to_end(&mut bytes).map_err(failed)?;
-        check_size(language, bytes.len() as u64)?;
-        Ok(Code { language, bytes })
+        Code::new(name, bytes)
+    }
+
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Refusal> {
+        let language = Language::to_try(name);
+        check_size(language, bytes.len() as u64).map(|()| Code { language, bytes })
     }
 }
 

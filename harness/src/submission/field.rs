@@ -37,6 +37,7 @@ impl Field {
             .map(|team| (team.id.clone(), team.clone()))
             .collect();
         let mut field = Field { roster, teams, submissions: Vec::new(), warnings };
+        field.warnings.extend(contest.warnings());
 
         let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
         for entry in &contest.entries {

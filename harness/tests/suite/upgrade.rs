@@ -40,3 +40,13 @@ fn a_store_of_format_1_keeps_its_records_uploads_and_tokens() {
     );
     contains(&own.text, &["upload.py", "counts"]);
 }
+
+#[test]
+fn an_upload_in_a_store_of_format_1_goes_stale_too() {
+    let room = Room::new();
+    room.shell(&format!("cp -r {}/. .", project("harness/tests/data/store-1").display())).exits(0);
+    room.shell("rm -r submissions").exits(0);
+    room.judge("leaderboard contest.toml --results stored").exits(0);
+    room.write("contest.toml", room.read("contest.toml").replace("strikes = 5", "strikes = 6"));
+    room.judge("leaderboard contest.toml --results stored").exits(2).says(&["`uploader`", "stale"]);
+}

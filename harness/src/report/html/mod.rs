@@ -73,7 +73,11 @@ impl Page {
 
     pub fn board(standings: &Standings, audience: Audience, now: Timestamp) -> Page {
         let revealed = standings.contest.live.is_revealed(now);
-        Page::new(&standings.contest.name, &Board { standings, audience, revealed })
+        let mark = if matches!(audience, Audience::Organizer(_)) { "Private: " } else { "" };
+        Page::new(
+            format!("{mark}{}", standings.contest.name),
+            &Board { standings, audience, revealed },
+        )
     }
 
     pub fn feedback(feedback: &Feedback) -> Page {
@@ -93,6 +97,19 @@ impl Page {
     fn framed(&self, policy: &str, banner: &str, scripts: &[&str]) -> String {
         Layout { title: &self.title, policy, style: STYLE, banner, body: &self.body, scripts }
             .to_string()
+    }
+}
+
+impl Feedback<'_> {
+    /// Whether a team's page, of this or any release, is from that contest; `None` for any other text.
+    pub fn is_of_contest(page: &str, contest: &str) -> Option<bool> {
+        let (head, body) = page.split_once("<article id=\"live\">\n<p class=\"faint\"><bdi>")?;
+        let (name, rest) = body.split_once("</bdi></p>")?;
+        let (_, standing) = rest.split_once("</h1>")?;
+        let is_a_teams = standing.trim_start().lines().next()?.contains(" in all.");
+        let escaped =
+            askama::filters::escape(crate::text::line(contest), askama::filters::Html).ok()?;
+        (head.contains("<title>Feedback: ") && is_a_teams).then(|| name == escaped.to_string())
     }
 }
 

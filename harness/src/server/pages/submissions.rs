@@ -65,7 +65,7 @@ pub async fn list(State(desk): State<Shared>, headers: HeaderMap) -> Result<Resp
             let problem = &contest.problems[ticket.graded.submission.problem];
             (
                 ticket,
-                ticket.graded.summary.as_ref().map(|summary| Score { problem, summary }),
+                ticket.graded.summary.as_ref().map(|summary| Score::new(problem, summary)),
                 counts(ticket),
             )
         });

@@ -1,0 +1,49 @@
+use clap::Args;
+
+use super::options::ContestOptions;
+use super::{Status, console};
+use crate::error::{Error, Result};
+use crate::store::{self, Lock};
+use crate::text::{self, count};
+
+#[derive(Args)]
+pub struct Repair {
+    #[command(flatten)]
+    contest: ContestOptions,
+}
+
+impl Repair {
+    pub fn execute(self) -> Result<Status> {
+        let folder = self.contest.results();
+        if !folder.is_dir() {
+            return Err(Error::Input(format!(
+                "there are no results in {}; name their folder with --results",
+                folder.display()
+            )));
+        }
+        let _lock = Lock::take(&folder)?;
+        let repair = store::repair(&folder)?;
+        if let (place, files @ 1..) = &repair.unclaimed {
+            console::warn(format!(
+                "nothing says whose {} in {} were; they do not count until an [[entry]] names them, under a name with their extension",
+                count(files, "file", "files"),
+                place.display()
+            ));
+        }
+        console::print(|out| {
+            if let Some(path) = &repair.set_aside {
+                writeln!(out, "The damaged database is kept as {}.", text::line(path.display()))?;
+            }
+            let (uploads, tokens) = (
+                count(repair.uploads, "upload", "uploads"),
+                count(repair.tokens, "token", "tokens"),
+            );
+            writeln!(out, "The results are sound, with {uploads} and {tokens}.")?;
+            writeln!(
+                out,
+                "Next: `run` or `serve` judges what lacks a result, and `tokens` replaces any token that was lost."
+            )
+        })?;
+        Ok(Status::Done)
+    }
+}

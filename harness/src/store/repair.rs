@@ -1,0 +1,103 @@
+//! Makes a sound store out of what is left of a damaged one. Nothing is deleted.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rusqlite::types::Value;
+use rusqlite::{Connection, OpenFlags, params_from_iter};
+
+use super::schema::IF_DAMAGED;
+use super::{DATABASE, Store};
+use crate::error::{Cannot, Result};
+
+pub struct Repair {
+    /// Where the damaged database is now, if it was damaged.
+    pub set_aside: Option<PathBuf>,
+    pub uploads: usize,
+    pub tokens: u32,
+    /// Where files went that belong to no known upload, and how many.
+    pub unclaimed: (PathBuf, usize),
+}
+
+pub fn repair(folder: &Path) -> Result<Repair> {
+    let set_aside = match Store::open(folder).and_then(|store| store.read_everything()) {
+        Err(error) if error.to_string().contains(IF_DAMAGED) => Some(set_aside(folder)?),
+        opened => opened.map(|()| None)?,
+    };
+    let store = Store::open(folder)?;
+    if let Some(damaged) = &set_aside {
+        store.with(|sound| salvage(damaged, sound))?;
+        store.drop_unreadable_rows()?;
+    }
+    store.unlisted_receipts()?.iter().try_for_each(|upload| store.list_upload(upload))?;
+    let (files, unclaimed) = (store.unclaimed_files()?, folder.join("unclaimed"));
+    for file in &files {
+        fs::create_dir_all(&unclaimed)
+            .and_then(|()| fs::rename(file, unclaimed.join(file.file_name().unwrap_or_default())))
+            .cannot(format!("write to {}", unclaimed.display()))?;
+    }
+    let count = "SELECT count(*) FROM tokens";
+    Ok(Repair {
+        set_aside,
+        uploads: store.uploads()?.len(),
+        tokens: store.with(|connection| connection.query_row(count, [], |row| row.get(0)))?,
+        unclaimed: (unclaimed, files.len()),
+    })
+}
+
+fn set_aside(folder: &Path) -> Result<PathBuf> {
+    let names = (1..).map(|number| folder.join(format!("damaged-{number}.sqlite")));
+    let free = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+    fs::rename(folder.join(DATABASE), &free).cannot(format!("write to {}", folder.display()))?;
+    Ok(free)
+}
+
+/// Copies each table from both ends, as far as it can be read.
+fn salvage(damaged: &Path, sound: &mut Connection) -> rusqlite::Result<()> {
+    let Ok(damaged) = Connection::open_with_flags(damaged, OpenFlags::SQLITE_OPEN_READ_ONLY) else {
+        return Ok(());
+    };
+    // With this, SQLite reads a file that is shorter than its header says.
+    let _ = damaged.pragma_update(None, "writable_schema", true);
+    let transaction = sound.transaction()?;
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table'";
+    let tables: Vec<String> =
+        transaction.prepare(tables)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    for (table, order) in tables.iter().flat_map(|table| [(table, "ASC"), (table, "DESC")]) {
+        let Ok(mut select) =
+            damaged.prepare(&format!("SELECT * FROM {table} ORDER BY rowid {order}"))
+        else {
+            continue;
+        };
+        let columns = select.column_count();
+        let insert =
+            format!("INSERT OR IGNORE INTO {table} VALUES ({})", vec!["?"; columns].join(", "));
+        let rows =
+            select.query_map([], |row| (0..columns).map(|column| row.get(column)).collect())?;
+        for row in rows.map_while(Result::<Vec<Value>, _>::ok) {
+            // A garbled row fails its columns' types, and is left behind.
+            match transaction.prepare_cached(&insert)?.execute(params_from_iter(row)) {
+                Err(error)
+                    if error.sqlite_error_code()
+                        == Some(rusqlite::ErrorCode::ConstraintViolation) => {}
+                inserted => _ = inserted?,
+            }
+        }
+    }
+    transaction.commit()
+}
+
+impl Store {
+    fn read_everything(&self) -> Result<()> {
+        self.uploads()?;
+        self.unreadable_rows()?.first().map_or(Ok(()), |_| Err(IF_DAMAGED).cannot("read a record"))
+    }
+
+    /// What they held is judged again.
+    fn drop_unreadable_rows(&self) -> Result<()> {
+        self.unreadable_rows()?.into_iter().try_for_each(|(table, row)| {
+            let delete = format!("DELETE FROM {table} WHERE rowid = ?");
+            self.with(|connection| connection.execute(&delete, [row])).map(drop)
+        })
+    }
+}

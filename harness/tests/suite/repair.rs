@@ -1,0 +1,77 @@
+//! Damage to what is stored is ours, and is mended without loss.
+
+use std::fs;
+
+use crate::grades::after_a_live_contest;
+use crate::services::*;
+use crate::support::*;
+
+const DATABASE: &str = "contest.results/results.sqlite";
+
+#[test]
+fn a_damaged_upload_is_a_judge_error_until_the_same_file_comes_again() {
+    let (room, token) = after_a_live_contest();
+    let stored =
+        fs::read_dir(room.path("contest.results/uploads")).unwrap().next().unwrap().unwrap().path();
+    for kept in [0, 300] {
+        fs::write(&stored, &example("solver.c")[..kept]).unwrap();
+        let board = room.judge("run contest.toml --format json").exits(3).json();
+        has_verdict(
+            result_of(&board, "a"),
+            "judge-error",
+            &["damaged", "upload the same file again"],
+        );
+        room.judge("leaderboard contest.toml").says(&["provisional", "damaged"]);
+    }
+    assert_eq!(Server::start(&room, "").upload(&token, "a.c", example("solver.c")).status, 202);
+    has_verdict(
+        result_of(&room.judge("run contest.toml --format json").exits(0).json(), "a"),
+        "ok",
+        &[],
+    );
+}
+
+#[test]
+fn repair_keeps_every_upload_and_all_else_that_can_be_read() {
+    let (room, token) = after_a_live_contest();
+    let (good, before) = (fs::read(room.path(DATABASE)).unwrap(), without_usage(room.run()));
+    let overwritten =
+        |at: usize, bytes: &[u8]| [&good[..at], bytes, &good[at + bytes.len()..]].concat();
+    let summary = good.windows(10).position(|bytes| bytes == b"{\"verdict\"").unwrap();
+    for (number, (damaged, keeps_token)) in (1..).zip([
+        (overwritten(4096, &[7; 4096]), true),
+        (overwritten(summary, b"junk"), true),
+        (good[..good.len() - 4096].into(), true),
+        (overwritten(0, b"junk"), false),
+    ]) {
+        room.write(DATABASE, &damaged);
+        room.judge("run contest.toml").exits(3).says(&["damaged", "guessjudge repair"]);
+        room.judge("repair contest.toml").exits(0).says(&["1 upload and"]);
+        assert!(
+            fs::read(room.path(&format!("contest.results/damaged-{number}.sqlite"))).unwrap()
+                == damaged
+        );
+        assert_eq!(without_usage(room.run()), before);
+        let signs_in = Server::start(&room, "")
+            .get("/api/submissions/none", &[("authorization", &format!("Bearer {token}"))]);
+        assert_eq!(signs_in.status != 401, keeps_token, "case {number}");
+    }
+}
+
+#[test]
+fn a_database_that_was_moved_away_is_noticed() {
+    let (room, _) = after_a_live_contest();
+    fs::remove_file(room.path(DATABASE)).unwrap();
+    for command in ["run", "leaderboard"] {
+        room.judge(&format!("{command} contest.toml"))
+            .says(&["does not list 1 upload", "guessjudge repair"]);
+    }
+    Server::start(&room, "").service.wait_for("does not list 1 upload");
+    room.judge("repair contest.toml").exits(0);
+    assert_eq!(room.judge("run contest.toml").says(&["100  ok"]).err, "");
+
+    // A store of the first release has no receipts.
+    room.shell(&format!("rm {DATABASE} contest.results/receipts.jsonl")).exits(0);
+    room.judge("run contest.toml").says(&["does not list 1 upload"]);
+    room.judge("repair contest.toml").exits(0).says(&["1 file in contest.results/unclaimed"]);
+}
