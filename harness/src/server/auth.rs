@@ -1,13 +1,12 @@
 //! Who is asking. Programs send the token in a header, and browsers in a cookie.
 
 use axum::http::{HeaderMap, StatusCode, header};
+use headers::authorization::Bearer;
+use headers::{Authorization, HeaderMapExt};
 
 use super::refused::Refused;
-use super::{Shared, blocking};
+use super::{Shared, blocking, cookies};
 use crate::contest::Team;
-
-const COOKIE: &str = "guessjudge";
-const COOKIE_LIFE: u32 = 7 * 24 * 3600;
 
 pub fn header_text(headers: &HeaderMap, name: impl header::AsHeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
@@ -27,32 +26,15 @@ pub async fn by_token(
 }
 
 pub async fn by_header(desk: &Shared, headers: &HeaderMap) -> Result<Team, Refused> {
-    let credentials =
-        header_text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-    let token = credentials
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .map(|(_, token)| token);
+    let credentials = headers.typed_get::<Authorization<Bearer>>();
+    let token = credentials.as_ref().map(Authorization::token);
     by_token(desk, token, "Send your team's token, as `Authorization: Bearer TOKEN`.").await
 }
 
 pub async fn by_cookie(desk: &Shared, headers: &HeaderMap) -> Result<Team, Refused> {
-    let cookies = header_text(headers, header::COOKIE).unwrap_or_default().split(';');
-    let token = cookies
-        .filter_map(|cookie| cookie.trim().split_once('='))
-        .find(|(name, _)| *name == COOKIE)
-        .map(|(_, token)| token);
-    by_token(desk, token, "Sign in with your team's token first.").await
-}
-
-/// Sets the cookie to a token that has been checked, or clears it.
-pub fn cookie(token: Option<&str>, request: &HeaderMap) -> [(header::HeaderName, String); 1] {
-    let secure =
-        if header_text(request, "x-forwarded-proto") == Some("https") { "; Secure" } else { "" };
-    let (value, life) = token.map_or(("", 0), |token| (token.trim(), COOKIE_LIFE));
-    [(
-        header::SET_COOKIE,
-        format!("{COOKIE}={value}; Path=/; Max-Age={life}; HttpOnly; SameSite=Lax{secure}"),
-    )]
+    let token = cookies::get(headers, &cookies::own_name(headers))
+        .or_else(|| cookies::get(headers, cookies::PLAIN_NAME));
+    by_token(desk, token.as_deref(), "Sign in with your team's token first.").await
 }
 
 /// Every browser says where a post comes from, in one of two headers.

@@ -9,11 +9,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use fly_accept_encoding::Encoding;
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
-use super::auth::header_text;
 use super::pages::{self, Clock};
 use super::refused::Refused;
 use super::{Desk, Shared, blocking};
@@ -38,7 +39,7 @@ struct Edition {
     clock: Clock,
     made: Instant,
     /// From the content, so it does not betray a change that the freeze hides.
-    tag: String,
+    tag: ETag,
     plain: Bytes,
     gzipped: Bytes,
 }
@@ -73,7 +74,7 @@ async fn respond(
     kind: &str,
     request: &HeaderMap,
 ) -> Result<Response, Refused> {
-    let shown = header_text(request, header::IF_NONE_MATCH);
+    let shown = request.typed_get::<IfNoneMatch>();
     let version = *desk.version.borrow();
     let mut slot = slot.lock().await;
     let now = Timestamp::now();
@@ -90,19 +91,24 @@ async fn respond(
     drop(slot);
     let headers = [
         (header::CONTENT_TYPE, kind),
-        (header::ETAG, &edition.tag),
         (header::CACHE_CONTROL, "no-cache"),
         (header::VARY, "accept-encoding"),
     ];
-    Ok(if shown == Some(&edition.tag) {
+    let mut response = if shown.is_some_and(|shown| !shown.precondition_passes(&edition.tag)) {
         (StatusCode::NOT_MODIFIED, headers).into_response()
-    } else if header_text(request, header::ACCEPT_ENCODING)
-        .is_some_and(|accepted| accepted.contains("gzip"))
-    {
+    } else if takes_gzip(request) {
         (headers, [(header::CONTENT_ENCODING, "gzip")], edition.gzipped).into_response()
     } else {
         (headers, edition.plain).into_response()
-    })
+    };
+    response.headers_mut().typed_insert(edition.tag);
+    Ok(response)
+}
+
+fn takes_gzip(request: &HeaderMap) -> bool {
+    fly_accept_encoding::encodings_iter(request)
+        .flatten()
+        .any(|(encoding, weight)| encoding == Some(Encoding::Gzip) && weight > 0.0)
 }
 
 impl Edition {
@@ -129,7 +135,7 @@ impl Edition {
             version,
             clock: Clock::at(live, now),
             made: Instant::now(),
-            tag,
+            tag: tag.parse().expect("hex in quotes is a tag"),
             plain: plain.into(),
             gzipped: gzipped.into(),
         })

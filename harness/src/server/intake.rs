@@ -1,19 +1,16 @@
 //! Receives one upload: everything is checked before the body is read, and the body goes to disk.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-
-use axum::body::{Body, BodyDataStream, Bytes};
+use axum::body::{Body, BodyDataStream};
 use axum::http::{HeaderMap, StatusCode, header};
-use futures_util::{Stream, StreamExt};
+use futures_util::StreamExt;
 use jiff::Timestamp;
-use multer::{Constraints, Multipart, SizeLimit};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::timeout;
 
 use super::auth::header_text;
+use super::form::{ENVELOPE, FormFile};
 use super::listener::PATIENCE;
 use super::refused::Refused;
 use super::{Desk, Shared, blocking};
@@ -21,10 +18,6 @@ use crate::contest::{Language, Team, TeamId};
 use crate::store::Upload;
 use crate::{text, token};
 
-/// Room for the form around the file.
-const ENVELOPE: u64 = 16 << 10;
-/// Each of these earns a client another second.
-const SLOWEST_BYTES_A_SECOND: u64 = 16 << 10;
 const MAX_NAME: usize = 100;
 
 struct Received {
@@ -49,8 +42,8 @@ pub async fn take(
         Ok(team) => take_from(desk, team.id, problem, headers, &mut body).await,
         Err(refused) => Err(refused),
     };
-    // A client that is still sending would see a reset in place of the reason.
-    if outcome.is_err() && !headers.contains_key(header::EXPECT) {
+    // A client that is still sending would see a reset in place of the answer.
+    if outcome.is_ok() || !headers.contains_key(header::EXPECT) {
         tokio::spawn(timeout(
             PATIENCE,
             body.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
@@ -127,75 +120,27 @@ async fn receive(
     headers: &HeaderMap,
     body: &mut BodyDataStream,
 ) -> Result<Received, Refused> {
-    let boundary =
-        multer::parse_boundary(header_text(headers, header::CONTENT_TYPE).unwrap_or_default())
-            .map_err(malformed)?;
-    let whole = SizeLimit::new().whole_stream(Language::Library.max_size() + ENVELOPE);
-    let in_file = AtomicBool::new(false);
-    let mut form = Multipart::with_constraints(
-        paced(body, &in_file),
-        boundary,
-        Constraints::new().size_limit(whole),
-    );
-    let mut deadline = Instant::now() + PATIENCE;
-    let too_slow = |_| {
-        Refused::new(
-            StatusCode::REQUEST_TIMEOUT,
-            "The upload was too slow. Check your connection, and upload again.",
-        )
-    };
-    let (mut field, name) = loop {
-        let field =
-            timeout_at(deadline, form.next_field()).await.map_err(too_slow)?.map_err(malformed)?;
-        let field = field.ok_or_else(|| malformed(multer::Error::NoMultipart))?;
-        if let Some(name) = field
-            .file_name()
-            .filter(|name| field.name() == Some("file") && !name.is_empty())
-            .map(plain_name)
-        {
-            break (field, name);
-        }
-    };
-    in_file.store(true, Ordering::Relaxed);
+    let content_type = header_text(headers, header::CONTENT_TYPE).unwrap_or_default();
+    let mut sent = FormFile::find(content_type, body).await?;
+    let name = plain_name(&sent.name);
     let language = Language::to_try(&name);
     let file = desk.store.begin_upload().map_err(Refused::not_stored)?;
     let mut writer =
         tokio::fs::File::from_std(file.as_file().try_clone().map_err(Refused::not_stored)?);
     let (mut digest, mut size) = (Sha256::new(), 0);
-    while let Some(chunk) =
-        timeout_at(deadline, field.chunk()).await.map_err(too_slow)?.map_err(malformed)?
-    {
+    while let Some(chunk) = sent.chunk().await? {
         size += chunk.len() as u64;
         if size > language.max_size() {
             return Err(too_large(language));
         }
         digest.update(&chunk);
         writer.write_all(&chunk).await.map_err(Refused::not_stored)?;
-        let earned = Duration::from_secs_f64(chunk.len() as f64 / SLOWEST_BYTES_A_SECOND as f64);
-        deadline = (deadline + earned).min(Instant::now() + PATIENCE);
     }
     // As exact as the store keeps it.
     let arrived =
         Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default();
     writer.flush().await.map_err(Refused::not_stored)?;
     Ok(Received { file, name, digest: hex::encode(digest.finalize()), size, arrived })
-}
-
-/// The parser holds in memory all that precedes the file, and all that it can read without waiting.
-/// So the first is limited, and it is given one chunk at a time.
-fn paced<'a>(
-    body: &'a mut BodyDataStream,
-    in_file: &'a AtomicBool,
-) -> impl Stream<Item = Result<Bytes, axum::Error>> + Send + 'a {
-    futures_util::stream::unfold((body, 0), move |(body, passed)| async move {
-        tokio::task::yield_now().await;
-        let chunk = match passed > ENVELOPE && !in_file.load(Ordering::Relaxed) {
-            true => Err(axum::Error::new("the form is too long")),
-            false => body.next().await?,
-        };
-        let passed = passed + chunk.as_ref().map_or(0, |bytes| bytes.len() as u64);
-        Some((chunk, (body, passed)))
-    })
 }
 
 /// The last part of a name, short and printable, with its extension.
@@ -217,14 +162,4 @@ fn too_large(language: Language) -> Refused {
             text::bytes(language.max_size())
         ),
     )
-}
-
-fn malformed(error: multer::Error) -> Refused {
-    match error {
-        multer::Error::StreamSizeExceeded { .. } => too_large(Language::Library),
-        _ => Refused::new(
-            StatusCode::BAD_REQUEST,
-            "No whole file arrived. Choose a file, and send it as the multipart field `file`.",
-        ),
-    }
 }

@@ -3,7 +3,9 @@
 mod api;
 mod auth;
 mod board;
+mod cookies;
 mod desk;
+mod form;
 mod intake;
 mod judging;
 mod ledger;

@@ -3,13 +3,13 @@
 use axum::Form;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::HeaderMap;
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::{message, still};
 use crate::server::listener::PATIENCE;
 use crate::server::refused::Refused;
-use crate::server::{Shared, auth};
+use crate::server::{Shared, auth, blocking, cookies};
 
 #[derive(Deserialize)]
 struct Credentials {
@@ -30,10 +30,18 @@ pub async fn sign_in(
         tokio::time::timeout(PATIENCE, Form::<Credentials>::from_request(request, &())).await;
     let token = form.ok().and_then(Result::ok).map(|form| form.0.token);
     auth::by_token(&desk, token.as_deref(), "Type your team's token.").await?;
-    Ok((auth::cookie(token.as_deref(), &headers), Redirect::to("/submissions")).into_response())
+    let cookie = cookies::set(&headers, &cookies::own_name(&headers), token.as_deref());
+    Ok(([cookie], Redirect::to("/submissions")).into_response())
 }
 
-pub async fn sign_out(headers: HeaderMap) -> Result<Response, Refused> {
+pub async fn sign_out(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
     auth::refuse_cross_site(&headers)?;
-    Ok((auth::cookie(None, &headers), Redirect::to("/")).into_response())
+    let mut cleared = vec![cookies::set(&headers, &cookies::own_name(&headers), None)];
+    // This one may be another contest's.
+    if let Some(token) = cookies::get(&headers, cookies::PLAIN_NAME)
+        && blocking(&desk, move |desk| Ok(desk.team_with_token(&token)?)).await?.is_some()
+    {
+        cleared.push(cookies::set(&headers, cookies::PLAIN_NAME, None));
+    }
+    Ok((AppendHeaders(cleared), Redirect::to("/")).into_response())
 }

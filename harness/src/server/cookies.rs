@@ -1,0 +1,37 @@
+//! The cookie that holds a browser's token.
+
+use axum::http::{HeaderMap, HeaderName, header};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use headers::{HeaderMapExt, Host};
+
+/// The name on a scheme's usual port. It signs in on any port.
+pub const PLAIN_NAME: &str = "guessjudge";
+const LIFE: Duration = Duration::WEEK;
+
+/// A browser shares a host's cookies among all its ports, so each port has a name of its own.
+pub fn own_name(request: &HeaderMap) -> String {
+    let port = request.typed_get::<Host>().and_then(|host| host.port());
+    port.map_or(PLAIN_NAME.into(), |port| format!("{PLAIN_NAME}-{port}"))
+}
+
+/// Other sites' cookies come in the same header, and may hold any bytes.
+pub fn get(request: &HeaderMap, name: &str) -> Option<String> {
+    let lines = request.get_all(header::COOKIE).into_iter();
+    lines
+        .flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
+        .find(|cookie| cookie.name() == name)
+        .map(|cookie| cookie.value().into())
+}
+
+/// Sets a cookie to a token that has been checked, or clears it.
+pub fn set(request: &HeaderMap, name: &str, token: Option<&str>) -> (HeaderName, String) {
+    let (value, life) = token.map_or(("", Duration::ZERO), |token| (token.trim(), LIFE));
+    let cookie = Cookie::build((name, value))
+        .path("/")
+        .max_age(life)
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https"));
+    (header::SET_COOKIE, cookie.to_string())
+}
