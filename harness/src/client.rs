@@ -1,14 +1,16 @@
 //! A contestant's side of the server's API.
 
+use std::env;
 use std::time::Duration;
 
+use hyper_util::client::proxy::matcher::Matcher;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::multipart::{Form, Part};
-use ureq::{Agent, Body};
+use ureq::{Agent, Body, Proxy};
 use url::Url;
 
 use crate::error::{Cannot, Error, Result};
@@ -20,6 +22,8 @@ pub struct Client {
     agent: Agent,
     server: Url,
     authorization: String,
+    /// The variable that names the proxy, if one is used.
+    proxy_variable: Option<String>,
 }
 
 impl Client {
@@ -43,7 +47,9 @@ impl Client {
         // The same cryptography as the NATS client's, so that the binary holds only one.
         #[allow(deprecated, reason = "the alternative adds a large C library to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
+        let (proxy_variable, proxy) = proxy_for(&server)?.unzip();
         let config = Agent::config_builder()
+            .proxy(proxy)
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_connect(Some(Duration::from_secs(20)))
@@ -53,6 +59,7 @@ impl Client {
             agent: config.build().into(),
             server,
             authorization: format!("Bearer {}", token.trim()),
+            proxy_variable,
         })
     }
 
@@ -127,7 +134,10 @@ impl Client {
             error: String,
         }
         let origin = self.server.origin().ascii_serialization();
-        let mut response = sent.cannot(format!("reach {origin}"))?;
+        let route = self.proxy_variable.as_ref().map(|variable| {
+            format!(" through the proxy in {variable} (add the host to no_proxy to go direct)")
+        });
+        let mut response = sent.cannot(format!("reach {origin}{}", route.unwrap_or_default()))?;
         let body = response
             .body_mut()
             .with_config()
@@ -147,6 +157,29 @@ impl Client {
             .map_or_else(|_| strange(), |refusal: Refusal| refusal.error);
         Err(if status.is_server_error() { Error::Judge(message) } else { Error::Input(message) })
     }
+}
+
+/// The proxy, and the variable that names it. Left alone, `ureq` takes any scheme's variable.
+fn proxy_for(server: &Url) -> Result<Option<(String, Proxy)>> {
+    let setting = |name: &str| {
+        [name.to_owned(), name.to_uppercase()].into_iter().find_map(|name| {
+            env::var(&name).ok().filter(|value| !value.is_empty()).map(|value| (name, value))
+        })
+    };
+    let Some((variable, address)) =
+        setting(&format!("{}_proxy", server.scheme())).or_else(|| setting("all_proxy"))
+    else {
+        return Ok(None);
+    };
+    let exempt = setting("no_proxy").map(|(_, hosts)| hosts).unwrap_or_default();
+    let origin = server.origin().ascii_serialization().parse().cannot_use("use --server")?;
+    let matcher = Matcher::builder().all(&address).no(&exempt).build();
+    // The matcher takes `*` for every name, but for no IP address.
+    if exempt.trim() == "*" || matcher.intercept(&origin).is_none() {
+        return Ok(None);
+    }
+    let proxy = Proxy::new(&address).cannot_use(format!("use the proxy in {variable}"))?;
+    Ok(Some((variable, proxy)))
 }
 
 #[derive(Deserialize)]

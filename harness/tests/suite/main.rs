@@ -15,6 +15,7 @@ mod libraries;
 mod live;
 mod pages;
 mod players;
+mod proxies;
 mod reliability;
 mod remote;
 mod repair;
