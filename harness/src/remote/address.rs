@@ -1,10 +1,14 @@
 //! Where the server is, and how to get in. Credentials are taken out first, so no message has them.
 
 use std::error::Error as _;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fmt, io};
 
-use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, ServerAddr};
+use async_nats::{
+    Client, ClientError, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr,
+};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Cannot, Error, Result};
@@ -13,6 +17,8 @@ pub struct Address {
     servers: Vec<ServerAddr>,
     /// A user and a password, or a token alone.
     login: Option<(String, Option<String>)>,
+    /// Whether the last try to reconnect was turned away for its credentials.
+    refused: Arc<AtomicBool>,
 }
 
 impl Address {
@@ -22,7 +28,7 @@ impl Address {
             Error::Input("--nats must be like nats://HOST:4222 or tls://USER:PASSWORD@HOST, with any of , / ? # @ in a password percent-encoded".into())
         };
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let mut address = Address { servers: Vec::new(), login: None };
+        let mut address = Address { servers: Vec::new(), login: None, refused: Arc::default() };
         for written in urls.split(',').map(str::trim) {
             let url =
                 if written.contains("://") { written.into() } else { format!("nats://{written}") };
@@ -44,19 +50,36 @@ impl Address {
     pub async fn connect(&self) -> Result<Client> {
         let back_off = |attempts: usize| Duration::from_millis(200) * attempts.min(5) as u32;
         let options = self.options().await?.name("guessjudge").reconnect_delay_callback(back_off);
+        let refused = Arc::clone(&self.refused);
+        let options = options.event_callback(move |event| {
+            // The client reconnects by itself, and tells of a failure only by its kind's text.
+            let violation = ConnectErrorKind::AuthorizationViolation.to_string();
+            let is_refusal = event == Event::ClientError(ClientError::Other(violation));
+            refused.store(is_refusal, Ordering::Relaxed);
+            std::future::ready(())
+        });
         let connected = options.ping_interval(Duration::from_secs(10)).connect(&self.servers[..]);
         connected.await.map_err(|error| match error.kind() {
             ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-                Error::Input(format!(
-                    "the NATS server at {self} refused the credentials; give them in the URL, or in \
-                     NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or NATS_NKEY"
-                ))
+                Error::Input(self.refusal())
             }
             _ if is_about_tls(&error) => Error::Input(format!(
                 "TLS with {self} failed: {error}; check NATS_CA, NATS_CERT and NATS_KEY"
             )),
             _ => Error::Judge(error.to_string()),
         })
+    }
+
+    /// Why a lost connection stays lost, if the credentials are the cause.
+    pub fn standing_refusal(&self) -> Option<String> {
+        self.refused.load(Ordering::Relaxed).then(|| self.refusal())
+    }
+
+    fn refusal(&self) -> String {
+        format!(
+            "the NATS server at {self} refused the credentials; give them in the URL, or in \
+             NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_CREDS or NATS_NKEY"
+        )
     }
 
     /// The variables are those of the `nats` command.

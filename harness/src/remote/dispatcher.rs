@@ -194,8 +194,10 @@ impl Shared {
         let mut wanted = lock(&self.wanted);
         let complaints = match roll {
             Some(roll) => wanted.keys().filter_map(|&language| roll.complaint(language)).collect(),
-            None if wanted.is_empty() => Vec::new(),
-            None => vec![format!("waiting for the NATS server at {} to come back", self.address)],
+            None if wanted.is_empty() => Vec::from_iter(self.address.standing_refusal()),
+            None => vec![self.address.standing_refusal().unwrap_or_else(|| {
+                format!("waiting for the NATS server at {} to come back", self.address)
+            })],
         };
         wanted.retain(|_, out| *out > 0);
         complaints

@@ -18,6 +18,8 @@ use crate::submission::Refusal;
 use crate::sync::lock;
 use crate::{packed, token};
 
+const FETCHES: u32 = 5;
+
 struct Errand<'a> {
     worker: &'a Arc<Worker>,
     offer: Offer,
@@ -56,7 +58,7 @@ impl Errand<'_> {
         tracing::info!(job = %self.offer.id, "started");
         let worker = Arc::clone(self.worker);
         let judged = async {
-            let job = wire::decode_job(worker.hub.unwrap(&self.offer.job).await?)?;
+            let job = wire::decode_job(self.fetch().await?)?;
             Ok::<_, Failure>(
                 tokio::task::spawn_blocking(move || worker.judge.judge(&job, &|_| {})).await?,
             )
@@ -74,6 +76,18 @@ impl Errand<'_> {
             true => AckKind::Ack,
             false => self.abandon().await,
         }
+    }
+
+    /// A cluster that has just lost a node fails a few requests, which is no failure of the job's.
+    async fn fetch(&self) -> Result<Vec<u8>, Failure> {
+        for _ in 1..FETCHES {
+            match self.worker.hub.unwrap(&self.offer.job).await {
+                Ok(bytes) => return Ok(bytes),
+                Err(cause) => tracing::debug!(job = %self.offer.id, "cannot fetch it yet: {cause}"),
+            }
+            sleep(HEARTBEAT).await;
+        }
+        self.worker.hub.unwrap(&self.offer.job).await
     }
 
     /// Keeps trying through an outage. An owner that stays away for a whole lease is gone.

@@ -20,6 +20,8 @@ const STREAM: &str = "GUESSJUDGE_JOBS";
 const BUCKET: &str = "guessjudge";
 /// Whatever a killed process left goes after this. An owner offers a job again if it still wants it.
 const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
+/// In a cluster, so that any one node may stop.
+const REPLICAS: usize = 3;
 const MAX_INLINE: usize = 32 << 10;
 const TRANSFER_TIME: Duration = Duration::from_secs(120);
 
@@ -81,7 +83,28 @@ impl Hub {
                     .await?
             }
         };
-        Ok(Hub { client, context, jobs, files })
+        let hub = Hub { client, context, jobs, files };
+        if hub.client.server_info().cluster.is_some() {
+            for name in [STREAM, &format!("OBJ_{BUCKET}")] {
+                hub.replicate(name).await?;
+            }
+        }
+        Ok(hub)
+    }
+
+    /// A step of its own, since the stream may be older than the cluster's third node.
+    async fn replicate(&self, name: &str) -> Result<(), Failure> {
+        let config = self.context.get_stream(name).await?.cached_info().config.clone();
+        let wanted =
+            stream::Config { num_replicas: config.num_replicas.max(REPLICAS), ..config.clone() };
+        if wanted != config
+            && let Err(cause) = self.context.update_stream(wanted).await
+        {
+            tracing::warn!(
+                "cannot keep {name} on {REPLICAS} nodes, so the loss of one may stall judging: {cause}"
+            );
+        }
+        Ok(())
     }
 
     pub fn is_connected(&self) -> bool {

@@ -56,7 +56,7 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
         tracing::info!(version = %VERSION, slots, "taking {} from {address}", Language::list(&languages));
         tokio::select! {
             failed = worker.answer_roll_calls() => failed?,
-            failed = worker.take_jobs(&languages, &free) => failed?,
+            failed = worker.take_jobs(&address, &languages, &free) => failed?,
             () = stop => {}
         }
         tracing::info!("stopping");
@@ -119,11 +119,12 @@ impl Worker {
 
     async fn take_jobs(
         self: &Arc<Self>,
+        address: &Address,
         languages: &[Language],
         free: &Arc<Semaphore>,
     ) -> Result<(), Failure> {
         let mut bell = self.hub.client.subscribe(BELL).await?;
-        let (mut lanes, mut in_trouble) = (Lanes::new(), false);
+        let (mut lanes, mut in_trouble, mut was_refused) = (Lanes::new(), false, false);
         loop {
             let slot = Arc::clone(free).acquire_owned().await?;
             while bell.next().now_or_never().flatten().is_some() {}
@@ -135,7 +136,11 @@ impl Worker {
                 Ok(_) if in_trouble => tracing::info!("the NATS server is back"),
                 _ => {}
             }
-            in_trouble = pulled.is_err();
+            let refusal = address.standing_refusal();
+            if let Some(refusal) = refusal.as_ref().filter(|_| !was_refused) {
+                tracing::warn!("{refusal}");
+            }
+            (in_trouble, was_refused) = (pulled.is_err(), refusal.is_some());
             match pulled {
                 Ok(Some((language, message))) => {
                     let worker = Arc::clone(self);

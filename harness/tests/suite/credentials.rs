@@ -146,3 +146,28 @@ fn credentials_and_tls_work_for_a_live_contest_and_reach_no_log() {
         &["same", "mistaken", &tokens["a"]],
     );
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_password_that_is_refused_after_a_restart_is_named_as_the_cause() {
+    let room = Room::with(&contest("", ""), &[]);
+    let login = "env PATH=/none NATS_USER=judge NATS_PASSWORD=old";
+    let (nats, elsewhere) = (Nats::start(&room, -1, "--user judge --pass old"), Room::new());
+    let (port, worker) = (nats.port.into(), nats.worker(&elsewhere, login));
+    // The worker has no compiler, so this keeps the run waiting.
+    room.write("submissions/b.c", example("solver.c"));
+    let run = format!(
+        "env NATS_USER=judge NATS_PASSWORD=old guessjudge run contest.toml --nats {}",
+        nats.url()
+    );
+    let run = Service::start(&room, room.command(&run));
+    run.wait_for("waiting for a worker");
+    drop(nats);
+    let nats = Nats::start(&room, port, "--user judge --pass new");
+    for service in [&worker, &run] {
+        contains(&service.wait_for("refused the credentials"), &["NATS_PASSWORD"]);
+    }
+    drop(nats);
+    let _nats = Nats::start(&room, port, "--user judge --pass old");
+    worker.wait_for("is back");
+}

@@ -2,6 +2,7 @@
 
 mod browser;
 mod builds;
+mod cluster;
 mod contest_file;
 mod credentials;
 mod feedback;

@@ -1,7 +1,6 @@
 //! Workers, against a real `nats-server`.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
+use std::io::Write;
 
 use rustix::process::Signal;
 use serde_json::Value;
@@ -30,20 +29,8 @@ fn slow_contest(seconds: u32) -> Room {
     room
 }
 
-/// A connection that speaks the server's text protocol.
-fn raw(nats: &Nats, commands: &str) -> (TcpStream, impl Iterator<Item = String> + use<>) {
-    let mut stream = TcpStream::connect(("127.0.0.1", nats.port)).unwrap();
-    stream.set_read_timeout(Some(std::time::Duration::from_secs(100))).unwrap();
-    stream.write_all(format!("CONNECT {{\"verbose\":false}}\r\n{commands}").as_bytes()).unwrap();
-    let lines = BufReader::new(stream.try_clone().unwrap()).lines().map(Result::unwrap);
-    (stream, lines)
-}
-
 fn stored_messages(nats: &Nats) -> u64 {
-    let (_stream, mut lines) =
-        raw(nats, "SUB answer 1\r\nPUB $JS.API.STREAM.LIST answer 0\r\n\r\n");
-    let list: Value =
-        serde_json::from_str(&lines.find(|line| line.starts_with('{')).unwrap()).unwrap();
+    let list = nats.ask("$JS.API.STREAM.LIST");
     assert_eq!(list["total"], 2);
     list["streams"]
         .as_array()
@@ -250,7 +237,7 @@ fn the_user_is_told_what_is_being_waited_for() {
     plain.wait_for("verdict=ok");
 
     let (mut stranger, mut lines) =
-        raw(&nats, "SUB guessjudge.roll 1\r\nPUB guessjudge.roll 3\r\n9.9\r\n");
+        nats.raw("SUB guessjudge.roll 1\r\nPUB guessjudge.roll 3\r\n9.9\r\n");
     plain.wait_for("declining the jobs of version 9.9");
     let caller = lines
         .find_map(|line| line.split(' ').find(|word| word.starts_with("_INBOX")).map(String::from))

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::Command;
 
 use serde_json::Value;
@@ -131,6 +133,23 @@ impl Nats {
 
     pub fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
+    }
+
+    /// A connection that speaks the server's text protocol.
+    pub fn raw(&self, commands: &str) -> (TcpStream, impl Iterator<Item = String> + use<>) {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(100))).unwrap();
+        stream
+            .write_all(format!("CONNECT {{\"verbose\":false}}\r\n{commands}").as_bytes())
+            .unwrap();
+        let lines = BufReader::new(stream.try_clone().unwrap()).lines().map(Result::unwrap);
+        (stream, lines)
+    }
+
+    pub fn ask(&self, subject: &str) -> Value {
+        let (_stream, mut lines) =
+            self.raw(&format!("SUB answer 1\r\nPUB {subject} answer 0\r\n\r\n"));
+        serde_json::from_str(&lines.find(|line| line.starts_with('{')).unwrap()).unwrap()
     }
 
     /// Returns once it takes jobs.
