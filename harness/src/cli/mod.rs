@@ -14,6 +14,7 @@ mod serve;
 mod single;
 mod start;
 mod submit;
+mod token_file;
 mod tokens;
 mod worker;
 

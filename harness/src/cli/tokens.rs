@@ -1,8 +1,10 @@
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::options::ContestOptions;
+use super::token_file::{HEADER, TokenFile};
 use super::{Status, console};
 use crate::contest::{Roster, TeamId};
 use crate::error::{Cannot, Error, Result};
@@ -17,7 +19,12 @@ pub struct Tokens {
     /// Give this team a new token; its old one stops working
     #[arg(long, value_name = "TEAM")]
     reset: Option<String>,
+    /// Add the new tokens to this private file, and print none
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
+
+type Token<'a> = (&'a TeamId, String);
 
 impl Tokens {
     pub fn execute(self) -> Result<Status> {
@@ -28,6 +35,7 @@ impl Tokens {
             )
         };
         let roster = Roster::load(&self.contest.load()?.roster.ok_or_else(no_roster)?)?;
+        roster.warnings.iter().for_each(console::warn);
         let teams = match &self.reset {
             None => roster.teams.iter().collect(),
             Some(id) => {
@@ -40,33 +48,62 @@ impl Tokens {
         let fresh =
             teams.iter().map(|team| Ok((&team.id, token::random()?))).collect::<Result<_>>()?;
         let store = Store::open(&self.contest.results())?;
-        let issued = store.set_tokens(fresh, self.reset.is_some())?;
-        if let Err(error) = print(&issued) {
-            // Nobody has seen these, so the next call must issue them again.
-            issued.iter().try_for_each(|(_, token)| store.revoke_token(token))?;
-            let lost = if self.reset.is_some() {
-                " (the old one is revoked, so run this again)"
-            } else {
-                ""
-            };
-            return Err(error).cannot(format!("print the tokens{lost}"));
-        }
-        if issued.is_empty() {
+        let issued = match &self.output {
+            Some(path) => self.issue_into(path, &store, fresh)?,
+            None => self.issue_and_print(&store, fresh)?,
+        };
+        if issued == 0 {
             console::note(
                 "note",
                 "every team has a token already; --reset TEAM replaces a lost one",
             );
+        } else if let Some(path) = &self.output {
+            let count = text::count(issued, "token", "tokens");
+            let stale = self.reset.as_ref().map_or("", |_| "; only a team's last line works");
+            console::note("added", format!("{count} to {}{stale}", path.display()));
         }
         Ok(Status::Done)
     }
+
+    /// A token is on disk before it counts, so neither a failure nor a kill loses one.
+    fn issue_into(&self, path: &Path, store: &Store, fresh: Vec<Token>) -> Result<usize> {
+        let mut file = TokenFile::open(path)?;
+        let issued = store.set_tokens(fresh, self.reset.is_some(), |issued| {
+            rows(issued)
+                .and_then(|rows| file.add(&rows))
+                .cannot(format!("write {}, so no token has changed", path.display()))
+        });
+        if issued.is_err() {
+            file.restore().cannot(format!("take unissued tokens out of {}", path.display()))?;
+        }
+        Ok(issued?.len())
+    }
+
+    /// Prints afterwards, since a slow reader would keep a running server out of the store.
+    fn issue_and_print(&self, store: &Store, fresh: Vec<Token>) -> Result<usize> {
+        let issued = store.set_tokens(fresh, self.reset.is_some(), |_| Ok(()))?;
+        if let Err(error) = print(&issued) {
+            // Nobody has seen these, so the next call must issue them again.
+            issued.iter().try_for_each(|(_, token)| store.revoke_token(token))?;
+            let lost =
+                self.reset.as_ref().map_or("", |_| " (the old one is revoked, so run this again)");
+            return Err(error).cannot(format!("print the tokens{lost}"));
+        }
+        Ok(issued.len())
+    }
 }
 
-fn print(issued: &[(&TeamId, String)]) -> csv::Result<()> {
-    let mut writer = csv::Writer::from_writer(std::io::stdout());
-    writer.write_record(["team", "token"])?;
+fn print(issued: &[Token]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "{HEADER}")?;
+    out.write_all(&rows(issued)?)?;
+    out.flush()
+}
+
+fn rows(issued: &[Token]) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     issued
         .iter()
         .try_for_each(|(team, token)| writer.write_record([&as_text(&text::line(team)), token]))?;
-    writer.flush()?;
-    Ok(std::io::stdout().flush()?)
+    writer.into_inner().map_err(|error| error.into_error())
 }

@@ -10,11 +10,17 @@ use crate::error::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const RUNS_ON: &str = "a cell runs on into the next rows; close its \"quote\"";
+const MAY_RUN_ON: &str =
+    "a cell has several lines that look like rows; if they are teams, mend its \"quotes\"";
+
+/// A row's number, and what is wrong with it.
+type Fault = (u64, String);
 
 #[derive(Debug, Default)]
 pub struct Roster {
     /// In the file's order.
     pub teams: Vec<Team>,
+    pub warnings: Vec<String>,
     by_id: BTreeMap<TeamId, usize>,
     by_name: BTreeMap<TeamId, Vec<usize>>,
 }
@@ -25,6 +31,8 @@ struct Row {
     cells: Vec<String>,
     /// A quote is left open, and has swallowed what follows.
     runs_on: bool,
+    /// If it has several lines, the fewest cells that one of them would have as a row.
+    narrowest_line: Option<usize>,
 }
 
 struct Header {
@@ -38,8 +46,13 @@ struct Header {
 impl Roster {
     pub fn load(path: &Path) -> Result<Roster> {
         let bytes = super::read_bounded(path, "roster")?;
-        Roster::parse(&bytes)
-            .map_err(|(row, fault)| Error::Input(format!("{}, row {row}: {fault}", path.display())))
+        let locate = |(row, fault): Fault| {
+            format!("{}, row {row}: {}", path.display(), crate::text::line(fault))
+        };
+        let (roster, doubts) = Roster::parse(&bytes).map_err(|faults| {
+            Error::Input(faults.into_iter().map(locate).collect::<Vec<_>>().join("\n"))
+        })?;
+        Ok(Roster { warnings: doubts.into_iter().map(locate).collect(), ..roster })
     }
 
     pub fn by_id(&self, id: &TeamId) -> Option<&Team> {
@@ -54,52 +67,60 @@ impl Roster {
         self.by_id(label).map_or_else(named, |team| vec![team])
     }
 
-    fn parse(bytes: &[u8]) -> Result<Roster, (u64, String)> {
+    /// The roster and what is doubtful in it, or else every fault.
+    fn parse(bytes: &[u8]) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
         let text = str::from_utf8(bytes).map_err(|error| {
             let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            (row as u64, "this is not UTF-8 text; save it again as \"CSV UTF-8\"".to_owned())
+            vec![(row as u64, "this is not UTF-8 text; save it again as \"CSV UTF-8\"".to_owned())]
         })?;
         // One kind of line break, so that rows are numbered as a spreadsheet numbers them.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let header = Header::find(&text)?;
+        let header = Header::find(&text).map_err(|fault| vec![fault])?;
         let mut roster = Roster::default();
-        let mut first_rows = Vec::new();
-        for Row { number: row, cells, runs_on } in
-            rows(&text, header.separator).filter(|row| row.number > header.row)
-        {
-            if runs_on {
-                return Err((row, RUNS_ON.into()));
+        let (mut team_rows, mut doubts, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        for row in rows(&text, header.separator).filter(|row| row.number >= header.row) {
+            if row.narrowest_line.is_some_and(|cells| cells >= header.width) {
+                doubts.push((row.number, MAY_RUN_ON.into()));
             }
-            let Some(team) = header.team(&cells).map_err(|fault| (row, fault))? else { continue };
-            let place = roster.teams.len();
-            if let Some(earlier) = roster.by_id.insert(team.id.clone(), place) {
-                let (id, twin, twin_row) =
-                    (&team.id, &roster.teams[earlier].id, first_rows[earlier]);
-                return Err((
-                    row,
-                    format!(
-                        "the id `{id}` repeats `{twin}` of row {twin_row}; give each team its own"
-                    ),
-                ));
-            } else if place == MAX_TEAMS {
-                return Err((
-                    row,
-                    format!("there are more than {MAX_TEAMS} teams; split the contest"),
-                ));
+            let added = match header.team(&row) {
+                Ok(None) => continue,
+                Ok(Some(team)) => roster.add(team, &team_rows),
+                Err(fault) => Err(fault),
+            };
+            match added {
+                Ok(()) => team_rows.push(row.number),
+                Err(fault) => faults.push((row.number, fault)),
             }
-            if let Some(name) = TeamId::new(&team.name) {
-                roster.by_name.entry(name).or_default().push(place);
+            if team_rows.len() + faults.len() > MAX_TEAMS {
+                let fault = format!("there are more than {MAX_TEAMS} teams; split the contest");
+                faults.push((row.number, fault));
+                break;
             }
-            roster.teams.push(team);
-            first_rows.push(row);
         }
-        Ok(roster)
+        if faults.is_empty() { Ok((roster, doubts)) } else { Err(faults) }
+    }
+
+    /// `rows` has the row of each team so far.
+    fn add(&mut self, team: Team, rows: &[u64]) -> Result<(), String> {
+        if let Some(&earlier) = self.by_id.get(&team.id) {
+            let (id, twin, row) = (&team.id, &self.teams[earlier].id, rows[earlier]);
+            return Err(format!(
+                "the id `{id}` repeats `{twin}` of row {row}; give each team its own"
+            ));
+        }
+        let place = self.teams.len();
+        self.by_id.insert(team.id.clone(), place);
+        if let Some(name) = TeamId::new(&team.name) {
+            self.by_name.entry(name).or_default().push(place);
+        }
+        self.teams.push(team);
+        Ok(())
     }
 }
 
 impl Header {
     /// The first row with `id` and `name`, or else with `id`, under whichever separator gives one.
-    fn find(text: &str) -> Result<Header, (u64, String)> {
+    fn find(text: &str) -> Result<Header, Fault> {
         let under = |separator| {
             rows(text, separator).take(100).filter_map(move |Row { number: row, cells, .. }| {
                 let column =
@@ -123,17 +144,22 @@ impl Header {
         ))
     }
 
-    /// `None` for an empty row, or the header again where two lists were pasted together.
-    fn team(&self, cells: &[String]) -> Result<Option<Team>, String> {
+    /// `None` for an empty row or the header, which comes again where two lists were pasted together.
+    fn team(&self, Row { cells, runs_on, .. }: &Row) -> Result<Option<Team>, String> {
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
         let name = self.name.map_or("", cell);
-        if cells.iter().skip(self.width).any(|extra| !extra.is_empty()) {
+        if *runs_on || cell(self.id).contains('\n') {
+            return Err(RUNS_ON.into());
+        } else if cells.iter().skip(self.width).any(|extra| !extra.is_empty()) {
             let separator = char::from(self.separator);
             return Err(format!(
                 "it has more cells than the header; put \"quotes\" around a cell with {separator:?} in it, and no space before them"
             ));
-        } else if cell(self.id).contains('\n') {
-            return Err(RUNS_ON.into());
+        } else if is_rounded_number(cell(self.id)) {
+            return Err(format!(
+                "the id `{}` is a long number that a spreadsheet has rounded; format the column as text, and enter or import the ids again",
+                cell(self.id)
+            ));
         }
         match TeamId::new(cell(self.id)) {
             Some(id)
@@ -152,6 +178,22 @@ impl Header {
     }
 }
 
+/// Like `4.01123E+11`, with a point or a comma.
+fn is_rounded_number(id: &str) -> bool {
+    id.to_ascii_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
+}
+
+/// The reader forgives a quote that is closed in mid-cell or never. So each cell of several lines
+/// is looked for as it should have been written.
+fn runs_on(record: &ByteRecord, written: &str) -> bool {
+    let mut tall = record.iter().filter(|cell| cell.contains(&b'\n')).map(String::from_utf8_lossy);
+    let found = tall.try_fold(written, |rest, cell| {
+        let after = |cell: &str| rest.split_once(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        Some(after(&cell).or_else(|| after(cell.trim_end_matches(' ')))?.1)
+    });
+    found.is_none()
+}
+
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut reader: Reader<&[u8]> = ReaderBuilder::new()
         .delimiter(separator)
@@ -168,10 +210,17 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             .take_while(|&&byte| byte == b'\n')
             .count();
         let cells = record.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
-        let written = &text.as_bytes()[start.byte() as usize..reader.position().byte() as usize];
-        let runs_on = written.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
-            && record.as_slice().contains(&b'\n');
-        Some(Row { number: start.line() + blank as u64, cells: cells.collect(), runs_on })
+        let written = &text[start.byte() as usize..reader.position().byte() as usize];
+        let widths = written
+            .trim_matches('\n')
+            .lines()
+            .map(|line| line.split(char::from(separator)).count());
+        Some(Row {
+            number: start.line() + blank as u64,
+            cells: cells.collect(),
+            runs_on: runs_on(&record, written),
+            narrowest_line: widths.min().filter(|_| record.as_slice().contains(&b'\n')),
+        })
     })
 }
 
@@ -187,10 +236,12 @@ mod tests {
             "ID;Name\n007;Doe, A\n;\n\nb;\n",
             "Course,Algo\nID,CS101\n\nid,name,note\n007,\"Doe, A\",\"two,\nlines\"\nid,name\nb,,5\" tall\n",
             "id,name\n007,\"Doe,\nA\"\nb\n",
+            "id,name,note,height\n007,\"Doe, A\",\"said \"\"hi\"\",\n\nleft\" ,5\" tall\nb\n",
             "sep=;\rid;name\r007;Doe, A\rb",
             "Class list, autumn\n\nMail\t NAME \tId\nx\tDoe, A\t 007 \n\t\t\ny\t\tb\n",
         ] {
-            let roster = Roster::parse(saved.as_bytes()).unwrap();
+            let (roster, doubts) = Roster::parse(saved.as_bytes()).unwrap();
+            assert_eq!(doubts, []);
             let teams: Vec<_> =
                 roster.teams.iter().map(|team| (team.id.spelling(), team.name.as_str())).collect();
             assert_eq!(teams, [("007", "Doe, A"), ("b", "b")], "{saved:?}");
@@ -207,8 +258,14 @@ mod tests {
             (b"id,name\n,Nobody\n", 2, "has no id"),
             (b"id,name\na,Doe, A\n", 2, "quotes"),
             (b"id,name\na,\"Doe\nb,B\n", 2, "close its"),
+            (b"id,name\na,\"Ann\nb,Bob\nc,Cy\nd,\"Di\ne,Ed\n", 2, "close its"),
+            (b"id,name\na,\"Ann\nb,\"Bob\"\nc,\"Cy\n", 2, "close its"),
+            (b"id,name,\"note\na,A,x\n", 1, "close its"),
+            (b"id\n4e11\n4.01123E+11\n", 3, "as text"),
+            (b"id;name\n4,01123E+11;A\n", 2, "as text"),
+            (b"id\n4e+11\n", 2, "as text"),
         ] {
-            let (at, fault) = Roster::parse(saved).unwrap_err();
+            let (at, fault) = Roster::parse(saved).unwrap_err().remove(0);
             assert!(at == row && fault.contains(words), "row {at}: {fault}");
         }
     }
@@ -217,7 +274,9 @@ mod tests {
     fn twenty_thousand_teams_are_the_limit() {
         let roster =
             |teams| (0..teams).fold("id\n".to_owned(), |text, id: usize| text + &format!("{id}\n"));
-        assert_eq!(Roster::parse(roster(MAX_TEAMS).as_bytes()).unwrap().teams.len(), MAX_TEAMS);
-        assert!(Roster::parse(roster(MAX_TEAMS + 1).as_bytes()).unwrap_err().1.contains("20000"));
+        assert_eq!(Roster::parse(roster(MAX_TEAMS).as_bytes()).unwrap().0.teams.len(), MAX_TEAMS);
+        assert!(
+            Roster::parse(roster(MAX_TEAMS + 1).as_bytes()).unwrap_err()[0].1.contains("20000")
+        );
     }
 }

@@ -12,10 +12,12 @@ fn hash(token: &str) -> String {
 
 impl Store {
     /// Returns those that were taken: all with `replace`, or else those of teams that had none.
+    /// They are shown to `keep` first, and nothing changes if it fails.
     pub fn set_tokens<'a>(
         &self,
         mut tokens: Vec<(&'a TeamId, String)>,
         replace: bool,
+        keep: impl FnOnce(&[(&TeamId, String)]) -> Result<()>,
     ) -> Result<Vec<(&'a TeamId, String)>> {
         let insert = format!(
             "INSERT OR {} INTO tokens VALUES (?, ?)",
@@ -28,8 +30,11 @@ impl Store {
                     taken.push((team, token));
                 }
             }
-            transaction.commit().map(|()| taken)
-        })
+            match keep(&taken) {
+                Ok(()) => transaction.commit().map(|()| Ok(taken)),
+                Err(error) => Ok(Err(error)),
+            }
+        })?
     }
 
     pub fn revoke_token(&self, token: &str) -> Result<()> {

@@ -31,6 +31,8 @@ impl Field {
         let Search { candidates, folders, warnings, .. } =
             Search::run(contest, roster.as_ref().unwrap_or(&Roster::default()))?;
         refuse_clashes(contest, &candidates)?;
+        let doubts = roster.iter().flat_map(|roster| roster.warnings.clone());
+        let warnings = doubts.chain(warnings).collect();
         let teams = roster
             .iter()
             .flat_map(|roster| &roster.teams)

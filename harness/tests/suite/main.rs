@@ -24,5 +24,6 @@ mod services;
 mod sources;
 mod store;
 mod support;
+mod tokens;
 mod upgrade;
 mod uploads;
