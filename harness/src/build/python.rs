@@ -17,10 +17,11 @@ assert sys.version_info >= (3, 8), 'it is too old'
 real, library = os.path.realpath(sys.executable), os.path.dirname(os.__file__)
 print(sys.version.replace('\\n', ' '), real, library, sep='\\n')";
 
-/// Standard modules that take longer to import than a game takes to play. The launcher seeds `random`.
+/// Standard modules that take longer to import than a game takes to play. The launcher seeds
+/// `random` and adapts `mmap`.
 #[rustfmt::skip]
-const PRELOADABLE: [&str; 27] = [
-    "__future__", "argparse", "doctest", "unittest",
+const PRELOADABLE: [&str; 29] = [
+    "__future__", "argparse", "asyncio", "doctest", "mmap", "unittest",
     "bisect", "collections", "collections.abc", "copy", "dataclasses", "datetime",
     "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json", "logging", "math",
     "operator", "random", "re", "secrets", "statistics", "string", "threading", "typing",

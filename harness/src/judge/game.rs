@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::rules::{Ending, Game, Limits, Play, Referee, Role, Secret, Verdict};
 use crate::sandbox::{
     Aftermath, Breach, Budget, Death, Isolation, Launcher, MAX_THREADS, Message, Player, Program,
-    Received, Runtime,
+    Received, Runtime, check_headroom,
 };
 use crate::submission::Refusal;
 use crate::text;
@@ -22,6 +22,8 @@ pub struct Table<'a> {
     isolation: Isolation,
     launcher: Option<Launcher>,
     first_game: bool,
+    /// Whether the machine's own limits are known not to be why games are lost.
+    has_headroom: bool,
     clock: Duration,
     pub cpu: Duration,
     pub peak_memory: u64,
@@ -43,6 +45,7 @@ impl<'a> Table<'a> {
             isolation,
             launcher: None,
             first_game: true,
+            has_headroom: false,
             clock,
             cpu,
             peak_memory,
@@ -50,6 +53,15 @@ impl<'a> Table<'a> {
     }
 
     pub fn play(&mut self, secret: Secret, earlier_queries: u64) -> Result<Game, Refusal> {
+        let outcome = self.play_out(secret, earlier_queries);
+        if !self.has_headroom && !outcome.as_ref().is_ok_and(|game| game.verdict == Verdict::Ok) {
+            check_headroom(&self.play.limits)?;
+            self.has_headroom = true;
+        }
+        outcome
+    }
+
+    fn play_out(&mut self, secret: Secret, earlier_queries: u64) -> Result<Game, Refusal> {
         let mut attempts = 1..ATTEMPTS;
         let (referee, stop, aftermath) = loop {
             let mut referee = Referee::new(self.play, secret, earlier_queries);
@@ -114,7 +126,7 @@ impl<'a> Table<'a> {
                 ),
             ),
             Some(Breach::Threads) => {
-                (Verdict::MemoryLimit, format!("started more than {MAX_THREADS} threads"))
+                (Verdict::MemoryLimit, format!("kept more than {MAX_THREADS} threads at once"))
             }
             _ if aftermath.output_size > output => (
                 Verdict::OutputLimit,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::tag;
 use super::player_filter::PlayerFilter;
-use super::{host, last_words, warm_pages};
+use super::{environment, host, last_words, warm_pages};
 use crate::rules::{Range, Role};
 
 pub const SUBCOMMAND: &str = "__launcher";
@@ -26,7 +26,7 @@ pub const PROGRAM: &CStr = c"/proc/self/fd/5";
 const OUTPUT: RawFd = 6;
 
 /// Threads would otherwise each reserve as much stack as the main one may use.
-const THREAD_STACK: usize = 8 << 20;
+pub const THREAD_STACK: usize = 8 << 20;
 
 /// All that a launcher is told.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,6 +97,8 @@ fn prepare(setup: &Setup) -> io::Result<()> {
     }
     // No core file, and no crash reporter of the system's, for every lost game.
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    // SAFETY: this process has one thread.
+    unsafe { std::env::remove_var(environment::TUNABLES) };
     last_words::install();
     // Before the preloading: libstdc++ has more pages than are worth copying.
     warm_pages::choose();

@@ -40,6 +40,9 @@ impl Names {
 
 #[unsafe(link_section = "gj_player")]
 pub fn play(setup: &Setup, names: &Names) -> ! {
+    let mut landing = mem::MaybeUninit::uninit();
+    // SAFETY: this function never returns, and `play_loaded` is inlined into it.
+    unsafe { last_words::catch_thread_exit(landing.as_mut_ptr()) };
     // SAFETY: from here on the submission runs, and may do anything to this process. That is what
     // the process is for. A failed `dlopen` leaves a message, and any other handle is a library's.
     let cause = unsafe {

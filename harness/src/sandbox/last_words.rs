@@ -17,6 +17,8 @@ unsafe extern "C" {
     fn __fpending(stream: *mut libc::FILE) -> usize;
     fn ftrylockfile(stream: *mut libc::FILE) -> c_int;
     fn funlockfile(stream: *mut libc::FILE);
+    fn __sigsetjmp(landing: *mut Landing, save_mask: c_int) -> c_int;
+    fn __pthread_register_cancel(landing: *mut Landing);
 }
 
 const HANDLER_STACK: usize = 64 << 10;
@@ -25,6 +27,10 @@ const STACK_HEADROOM: usize = 64 << 10;
 
 /// A main thread whose stack pointer is below this has used up its stack.
 static STACK_END: AtomicUsize = AtomicUsize::new(0);
+
+/// Room for the C library's `__pthread_unwind_buf_t`.
+#[repr(C, align(16))]
+pub struct Landing([usize; 32]);
 
 type Method = unsafe extern "C" fn(*mut u8);
 
@@ -51,6 +57,25 @@ pub fn install() {
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL] {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
+    }
+}
+
+/// `pthread_exit` jumps to a place that the C library sets up around `main`, and a player runs
+/// before `main`. This provides one, as `pthread_cleanup_push` would.
+///
+/// # Safety
+/// The caller must own `landing`, never return, and call the submission from its own frame.
+#[inline(always)]
+pub unsafe fn catch_thread_exit(landing: *mut Landing) {
+    // SAFETY: the frame is still there at the second return, after which no variable is used.
+    unsafe {
+        if __sigsetjmp(landing, 0) != 0 {
+            host::end(
+                tag::CRASHED,
+                b"called pthread_exit on the thread that the judge called it on; return instead",
+            );
+        }
+        __pthread_register_cancel(landing);
     }
 }
 

@@ -9,7 +9,6 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::process::{Resource, getrlimit};
 
 use super::confine::{Policy, confine};
 use super::core_pin::CorePin;
@@ -18,15 +17,12 @@ use super::fork_server::{self, Exit};
 use super::memory_file::{self, Capture};
 use super::syscalls::Profile;
 use super::watch::Watch;
-use super::{Interpreter, Isolation, Setup};
+use super::{Interpreter, Isolation, Setup, environment, rlimits};
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Limits;
 
 /// Still this program if its file is replaced while it runs.
 const THIS_PROGRAM: &str = "/proc/self/exe";
-const MAX_DESCRIPTORS: u64 = 32;
-/// Runtimes reserve far more addresses than they use. The watch enforces the real limit.
-const SPARE_ADDRESS_SPACE: u64 = 8 << 30;
 
 /// A submission, ready to play.
 pub struct Program {
@@ -56,11 +52,9 @@ impl Launcher {
     pub fn start(program: &Program, limits: &Limits, isolation: Isolation) -> Result<Launcher> {
         let confined = isolation == Isolation::Confined;
         let (mut command, profile, readable) = match &program.runtime {
-            Runtime::Native => (
-                native_launcher(&program.setup, confined),
-                Profile::Library,
-                vec![THIS_PROGRAM.into()],
-            ),
+            Runtime::Native => {
+                (native_launcher(program, confined), Profile::Library, vec![THIS_PROGRAM.into()])
+            }
             Runtime::Python { interpreter, function } => (
                 interpreter.launcher(&program.setup, function.as_deref(), confined),
                 Profile::Python,
@@ -68,7 +62,7 @@ impl Launcher {
             ),
         };
         let files = Access { readable, writable: Vec::new() };
-        let policy = Policy { profile, files, limits: resource_limits(limits)? };
+        let policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
         confine(&mut command, policy, isolation)?;
         Launcher::spawn(command, &program.code, limits).cannot("start the launcher")
     }
@@ -132,28 +126,10 @@ pub(super) fn internal_command(subcommand: &str) -> Command {
     command
 }
 
-fn native_launcher(setup: &Setup, confined: bool) -> Command {
+fn native_launcher(program: &Program, confined: bool) -> Command {
     let mut command = internal_command(fork_server::SUBCOMMAND);
-    command.arg(serde_json::to_string(setup).expect("a setup is plain data"));
+    command.envs(environment::for_library(&program.code));
+    command.arg(serde_json::to_string(&program.setup).expect("a setup is plain data"));
     command.args(confined.then_some("confined"));
     command
-}
-
-fn resource_limits(limits: &Limits) -> Result<Vec<(Resource, u64)>> {
-    // Under a lower cap than these, a player would be blamed for the machine's setting.
-    let needed =
-        [(Resource::Stack, limits.memory, "-s"), (Resource::Fsize, limits.output + 1, "-f")];
-    for (resource, bytes, flag) in needed {
-        if getrlimit(resource).maximum.is_some_and(|hard| hard < bytes) {
-            return Err(Error::Judge(format!(
-                "`ulimit -H {flag}` is below the {bytes} bytes that the contest allows a player; \
-                 raise it, or lower the contest's limit"
-            )));
-        }
-    }
-    let backstops = [
-        (Resource::As, 4 * limits.memory + SPARE_ADDRESS_SPACE),
-        (Resource::Nofile, MAX_DESCRIPTORS),
-    ];
-    Ok(needed.map(|(resource, bytes, _)| (resource, bytes)).into_iter().chain(backstops).collect())
 }

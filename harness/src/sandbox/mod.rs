@@ -19,9 +19,11 @@
 //! Compilers are confined too, and a **keeper** ends them if the judge dies ([`tool`]).
 #![allow(unsafe_code)]
 
+mod census;
 mod channel;
 mod confine;
 mod core_pin;
+mod environment;
 mod files;
 mod fork_server;
 mod host;
@@ -32,11 +34,13 @@ mod player;
 mod player_filter;
 mod procfs;
 mod python;
+mod rlimits;
 mod syscalls;
 mod tool;
 mod warm_pages;
 mod watch;
 
+pub use census::MAX_THREADS;
 pub use channel::{Message, Received};
 pub use confine::{Isolation, check_kernel};
 pub use fork_server::Setup;
@@ -44,8 +48,9 @@ pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};
 pub use player::{Aftermath, Death, Player};
 pub use python::Interpreter;
+pub use rlimits::check_headroom;
 pub use tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
-pub use watch::{Breach, Budget, MAX_THREADS};
+pub use watch::{Breach, Budget};
 
 /// Runs before `main`. Under `main`, Rust would catch a player's uncaught C++ exception, and C++
 /// would never get to say what it was.

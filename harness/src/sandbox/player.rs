@@ -11,7 +11,7 @@ use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 use super::channel::{self, Message, Received};
 use super::memory_file::Capture;
 use super::procfs::Task;
-use super::{Breach, Budget, Launcher};
+use super::{Breach, Budget, Launcher, census};
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Reply;
 
@@ -101,12 +101,13 @@ impl<'a> Player<'a> {
         let with_start_up = meter.read_cpu();
         let worth_counting =
             meter.cpu > TOO_QUICK_FOR_THREADS || with_start_up > 3 * TOO_QUICK_FOR_THREADS;
-        let threads = worth_counting.then(|| Task::of(self.pid)).flatten();
         let clock = meter.clock();
+        let too_many_threads =
+            worth_counting && census::leaves_too_many(self.pid, meter.budget.memory);
         let _ = kill_process(self.pid, Signal::KILL);
         let exit = self.launcher.reap().map_err(|cause| self.launcher.failure(cause))?;
         let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
-        meter.assess(peak_memory, threads.map_or(0, |task| task.threads));
+        meter.assess(peak_memory, too_many_threads);
         let death =
             (self.died && meter.breach.is_none()).then(|| match libc::WIFEXITED(exit.status) {
                 true => Death::Exit(libc::WEXITSTATUS(exit.status)),

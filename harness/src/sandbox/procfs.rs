@@ -1,14 +1,15 @@
 //! What the kernel says about a process from outside.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, mem};
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Uid};
 
 /// One line of `/proc/…/stat`.
 #[derive(Clone, Copy, Debug)]
 pub struct Task {
+    pub id: u64,
     /// Running, waiting for a core, or waiting for the disk.
     pub busy: bool,
     pub exiting: bool,
@@ -33,10 +34,7 @@ impl Task {
     }
 
     pub fn in_group(group: Pid) -> Vec<Task> {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let processes =
-            entries.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit());
-        let tasks = processes.filter_map(|process| Task::read(&process.path()));
+        let tasks = processes().filter_map(|process| Task::read(&process));
         tasks.filter(|task| task.group == group.as_raw_pid() as u64).collect()
     }
 
@@ -47,6 +45,7 @@ impl Task {
         let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Task {
+            id: folder.file_name()?.to_str()?.parse().ok()?,
             busy: matches!(*fields.first()?, "R" | "D"),
             exiting: field(9)? & PF_EXITING != 0,
             threads: field(20)?,
@@ -56,6 +55,31 @@ impl Task {
                 / rustix::param::clock_ticks_per_second() as u32,
         })
     }
+}
+
+fn processes() -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit())
+        .map(|entry| entry.path())
+}
+
+/// On the whole machine.
+pub fn all_threads() -> Option<u64> {
+    fs::read_to_string("/proc/loadavg").ok()?.split(['/', ' ']).nth(4)?.parse().ok()
+}
+
+pub fn threads_of_user(user: Uid) -> u64 {
+    let threads = |process: PathBuf| {
+        let status = fs::read(process.join("status")).ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let number = |key| {
+            let values = status.lines().find_map(|line| line.strip_prefix(key))?;
+            values.split_ascii_whitespace().next()?.parse::<u64>().ok()
+        };
+        number("Threads:").filter(|_| number("Uid:") == Some(user.as_raw().into()))
+    };
+    processes().filter_map(threads).sum()
 }
 
 /// The CPU that all threads of a process have used. It can be read until the process is reaped.

@@ -102,6 +102,9 @@ pub fn filter(profile: Profile) -> BpfProgram {
         Profile::Library | Profile::Python => allow_playing(&mut allowed),
         Profile::Build => allow_building(&mut allowed),
     }
+    if profile == Profile::Python {
+        allow_event_loop(&mut allowed);
+    }
     allowed.compile()
 }
 
@@ -127,6 +130,16 @@ fn allow_playing(allowed: &mut Allowed) {
     allowed.when(SYS_fcntl, commands.map(|command| vec![is(1, command)]));
     allowed.when(SYS_prlimit64, [vec![is(0, 0), is_null(2)]]);
     allowed.when(SYS_sched_getaffinity, [vec![is(0, 0)]]);
+}
+
+/// `asyncio` wakes itself through a pair of sockets. A stream reaches only its other end, its buffer
+/// cannot be enlarged, and without `sendmsg` it carries no descriptor.
+fn allow_event_loop(allowed: &mut Allowed) {
+    allowed.when(SYS_socketpair, [vec![is(0, AF_UNIX), is(1, SOCK_STREAM | SOCK_CLOEXEC)]]);
+    allowed.when(SYS_sendto, [vec![is(3, 0), is_null(4)]]);
+    allowed.when(SYS_recvfrom, [vec![is(3, 0)]]);
+    // Games share the flags of standard input, so the launcher resets this one.
+    allowed.when(SYS_ioctl, [vec![is(1, FIONBIO as c_int)]]);
 }
 
 #[derive(Default)]

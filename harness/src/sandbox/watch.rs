@@ -10,11 +10,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::census::Census;
 use super::procfs::{self, Task};
 use crate::sync::lock;
-
-/// Beside the one that a player starts with.
-pub const MAX_THREADS: u64 = 64;
 
 /// A player reports its language's start-up itself, so no more than this is believed.
 const MAX_START_UP: Duration = Duration::from_millis(10);
@@ -39,12 +37,13 @@ pub enum Breach {
 /// One player's account.
 pub struct Meter {
     pid: Pid,
-    budget: Budget,
+    pub budget: Budget,
     started: Instant,
     start_up: Duration,
     asleep: Duration,
     /// The time and the CPU at the last look, if the player was asleep then.
     dozing: Option<(Instant, Duration)>,
+    census: Census,
     pub cpu: Duration,
     pub breach: Option<Breach>,
 }
@@ -61,10 +60,10 @@ impl Meter {
         all
     }
 
-    pub fn assess(&mut self, resident: u64, threads: u64) {
+    pub fn assess(&mut self, resident: u64, too_many_threads: bool) {
         let found = if resident > self.budget.memory {
             Some(Breach::Memory)
-        } else if threads > MAX_THREADS + 1 {
+        } else if too_many_threads {
             Some(Breach::Threads)
         } else if self.cpu > self.budget.cpu {
             Some(Breach::Cpu)
@@ -111,6 +110,7 @@ impl Watch {
             start_up: MAX_START_UP,
             asleep: Duration::ZERO,
             dozing: None,
+            census: Census::default(),
             cpu: Duration::ZERO,
             breach: None,
         });
@@ -157,8 +157,8 @@ impl Shared {
         }
         meter.dozing = asleep.then_some((now, cpu));
         let resident = threads.iter().map(|thread| thread.resident).max();
-        let count = threads.iter().map(|thread| thread.threads).max();
-        meter.assess(resident.unwrap_or(0), count.unwrap_or(0));
+        let too_many_threads = meter.census.finds_too_many(&threads, meter.clock());
+        meter.assess(resident.unwrap_or(0), too_many_threads);
         if meter.breach.is_some() {
             let _ = kill_process(meter.pid, Signal::KILL);
         }

@@ -25,5 +25,6 @@ mod sources;
 mod store;
 mod support;
 mod tokens;
+mod ulimits;
 mod upgrade;
 mod uploads;

@@ -27,6 +27,10 @@ fn sections(file: &str) -> Vec<Section<'_>> {
 
 /// `through` is the verdict of a guard's player that was not stopped.
 fn play(file: &str, extension: &str, guards: bool, through: &str) {
+    play_with(&std::env::var("PATH").unwrap(), file, extension, guards, through);
+}
+
+fn play_with(path: &str, file: &str, extension: &str, guards: bool, through: &str) {
     let limits = "secrets = [1, 2, 3]\n[problem.limits]\ntime = \"700ms\"\nmemory = \"64MiB\"\nqueries = 100";
     let room = Room::with(&contest("", limits), &[]);
     room.write("private", PRIVATE);
@@ -56,12 +60,10 @@ fn play(file: &str, extension: &str, guards: bool, through: &str) {
     }
     let expect = |options: &str, of_guards: &str| {
         // The judge holds a descriptor that it was never told about, as under `make` or a CI runner.
-        let board = room
-            .shell(&format!(
-                "sh -c 'exec \"$0\" run contest.toml --format json {options} 9<private' guessjudge"
-            ))
-            .exits(0)
-            .json();
+        let mut command = room.command(&format!(
+            "sh -c 'exec \"$0\" run contest.toml --format json {options} 9<private' guessjudge"
+        ));
+        let board = Ran::of(command.env("PATH", path)).exits(0).json();
         let complaint = |player: &Section| {
             let result = result_of(&board, player.name);
             let verdict = if guards { of_guards } else { player.verdict };
@@ -103,6 +105,15 @@ fn python_faults_get_their_verdicts() {
 #[test]
 fn python_guards_hold_and_are_what_stops_the_player() {
     play(include_str!("../players/python.players"), "py", true, "gave-up");
+}
+
+#[test]
+#[ignore = "needs a current Python"]
+fn a_current_python_gives_the_same_verdicts() {
+    let folder = std::env::var("TEST_PYTHON_CURRENT").expect("a folder with python3 in it");
+    assert!(std::path::Path::new(&folder).join("python3").exists());
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    play_with(&path, include_str!("../players/python.players"), "py", false, "");
 }
 
 #[test]
@@ -205,6 +216,18 @@ fn time_and_sleep_add_up_over_all_games() {
     assert_eq!((&spins["games"], &spins["lost"]), (&3.into(), &1.into()));
     let naps = room.check("naps.c", c_solver("usleep(120000)"), "--contest contest.toml");
     has_verdict(&naps, "idle-limit", &["300ms over all games"]);
+}
+
+#[test]
+fn a_rust_thread_has_8_mib_of_stack() {
+    let source = "fn solve(game: &mut guessjudge_api::Game) -> i64 {
+            let fill = || { std::hint::black_box(&mut [1u8; 7 << 20]); };
+            std::thread::spawn(fill).join().unwrap();
+            (1..).find(|&guess| game.check(guess) == guessjudge_api::Reply::Correct).unwrap()
+        }
+        guessjudge_api::export_solver!(solve);";
+    let room = Room::with(&contest("", "secrets = [1]"), &[]);
+    has_verdict(&room.check("player.rs", source, "--contest contest.toml"), "ok", &[]);
 }
 
 #[test]

@@ -29,6 +29,7 @@ CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
 LOAD_FAILED, CRASHED, OUT_OF_MEMORY = b"L", b"X", b"M"
 MAX_PAYLOAD = 2000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
+RLIMIT_STACK = 3
 GENERATOR_FLAG = 0x20
 SHOWN_FRAMES = 20
 GENERATOR_FORM = (
@@ -192,6 +193,40 @@ def words(*values: int) -> ctypes.Array[ctypes.c_size_t]:
     return (ctypes.c_size_t * len(values))(*values)
 
 
+def declare_stack() -> None:
+    """Python 3.14 looks for its stack in /proc, and without that takes it to be 4 MB."""
+    api, limit = ctypes.pythonapi, words(0, 0)
+    if hasattr(api, "PyUnstable_ThreadState_SetStackProtection"):
+        libc.getrlimit(RLIMIT_STACK, limit)
+        top, size = ctypes.c_size_t.in_dll(libc, "__libc_stack_end").value, limit[0]
+        api.PyThreadState_Get.restype = ctypes.c_size_t
+        arguments = api.PyThreadState_Get(), top - size, size
+        api.PyUnstable_ThreadState_SetStackProtection(*map(ctypes.c_size_t, arguments))
+
+
+def keep_maps_private() -> None:
+    """Shared memory is refused. To a process that cannot fork, private memory is the same."""
+    import mmap
+
+    class Map(mmap.mmap):
+        def __new__(
+            cls,
+            fileno: int,
+            length: int,
+            flags: int = mmap.MAP_SHARED,
+            prot: int = mmap.PROT_READ | mmap.PROT_WRITE,
+            access: int = mmap.ACCESS_DEFAULT,
+            offset: int = 0,
+            **more: Any,
+        ) -> Any:
+            flags = flags & ~mmap.MAP_SHARED | mmap.MAP_PRIVATE
+            prot = mmap.PROT_READ if access == mmap.ACCESS_READ else prot
+            create: Any = super().__new__
+            return create(cls, fileno, length, flags, prot, offset=offset, **more)
+
+    vars(mmap).update(mmap=Map)
+
+
 def prepare() -> ModuleType:
     prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
     del sys.path[0], sys.argv[1:]
@@ -201,10 +236,13 @@ def prepare() -> ModuleType:
     sys.stderr = stdout  # They are one file, so one flush keeps both, and in order.
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would add these.
     sys.setrecursionlimit(2**30)  # The memory limit is the limit.
+    declare_stack()
     _thread.stack_size(8 << 20)
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)  # The output limit must stop the player.
     if "random" in sys.modules:  # It is preloaded for any source that so much as mentions it.
         sys.modules["random"].seed(SEED)
+    if "mmap" in sys.modules:
+        keep_maps_private()
     module = sys.modules["player"] = ModuleType("player")
     return module
 
@@ -250,6 +288,7 @@ def serve() -> None:
             break
         write(CONTROL, status)
         ctypes.memset(status, 0, len(status))
+        os.set_blocking(0, True)  # Or this flag could carry a note to the next game.
 
 
 serve()

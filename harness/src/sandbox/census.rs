@@ -1,0 +1,65 @@
+//! Tells whether a player keeps too many threads.
+//!
+//! How many exist at one moment is the scheduler's choice: on one core, short threads queue for
+//! their turn. So only threads that last are counted, by the player's own time, which load does
+//! not stretch.
+
+use std::collections::HashSet;
+use std::thread;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::procfs::{self, Task};
+
+/// Beside the one that a player starts with.
+pub const MAX_THREADS: u64 = 64;
+/// However short they are.
+const MAX_AT_ONCE: usize = 1024;
+const LASTING: Duration = Duration::from_millis(100);
+const PAUSE: Duration = Duration::from_millis(2);
+
+#[derive(Default)]
+pub struct Census {
+    /// The threads that every look has found since `since`.
+    lasting: HashSet<u64>,
+    since: Duration,
+}
+
+impl Census {
+    /// Takes one look, when the player has computed or slept for `clock`.
+    pub fn finds_too_many(&mut self, threads: &[Task], clock: Duration) -> bool {
+        let living: HashSet<u64> =
+            threads.iter().filter(|thread| !thread.exiting).map(|thread| thread.id).collect();
+        self.lasting.retain(|id| living.contains(id));
+        if !is_crowd(self.lasting.len() as u64) {
+            *self = Census { lasting: living, since: clock };
+        }
+        threads.len() > MAX_AT_ONCE || clock.saturating_sub(self.since) >= LASTING
+    }
+}
+
+/// The game is over. If there are too many threads, lets them run until they end or have lasted,
+/// or until the player holds more than `memory`.
+pub fn leaves_too_many(pid: Pid, memory: u64) -> bool {
+    let (mut census, mut asleep) = (Census::default(), Duration::ZERO);
+    while Task::of(pid).is_some_and(|task| is_crowd(task.threads)) {
+        let threads = Task::threads_of(pid);
+        let clock = procfs::cpu_time(pid).unwrap_or_default() + asleep;
+        if census.finds_too_many(&threads, clock)
+            || threads.iter().any(|thread| thread.resident > memory)
+        {
+            return true;
+        } else if !is_crowd(census.lasting.len() as u64) {
+            break;
+        } else if !threads.iter().any(|thread| thread.busy) {
+            asleep += PAUSE;
+        }
+        thread::sleep(PAUSE);
+    }
+    false
+}
+
+fn is_crowd(threads: u64) -> bool {
+    threads > MAX_THREADS + 1
+}
