@@ -1,5 +1,8 @@
 //! A player's resource limits, and where those that the judge inherited fall short of them.
 
+use std::fs;
+use std::path::Path;
+
 use rustix::process::{Resource, getrlimit, getuid};
 
 use super::procfs;
@@ -48,7 +51,10 @@ pub fn check_headroom(limits: &Limits) -> Result<()> {
         (Resource::Nproc, "-u", threads + SPARE_THREADS, 1),
     ];
     match needs.into_iter().find(|&(resource, _, needed, _)| hard(resource) < needed) {
-        None => Ok(()),
+        None => {
+            let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+            check_control_groups(Path::new("/sys/fs/cgroup"), &groups)
+        }
         Some((resource, flag, needed, unit)) => Err(Error::Judge(format!(
             "the judge runs under `ulimit -H {flag} {}`, which can make a legal player fail; \
              raise it to {} or more",
@@ -58,10 +64,43 @@ pub fn check_headroom(limits: &Limits) -> Result<()> {
     }
 }
 
+/// Containers and services cap threads here. Any group above the judge's own may do so.
+fn check_control_groups(root: &Path, memberships: &str) -> Result<()> {
+    let own = memberships.lines().find_map(|line| line.strip_prefix("0::/")).unwrap_or_default();
+    for group in Path::new(own).ancestors().map(|group| root.join(group)) {
+        let number = |name| fs::read_to_string(group.join(name)).ok()?.trim().parse::<u64>().ok();
+        if let Some((most, used)) = number("pids.max").zip(number("pids.current"))
+            && most < used + SPARE_THREADS
+        {
+            return Err(Error::Judge(format!(
+                "the judge's control group allows {most} threads, which can make a legal player \
+                 fail; raise Docker's --pids-limit or systemd's TasksMax to {} or more",
+                used + SPARE_THREADS
+            )));
+        }
+    }
+    Ok(())
+}
+
 fn address_space(limits: &Limits) -> u64 {
     4 * limits.memory + SPARE_ADDRESS_SPACE
 }
 
 fn hard(resource: Resource) -> u64 {
     getrlimit(resource).maximum.unwrap_or(UNLIMITED)
+}
+
+#[test]
+fn a_control_group_above_the_judges_own_can_be_too_tight() {
+    let root = tempfile::tempdir().unwrap();
+    let set = |group: &str, most: &str| {
+        let group = root.path().join(group);
+        fs::create_dir_all(&group).unwrap();
+        fs::write(group.join("pids.max"), format!("{most}\n")).unwrap();
+        fs::write(group.join("pids.current"), "10\n").unwrap();
+        check_control_groups(root.path(), "0::/services/judge\n").map_err(|it| it.to_string())
+    };
+    assert_eq!(set("services/judge", "max"), Ok(()));
+    assert_eq!(set("services", "266"), Ok(()));
+    assert!(set("services", "265").unwrap_err().contains("TasksMax to 266"));
 }
