@@ -6,6 +6,7 @@ use guessjudge_api::abi::{GUESSER_NEXT, GUESSER_START, SOLVE};
 use object::read::elf::{Dyn, ElfFile64, FileHeader, ProgramHeader};
 use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 
+use super::misnamed;
 use crate::rules::{Role, Verdict};
 use crate::sandbox::glibc_version;
 use crate::submission::Refusal;
@@ -60,9 +61,9 @@ impl Library {
                 return Err(Refusal::load(format!("it is a static library. {REBUILD} {HOW}.")));
             }
             _ => {
-                return Err(Refusal::load(format!(
+                return Err(Refusal::load(misnamed::instead_of_a_library(bytes).unwrap_or_else(|| format!(
                     "it is not a shared library. Hand in a .c, .cpp, .rs, .go or .py file, or a library built {HOW}."
-                )));
+                ))));
             }
         }
         let damaged =

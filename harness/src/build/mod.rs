@@ -9,6 +9,7 @@ mod forms;
 mod go;
 mod go_outline;
 mod library;
+mod misnamed;
 mod python;
 mod rust;
 
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex};
 
 pub use bundled::{API_CRATE, HEADER, example};
 pub use library::explain_load_failure;
+pub use misnamed::instead_of_a_library;
 
 use self::compiler::Compiler;
 use self::library::Library;

@@ -54,9 +54,14 @@ impl Job {
 }
 
 impl Terms {
-    pub fn admit(&self, language: Language) -> Result<(), Refusal> {
+    pub fn admit(&self, code: &Code) -> Result<(), Refusal> {
+        let language = code.language;
         if self.languages.contains(&language) {
             return Ok(());
+        } else if language == Language::Library
+            && let Some(message) = crate::build::instead_of_a_library(&code.bytes)
+        {
+            return Err(Refusal::load(message));
         }
         let (given, allowed) = (Language::list(&[language]), Language::list(&self.languages));
         Err(Refusal::load(format!(

@@ -78,7 +78,7 @@ impl Judge {
     /// Plays these games and no others.
     pub fn play(&self, job: &Job, schedule: &[Secret], on_event: &dyn Fn(Event)) -> Record {
         let language = job.code.language;
-        if let Err(refusal) = job.terms.admit(language) {
+        if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
         let record = self.build_and_play(job, schedule, on_event).unwrap_or_else(Record::from);

@@ -77,7 +77,7 @@ impl Engine for Dispatcher {
     fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record> {
         let language = job.code.language;
         // No worker may ever come for a language that the problem does not take.
-        if let Err(refusal) = job.terms.admit(language) {
+        if let Err(refusal) = job.terms.admit(&job.code) {
             return Some(refusal.into());
         }
         *lock(&self.shared.wanted).entry(language).or_default() += 1;
