@@ -15,18 +15,29 @@ const FLAGS: [&str; 6] = ["-O2", "-w", "-shared", "-fPIC", "-pipe", "-s"];
 /// Fewer libraries, segments and lookups for the loader, which runs once for every game.
 pub const LEAN_LINK: &str = "-Wl,--as-needed,-Bsymbolic-functions,-z,noseparate-code,-z,norelro";
 
+/// GCC 14 refuses old C that earlier ones only warn of, such as a call with no declaration.
+const C_DIALECT: [&str; 2] = ["-std=gnu17", "-fpermissive"];
+const CPP_DIALECT: [&str; 2] = ["-std=gnu++20", UNUSED_TEMPLATES];
+/// GCC 15 refuses errors in a template that is never used, which earlier ones do not look for.
+const UNUSED_TEMPLATES: &str = "-Wno-template-body";
+/// Puts the compiler's own C++ library into the player. The unwinder stays the system's.
+const OWN_RUNTIME: [&str; 3] = ["-l:libstdc++.a", "-lgcc", "-Wl,--exclude-libs,ALL"];
+
 pub struct Compiler {
     pub path: PathBuf,
     version: String,
-    standard: &'static str,
+    dialect: [&'static str; 2],
+    runtime: &'static [&'static str],
 }
 
 impl Compiler {
     pub fn find(language: Language) -> Result<Compiler, String> {
-        let (program, standard) =
-            if language == Language::Cpp { ("c++", "-std=gnu++20") } else { ("cc", "-std=gnu17") };
+        let is_cpp = language == Language::Cpp;
+        let (program, dialect) = if is_cpp { ("c++", CPP_DIALECT) } else { ("cc", C_DIALECT) };
         let (path, answer) = ask(program, &["--version"])?;
-        Ok(Compiler { path, version: answer.lines().next().unwrap_or(program).into(), standard })
+        let version = answer.lines().next().unwrap_or(program).into();
+        let runtime: &[_] = if is_cpp && has_own_runtime(program)? { &OWN_RUNTIME } else { &[] };
+        Ok(Compiler { path, version, dialect, runtime })
     }
 
     /// A command that can find the assembler and the linker, and nothing else of the user's.
@@ -34,9 +45,19 @@ impl Compiler {
         let mut search = OsString::from(self.path.parent().unwrap_or(Path::new("/usr/bin")));
         search.push(":/usr/bin:/bin");
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", search).env("CCACHE_DISABLE", "1");
+        command.env_clear().env("PATH", search);
+        // For a script that calls ccache, which wants a home even when it is off.
+        command.env("CCACHE_DISABLE", "1").env("HOME", "/nonexistent");
         command
     }
+}
+
+/// Whether it links to another libstdc++ than players are loaded with, and so maybe a newer one.
+fn has_own_runtime(program: &str) -> Result<bool, String> {
+    let (_, library) = ask(program, &["-print-file-name=libstdc++.so.6"])?;
+    let multiarch = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let system = [&multiarch, "/usr/lib64", "/usr/lib"].map(|folder| Some(Path::new(folder)));
+    Ok(Path::new(library.trim()).canonicalize().is_ok_and(|real| !system.contains(&real.parent())))
 }
 
 impl Toolchain for Compiler {
@@ -58,7 +79,7 @@ impl Toolchain for Compiler {
     }
 
     fn recipe(&self) -> String {
-        format!("{} {FLAGS:?} {LEAN_LINK} {HEADER}", self.standard)
+        format!("{:?} {FLAGS:?} {LEAN_LINK} {:?} {HEADER}", self.dialect, self.runtime)
     }
 
     fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
@@ -67,8 +88,13 @@ impl Toolchain for Compiler {
 
     fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Refusal> {
         let mut command = self.in_clean_environment(&self.path);
-        command.arg(self.standard).args(FLAGS).arg(LEAN_LINK).arg("-I").arg(support);
-        command.args(["-o", OUTPUT, file, "-lm", "-pthread"]);
+        command.args(self.dialect).args(FLAGS).arg(LEAN_LINK).arg("-I").arg(support);
+        command.args(["-o", OUTPUT, file]).args(self.runtime).args(["-lm", "-pthread"]);
         Ok(command)
+    }
+
+    /// An older GCC remarks on the flag that it does not know.
+    fn tidy(&self, text: String) -> String {
+        text.split_inclusive('\n').filter(|line| !line.contains(UNUSED_TEMPLATES)).collect()
     }
 }
