@@ -1,4 +1,5 @@
 //! Builds, by content. Only the judge writes here; a compiler writes in its own workshop.
+//! All that is kept has a digest, and is made again if it no longer matches.
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
@@ -7,10 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
 use crate::error::{Cannot, Result};
 
+/// Part of every key, since judges of several versions may share one cache.
+pub const FORMAT: u32 = 2;
 const KEEP_BUILDS: Duration = Duration::from_secs(30 * 24 * 3600);
 /// A workshop is locked just after it is made.
 const TIME_TO_LOCK: Duration = Duration::from_secs(10);
@@ -52,7 +56,9 @@ impl Cache {
     }
 
     pub fn get(&self, key: &str) -> Option<Vec<u8>> {
-        fs::read(self.root.join("builds").join(key)).ok()
+        let mut output = fs::read(self.root.join("builds").join(key)).ok()?;
+        let digest = output.split_off(output.len().checked_sub(Sha256::output_size())?);
+        (digest == digest_of_build(key, &output)).then_some(output)
     }
 
     pub fn put(&self, key: &str, output: &[u8]) -> Result<()> {
@@ -60,22 +66,31 @@ impl Cache {
         let write = || {
             let mut file = NamedTempFile::new_in(workshop.path())?;
             file.write_all(output)?;
+            file.write_all(&digest_of_build(key, output))?;
             file.as_file().sync_data()?;
             file.persist(self.root.join("builds").join(key)).map_err(|failure| failure.error)
         };
         write().map(drop).cannot(format!("write to {}", self.root.display()))
     }
 
-    /// What all builds of one toolchain share. `prepare` fills a folder, once.
+    /// What all builds of one toolchain share. `prepare` fills a folder, unless it is there and whole.
     pub fn support(&self, key: &str, prepare: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let folder = self.root.join("support").join(key);
         let action = format!("write to {}", folder.display());
         let lock = File::create(folder.with_extension("lock")).cannot(&action)?;
         lock.lock().cannot(&action)?;
-        if !folder.exists() {
+        let digest = folder.with_extension("sha256");
+        let expected = fs::read(&digest).unwrap_or_default();
+        if !digest_of_folder(&folder).is_ok_and(|found| found == expected) {
+            if folder.exists() {
+                fs::remove_dir_all(&folder).cannot(&action)?;
+            }
             let workshop = self.workshop()?;
             prepare(workshop.path())?;
-            fs::rename(workshop.path(), &folder).cannot(&action)?;
+            digest_of_folder(workshop.path())
+                .and_then(|made| fs::write(&digest, made))
+                .and_then(|()| fs::rename(workshop.path(), &folder))
+                .cannot(&action)?;
         }
         Ok(folder)
     }
@@ -113,6 +128,25 @@ impl Cache {
             }
         }
     }
+}
+
+fn digest_of_build(key: &str, output: &[u8]) -> Vec<u8> {
+    Sha256::new_with_prefix(key).chain_update(output).finalize().to_vec()
+}
+
+fn digest_of_folder(folder: &Path) -> io::Result<Vec<u8>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    let mut digest = Sha256::new();
+    for entry in entries {
+        digest.update(entry.file_name().as_encoded_bytes());
+        if entry.file_type()?.is_dir() {
+            digest.update(digest_of_folder(&entry.path())?);
+        } else {
+            digest.update(Sha256::digest(fs::read(entry.path())?));
+        }
+    }
+    Ok(digest.finalize().to_vec())
 }
 
 impl Workshop {

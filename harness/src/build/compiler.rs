@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::cache::Cache;
-use super::{bundled, c, go, python, rust};
+use super::cache::{self, Cache};
+use super::failure::Failure;
+use super::{bundled, c, go, misnamed, python, rust};
 use crate::contest::Language;
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Role;
@@ -24,6 +25,8 @@ const LIMITS: ToolLimits =
 /// For our own code, which for Go includes much of the standard library.
 const SUPPORT_LIMITS: ToolLimits =
     ToolLimits { time: Duration::from_secs(900), memory: 16 << 30, written: 2 << 30 };
+
+const STAND_INS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
 /// One language's tools, as installed here.
 pub trait Toolchain: Send + Sync {
@@ -67,7 +70,7 @@ impl Compiler {
         };
         let toolchain = found.map_err(|cause| broken(language, &cause))?;
         let described =
-            (language, isolation, toolchain.version(), toolchain.files(), toolchain.recipe());
+            (cache::FORMAT, language, toolchain.version(), toolchain.files(), toolchain.recipe());
         let identity = Sha256::new_with_prefix(format!("{described:?}"));
         Ok(Compiler { language, toolchain, cache: Cache::open()?, isolation, identity })
     }
@@ -81,24 +84,31 @@ impl Compiler {
     }
 
     pub fn build(&self, source: &[u8]) -> Result<Vec<u8>, Refusal> {
-        let key = hex::encode(self.identity.clone().chain_update(source).finalize());
+        // An unconfined build may hold files that a confined one could not have read.
+        let tools = self.identity.clone().chain_update([self.isolation as u8]);
+        let key = hex::encode(tools.chain_update(source).finalize());
         if let Some(output) = self.cache.get(&key) {
             return Ok(output);
         }
-        match self.compile(source)? {
+        let outcome = match self.compile(source)? {
+            // Whatever disturbed the tools may have passed, and left no trace in their text.
+            Err(failure) if failure.breach.is_none() => self.compile(source)?,
+            outcome => outcome,
+        };
+        match outcome {
             Ok(output) => self.cache.put(&key, &output).map(|()| output).map_err(Into::into),
-            Err(failure) => Err(self.blame(failure)),
+            Err(failure) => Err(misnamed::instead_of_code(source)
+                .map_or_else(|| self.blame(failure), Refusal::build)),
         }
     }
 
-    /// A failure is the contestant's only if the same tools can build a good source right now.
-    fn blame(&self, failure: ToolRun) -> Refusal {
-        // A tool that hits the cap on one file's size removes that file, and leaves only its word.
-        let said = failure.text.to_lowercase();
-        let message = match failure
-            .breach
-            .or(said.contains("file size limit exceeded").then_some(ToolBreach::Written))
-        {
+    /// A failure is the contestant's only if nothing points at the machine, and the same tools can
+    /// build a good source right now.
+    fn blame(&self, failure: Failure) -> Refusal {
+        if let Some(ours) = failure.machines_fault(self.cache.free_space(), LIMITS.written) {
+            return ours.into();
+        }
+        let message = match failure.breach {
             Some(ToolBreach::Time) => {
                 format!("the build took more than {:?}. Do less at compile time.", LIMITS.time)
             }
@@ -110,12 +120,6 @@ impl Compiler {
                 "the build wrote more than {}. Use less initialized data.",
                 text::bytes(LIMITS.written)
             ),
-            None if self.cache.free_space() < LIMITS.written && said.contains("no space left") => {
-                return Error::Judge(
-                    "the disk that holds the build cache is full; free some space".into(),
-                )
-                .into();
-            }
             None => match self.compile(bundled::example(self.language, Role::Solver).as_bytes()) {
                 Ok(Ok(_)) => format!("it does not compile:\n{}", failure.text.trim_end()),
                 Ok(Err(ours)) => {
@@ -131,22 +135,16 @@ impl Compiler {
         Refusal::build(message)
     }
 
-    fn compile(&self, source: &[u8]) -> Result<Result<Vec<u8>, ToolRun>, Refusal> {
+    fn compile(&self, source: &[u8]) -> Result<Result<Vec<u8>, Failure>, Refusal> {
         let support = self.support()?;
         let workshop = self.cache.workshop()?;
         let work = workshop.path();
         let file = format!("{SOURCE_STEM}.{}", self.language.extension());
         fs::write(work.join(&file), source).cannot(format!("write to {}", work.display()))?;
         let command = self.toolchain.command(&file, work, &support)?;
-        let mut run = self.run(command, work, Some(&support), LIMITS)?;
+        let mut run = self.run(command, work, Some(&support), LIMITS, self.isolation)?;
         let output = work.join(OUTPUT);
         match output.symlink_metadata() {
-            Ok(made) if run.succeeded && made.len() > Language::Library.max_size() => {
-                let most = text::bytes(Language::Library.max_size());
-                Err(Refusal::build(format!(
-                    "it builds to more than {most}. Use less initialized data."
-                )))
-            }
             Ok(made) if run.succeeded && made.is_file() => {
                 Ok(Ok(fs::read(&output).cannot("read a build")?))
             }
@@ -155,7 +153,7 @@ impl Compiler {
                     run.text = run.text.replace(&format!("{}/", ours.display()), "");
                 }
                 run.text = self.toolchain.tidy(run.text);
-                Ok(Err(run))
+                Ok(Err(run.into()))
             }
         }
     }
@@ -164,16 +162,22 @@ impl Compiler {
         self.cache.support(&hex::encode(&self.identity.clone().finalize()[..16]), |folder| {
             let command =
                 self.toolchain.prepare(folder).cannot(format!("write to {}", folder.display()))?;
-            match command
-                .map(|command| self.run(command, folder, None, SUPPORT_LIMITS))
-                .transpose()?
-            {
-                Some(run) if !run.succeeded => Err(broken(
-                    self.language,
-                    &format!("it fails on the adapter: {}", run.text.trim()),
-                )),
-                _ => Ok(()),
+            let Some(command) = command else { return Ok(()) };
+            // This is our code alone. Before Linux 5.19, Landlock forbids every move from one folder
+            // to another, and rustc makes one for a crate that others link to.
+            let run = self.run(command, folder, None, SUPPORT_LIMITS, Isolation::Unconfined)?;
+            if run.succeeded {
+                return Ok(());
             }
+            let failure = Failure::from(run);
+            Err(failure.machines_fault(self.cache.free_space(), LIMITS.written).unwrap_or_else(
+                || {
+                    broken(
+                        self.language,
+                        &format!("it fails on the adapter: {}", failure.text.trim()),
+                    )
+                },
+            ))
         })
     }
 
@@ -183,25 +187,35 @@ impl Compiler {
         work: &Path,
         support: Option<&Path>,
         limits: ToolLimits,
+        isolation: Isolation,
     ) -> Result<ToolRun> {
         let readable = self.toolchain.files().into_iter().chain(support.map(Into::into)).collect();
         // Not `work` itself, where Go would then ignore go.mod.
         let scratch = work.join("tmp");
         fs::create_dir(&scratch).cannot(format!("write to {}", work.display()))?;
         command.env("TMPDIR", scratch);
-        sandbox::run_tool(command, readable, work, limits, self.isolation)
+        sandbox::run_tool(command, readable, work, limits, isolation)
     }
 }
 
 /// Finds a program on the user's `PATH`, and asks it a question about itself.
 pub fn ask(program: &str, arguments: &[&str]) -> Result<(PathBuf, String), String> {
-    let path = which::which(program).map_err(|_| format!("`{program}` is not on the PATH"))?;
+    let path = which::which_all(program)
+        .into_iter()
+        .flatten()
+        .find(|path| !is_stand_in(path))
+        .ok_or_else(|| format!("`{program}` is not on the PATH"))?;
     let mut command = Command::new(&path);
     // Away from the submissions, whose go.mod or rust-toolchain.toml could pick the answer.
     command.args(arguments).current_dir("/").env("GOTOOLCHAIN", "local");
     let answer = sandbox::ask_tool(&mut command)
         .map_err(|error| format!("{} does not work: {error}", path.display()))?;
     Ok((path, answer))
+}
+
+/// Such a link only runs the next program of its name on the `PATH`, which a build cannot see.
+fn is_stand_in(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| STAND_INS.iter().any(|name| real.ends_with(name)))
 }
 
 pub fn write_files<'a>(

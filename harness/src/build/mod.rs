@@ -5,6 +5,7 @@ mod c;
 mod cache;
 mod clock;
 mod compiler;
+mod failure;
 mod forms;
 mod go;
 mod go_outline;

@@ -67,12 +67,15 @@ pub fn run_tool(
     let (printed, text) = output.read().cannot(&action)?;
     let breach =
         breach.or((size_of_folder(work) + printed > limits.written).then_some(ToolBreach::Written));
-    let killed =
-        status.signal() == Some(libc::SIGKILL) || procfs::out_of_memory_kills() != kills_before;
-    if !status.success() && breach.is_none() && killed {
-        return Err(Error::Judge(format!(
-            "cannot {action}: it was killed, most likely because the machine ran out of memory"
-        )));
+    let from_outside = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM];
+    if !status.success() && breach.is_none() {
+        if status.signal() == Some(libc::SIGKILL) || procfs::out_of_memory_kills() != kills_before {
+            return Err(Error::Judge(format!(
+                "cannot {action}: it was killed, most likely because the machine ran out of memory"
+            )));
+        } else if status.signal().is_some_and(|signal| from_outside.contains(&signal)) {
+            return Err(Error::Judge(format!("cannot {action}: it was told to stop ({status})")));
+        }
     }
     Ok(ToolRun { succeeded: status.success() && breach.is_none(), breach, text })
 }

@@ -20,15 +20,14 @@ fn a_source_cannot_read_a_file_or_the_environment_through_its_compiler() {
         ("b.rs", format!("#[path = \"{path}\"] mod other;")),
     ] {
         let result = room.check(name, &source, "");
-        has_verdict(&result, "build-error", &[]);
+        has_verdict(&result, "build-error", &[&path, "Permission denied"]);
         lacks(&result.to_string(), &[PRIVATE]);
         has_verdict(&room.check(name, &source, "--unconfined"), "build-error", &[PRIVATE]);
     }
-    has_verdict(
-        &room.check("c.c", format!("asm(\".incbin \\\"{path}\\\"\");{}", example("solver.c")), ""),
-        "build-error",
-        &[],
-    );
+    let embeds =
+        format!("asm(\".data\\n.incbin \\\"{path}\\\"\\n.text\");\n{}", example("solver.c"));
+    has_verdict(&room.check("c.c", &embeds, ""), "build-error", &["file not found", &path]);
+    has_verdict(&room.check("c.c", &embeds, "--unconfined"), "ok", &[]);
     room.write("c.rs", "compile_error!(env!(\"ANSWERS\"));");
     lacks(
         &Ran::of(room.command("guessjudge check c.rs").env("ANSWERS", PRIVATE))
@@ -41,28 +40,62 @@ fn a_source_cannot_read_a_file_or_the_environment_through_its_compiler() {
 
 #[test]
 #[ignore = "needs Go"]
-fn a_go_source_cannot_embed_a_file_from_outside() {
+fn a_go_source_embeds_its_own_text_and_nothing_from_outside() {
     let room = Room::with(&contest("", ""), &[]);
     room.write("private", PRIVATE);
-    for pattern in
-        [room.path("private").display().to_string(), "private".into(), "../../support".into()]
-    {
+    let embedding = |pattern: &str| {
         let source = format!(
-            "package main\nimport _ \"embed\"\n//go:embed {pattern}\nvar text string\nfunc GuessMyNumber(Game) string {{ return text }}"
+            "package main\nimport _ \"embed\"\n//go:embed {pattern}\nvar text string\nfunc GuessMyNumber(Game) string {{ panic(text) }}"
         );
-        let result = room.check("main.go", source, "--contest contest.toml");
-        has_verdict(&result, "build-error", &["pattern"]);
-        lacks(&result.to_string(), &[PRIVATE]);
+        room.check("main.go", source, "--contest contest.toml")
+    };
+    contains(&embedding("go.mod").to_string(), &["module player"]);
+    for (pattern, cause) in [
+        (&*room.path("private").display().to_string(), "invalid pattern syntax"),
+        ("private", "no matching files"),
+        ("../../support", "invalid pattern syntax"),
+    ] {
+        has_verdict(&embedding(pattern), "build-error", &[cause]);
     }
+}
+
+/// Go itself keeps a source from naming a file outside, so the C compiler that it runs tries.
+#[test]
+#[ignore = "needs Go"]
+fn a_go_build_cannot_read_a_file_through_its_compiler() {
+    let room = Room::with(&contest("", ""), &[]);
+    room.write("private", PRIVATE);
+    room.write("main.go", example("solver.go"));
+    // The adapter's own build is left alone.
+    let script = format!(
+        "[ ! -e \"$TMPDIR/../gj_submission.go\" ] || ! cat {} >&2 || exit 1",
+        room.path("private").display()
+    );
+    let path = compiler_in_front(&room, "cc", &script);
+    let check = |options: &str| {
+        let line = format!("guessjudge check main.go --contest contest.toml {options}");
+        Ran::of(room.command(&line).env("PATH", &path).env("XDG_CACHE_HOME", room.path("cache")))
+    };
+    check("").exits(0);
+    check("--unconfined").says(&[PRIVATE]);
+}
+
+/// Puts a script in front of the system's `program`, and returns a `PATH` that finds it first.
+pub fn compiler_in_front(room: &Room, program: &str, script: &str) -> String {
+    let name = format!("tools/bin/{program}");
+    room.write(
+        &name,
+        format!(
+            "#!/bin/sh\ncase $1 in --version | -print*) ;; *) {script} ;; esac\nexec /usr/bin/{program} \"$@\"\n"
+        ),
+    );
+    fs::set_permissions(room.path(&name), fs::Permissions::from_mode(0o755)).unwrap();
+    format!("{}:{}", room.path("tools/bin").display(), std::env::var("PATH").unwrap())
 }
 
 /// Puts a script in front of the real C compiler, and gives the judge an empty cache.
 fn with_compiler(room: &Room, script: &str, arguments: &str) -> Ran {
-    room.write(
-        "tools/bin/cc",
-        format!("#!/bin/sh\n[ \"$1\" = --version ] || {{ {script}; }}\nexec /usr/bin/cc \"$@\"\n"),
-    );
-    fs::set_permissions(room.path("tools/bin/cc"), fs::Permissions::from_mode(0o755)).unwrap();
+    compiler_in_front(room, "cc", script);
     let mut command = room.command(&format!("guessjudge {arguments}"));
     Ran::of(command.env("PATH", room.path("tools/bin")).env("XDG_CACHE_HOME", room.path("cache")))
 }
@@ -123,7 +156,6 @@ fn a_source_and_its_build_are_limited_in_size() {
     let padded = |size: usize| example("solver.c") + &" ".repeat(size - example("solver.c").len());
     has_verdict(&room.check("a.c", padded(1 << 20), "--contest contest.toml"), "ok", &[]);
     has_verdict(&room.check("a.c", padded((1 << 20) + 1), ""), "build-error", &["1 MiB"]);
-    has_verdict(&room.check("a.c", "char table[70 << 20] = {1};", ""), "build-error", &["64 MiB"]);
     has_verdict(
         &room.check("a.c", "char table[300 << 20] = {1};", ""),
         "build-error",
@@ -136,6 +168,20 @@ fn a_source_and_its_build_are_limited_in_size() {
     );
     has_verdict(&noisy, "build-error", &["bytes cut]"]);
     assert!(noisy["message"].as_str().unwrap().len() < 66 << 10);
+}
+
+#[test]
+fn a_build_may_be_larger_than_an_uploaded_library() {
+    let source = "volatile char table[70 << 20] = {1};\n".to_owned()
+        + &c_solver("for (int at = 0; at < sizeof table; at += 4096) table[at]++");
+    let room = Room::new();
+    for (memory, verdict) in [("128MiB", "ok"), ("32MiB", "memory-limit")] {
+        let more = format!("secrets = [1]\n[limits]\ntime = \"20s\"\nmemory = \"{memory}\"");
+        room.write("contest.toml", contest("", &more));
+        room.write("a.c", &source);
+        let mut check = room.command("guessjudge check a.c --contest contest.toml --format json");
+        has_verdict(&Ran::of(check.env("XDG_CACHE_HOME", room.path("cache"))).json(), verdict, &[]);
+    }
 }
 
 #[test]

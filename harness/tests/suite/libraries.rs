@@ -42,6 +42,58 @@ fn a_file_that_is_no_library_of_this_system_says_what_it_is() {
 }
 
 #[test]
+fn an_archive_a_document_or_a_misnamed_source_says_what_it_is() {
+    let room = Room::new();
+    room.write("player.py", example("solver.py"));
+    room.write("word/document.xml", "<document/>");
+    for line in [
+        "python3 -m zipfile -c player.zip player.py",
+        "python3 -m zipfile -c player.docx word",
+        "tar -cf player.tar player.py",
+        "tar -czf player.tar.gz player.py",
+    ] {
+        room.shell(line).exits(0);
+    }
+    room.write("player.pdf", "%PDF-1.7\n");
+    room.write("player.rtf", "{\\rtf1\\ansi def guess_my_number(game):}");
+    room.write("player.png", b"\x89PNG\r\n\x1a\n\0\0");
+    room.write("player.ipynb", r#"{"cells": [], "nbformat": 4}"#);
+    room.write("script", format!("#!/usr/bin/env python3\n{}", example("solver.py")));
+    let wide = "\u{feff}def guess_my_number(game): pass".encode_utf16();
+    room.write("wide.txt", wide.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    room.write("noise.so", [1, 2, 3]);
+    for (name, phrases) in [
+        ("player.zip", ["an archive (ZIP)", "Unpack"]),
+        ("player.tar", ["an archive (TAR)", "Unpack"]),
+        ("player.tar.gz", ["an archive (GZ)", "Unpack"]),
+        ("player.docx", ["a document (DOCX)", "plain text"]),
+        ("player.pdf", ["a document (PDF)", "plain text"]),
+        ("player.rtf", ["a document (RTF)", "plain text"]),
+        ("player.png", ["a picture (PNG)", "plain text"]),
+        ("player.ipynb", ["notebook", ".py file"]),
+        ("script", ["Python source", "Rename"]),
+        ("wide.txt", ["Python source", "Rename"]),
+        ("noise.so", ["not a shared library", "Hand in"]),
+    ] {
+        refuses(&room, name, &phrases);
+    }
+    for (extension, title) in
+        [("c", "C"), ("cpp", "C++"), ("rs", "Rust"), ("go", "Go"), ("py", "Python")]
+    {
+        let name = format!("player.{extension}.txt");
+        room.write(&name, example(&format!("solver.{extension}")));
+        refuses(&room, &name, &[&format!("{title} source"), &format!("end in .{extension}.")]);
+    }
+    for (from, name, phrase) in [("player.zip", "a.py", "(ZIP)"), ("player.rtf", "a.c", "(RTF)")] {
+        let result = room.check(name, fs::read(room.path(from)).unwrap(), "");
+        has_verdict(&result, "build-error", &[phrase]);
+    }
+    room.write("contest.toml", contest("", "languages = [\"python\"]"));
+    refuses(&room, "player.py.txt --contest contest.toml", &["Python source", "Rename"]);
+    refuses(&room, "player.zip --contest contest.toml", &["an archive"]);
+}
+
+#[test]
 fn a_faulty_export_is_named() {
     let room = Room::new();
     room.compile("none.so", "int solve(void) { return 0; }", "");

@@ -1,6 +1,7 @@
 //! The judge, driven as its users drive it: through the binary, with real compilers and players.
 
 mod browser;
+mod build_troubles;
 mod builds;
 mod cluster;
 mod contest_file;
@@ -25,6 +26,7 @@ mod sources;
 mod store;
 mod support;
 mod tokens;
+mod toolchains;
 mod ulimits;
 mod upgrade;
 mod uploads;

@@ -143,18 +143,11 @@ fn nothing_leaks_from_game_to_game() {
             .replace("gj_answer", "if (guess % 7 == 0) __builtin_trap(); gj_answer"),
         "",
     );
-    fs::create_dir(room.path("tmp")).unwrap();
     // With so few descriptors, a leak of one in a hundred games would end the run.
     let mut command = room.command(
         "prlimit --nofile=32 guessjudge check player.so --contest contest.toml --format json",
     );
-    let mut judge = Running(
-        command
-            .env("TMPDIR", room.path("tmp"))
-            .stdout(std::process::Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
+    let mut judge = Running(command.stdout(std::process::Stdio::piped()).spawn().unwrap());
     let mut launchers = std::collections::HashSet::new();
     while judge.0.try_wait().unwrap().is_none() {
         for launcher in judge.descendants(1) {
@@ -170,5 +163,19 @@ fn nothing_leaks_from_game_to_game() {
         (result["games"].as_u64(), result["lost"].as_u64()),
         (Some(games as u64), Some(games as u64 / 7))
     );
-    assert_eq!((launchers.len(), fs::read_dir(room.path("tmp")).unwrap().count()), (1, 0));
+    assert_eq!(launchers.len(), 1);
+}
+
+/// Temporary files hold the cache of a user who has no home.
+#[test]
+fn a_build_leaves_no_temporary_file_but_its_entry_in_the_cache() {
+    let room = Room::with(&contest("", ""), &["good"]);
+    room.write("submissions/bad.c", "int x = ;");
+    fs::create_dir(room.path("tmp")).unwrap();
+    let mut command = room.command("guessjudge run contest.toml");
+    command.env_remove("HOME").env_remove("XDG_CACHE_HOME").env("TMPDIR", room.path("tmp"));
+    Ran::of(&mut command).exits(0);
+    let count = |folder: &str| fs::read_dir(room.path(folder)).unwrap().count();
+    let cache = format!("tmp/guessjudge-{}", rustix::process::geteuid().as_raw());
+    assert_eq!(["tmp", &format!("{cache}/builds"), &format!("{cache}/work")].map(count), [1, 1, 0]);
 }
