@@ -8,7 +8,6 @@ use async_nats::jetstream::object_store::{self, ObjectStore};
 use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
 use async_nats::{Client, jetstream};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
-use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use super::wire::{self, HEARTBEAT, JOBS, LEASE, Parcel};
@@ -144,15 +143,22 @@ impl Hub {
     pub async fn unwrap(&self, parcel: &Parcel) -> Result<Vec<u8>, Failure> {
         match parcel {
             Parcel::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
-            Parcel::Object(name) => {
-                let mut bytes = Vec::new();
-                timeout(TRANSFER_TIME, async {
-                    Ok::<_, Failure>(self.files.get(name).await?.read_to_end(&mut bytes).await?)
-                })
-                .await??;
-                Ok(bytes)
-            }
+            Parcel::Object(name) => timeout(TRANSFER_TIME, self.download(name)).await?,
         }
+    }
+
+    /// The object store's own get makes a consumer, which a cluster may put on a node that is down.
+    async fn download(&self, name: &str) -> Result<Vec<u8>, Failure> {
+        let object = self.files.info(name).await?;
+        let stream = self.context.get_stream_no_info(format!("OBJ_{BUCKET}")).await?;
+        let subject = format!("$O.{BUCKET}.C.{}", object.nuid);
+        let (mut bytes, mut next) = (Vec::new(), 1);
+        while bytes.len() < object.size {
+            let chunk = stream.get_first_raw_message_by_subject(&subject, next).await?;
+            bytes.extend(&chunk.payload);
+            next = chunk.sequence + 1;
+        }
+        Ok(bytes)
     }
 
     /// The object store's own delete would leave a marker for every job.
