@@ -58,7 +58,7 @@ impl Replay {
             Format::Table => console::print(|out| terminal::game(out, &outcome))?,
             Format::Json => console::print_data(|out| json::game(out, &outcome, self.secret))?,
             Format::List => {
-                console::print_data(|out| terminal::list(out, outcome.witness.as_ref()))?;
+                console::print_data(|out| terminal::list(out, &outcome))?;
                 outcome
                     .message
                     .iter()

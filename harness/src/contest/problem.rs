@@ -121,6 +121,7 @@ impl Problem {
                     .unwrap_or(Secrets::auto(range)),
                 limits: raw.limits.over(limits)?,
                 seed: seed.into(),
+                game: Default::default(),
             },
             languages: raw.languages.as_ref().map_or(Ok(Language::ALL.into()), languages)?,
             go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Audience, Outcome, words};
 use crate::judge::Usage;
-use crate::rules::{Coverage, Game, Points, Secret, Verdict};
+use crate::rules::{Coverage, Points, Secret, Verdict};
 use crate::standings::{Score, Standing, Standings};
 
 const FORMAT: u32 = 1;
@@ -92,7 +92,7 @@ struct GameObject<'a> {
     output: &'a str,
 }
 
-struct Transcript<'a>(Option<&'a Game>);
+struct Transcript<'a>(&'a Outcome<'a>);
 
 pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
     let rows = standings.rows.iter().map(|row| Row {
@@ -126,10 +126,10 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Resul
         message: outcome.message.as_deref(),
         secret: if let Secret::Fixed(number) = secret { Some(number) } else { None },
         adversary: secret == Secret::Adversary,
-        transcript: Transcript(None),
+        transcript: Transcript(outcome),
         output: "",
     };
-    write(out, &outcome.witness.as_ref().map_or_else(unplayed, GameObject::new))
+    write(out, &GameObject::witness(outcome).unwrap_or_else(unplayed))
 }
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
@@ -142,7 +142,7 @@ impl<'a> ResultObject<'a> {
         let summary = outcome.score.summary;
         ResultObject {
             message: Some(outcome.message.as_deref()),
-            witness: Some(outcome.witness.as_ref().map(GameObject::new)),
+            witness: Some(GameObject::witness(outcome)),
             // A player could spell a secret out in its use of memory.
             usage: Some((summary.counts.games > 0 && !outcome.withheld).then_some(summary.usage)),
             ..ResultObject::public(outcome.score)
@@ -176,16 +176,16 @@ impl<'a> ResultObject<'a> {
     }
 }
 
-impl GameObject<'_> {
-    fn new(game: &Game) -> GameObject<'_> {
-        GameObject {
+impl<'a> GameObject<'a> {
+    fn witness(outcome: &'a Outcome) -> Option<GameObject<'a>> {
+        outcome.witness.as_ref().map(|game| GameObject {
             verdict: game.verdict,
             message: game.message.as_deref(),
             secret: Some(game.secret),
             adversary: game.adversary,
-            transcript: Transcript(Some(game)),
+            transcript: Transcript(outcome),
             output: &game.output,
-        }
+        })
     }
 }
 
@@ -211,7 +211,7 @@ impl Serialize for Problems<'_> {
 impl Serialize for Transcript<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
-        for played in self.0.into_iter().flat_map(Game::moves) {
+        for played in self.0.moves() {
             list.serialize_element(&played.guess)?;
             played.marks().iter().try_for_each(|mark| list.serialize_element(mark))?;
         }

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::grid::{Column, Kind};
 use super::{Outcome, Review, table, words};
-use crate::rules::{Game, Move};
+use crate::rules::{Game, Play, Step};
 use crate::standings::Score;
 use crate::text::{self, count};
 
@@ -57,10 +57,10 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     histogram(out, score)?;
     if let Some(strangest) = &review.detail.strangest {
         heading(out, &words::strangest_title(strangest))?;
-        moves(out, strangest, words::abridged(strangest))?;
+        moves(out, &problem.play, strangest, words::abridged(&problem.play, strangest))?;
     }
     heading(out, &words::witness_title(&review.outcome, game))?;
-    moves(out, game, words::abridged(game))?;
+    moves(out, &problem.play, game, words::abridged(&problem.play, game))?;
     output(out, game, SHOWN_LINES)?;
     review
         .replay
@@ -85,7 +85,8 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
         game.range,
         words::occasion(game)
     )?;
-    moves(out, game, game.moves().map(Ok))?;
+    let play = &outcome.score.problem.play;
+    moves(out, play, game, game.steps(play).map(Ok))?;
     output(out, game, usize::MAX - 1)?;
     let won = || format!("won with {}", count(game.guesses.len(), "query", "queries"));
     writeln!(
@@ -96,9 +97,9 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
 }
 
 /// The transcript as a Python list.
-pub fn list(out: &mut dyn Write, game: Option<&Game>) -> io::Result<()> {
+pub fn list(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
     write!(out, "[")?;
-    for played in game.into_iter().flat_map(Game::moves) {
+    for played in outcome.moves() {
         write!(out, "{}{}", if played.number > 1 { ", " } else { "" }, played.guess)?;
         played.marks().iter().try_for_each(|mark| write!(out, ", '{mark}'"))?;
     }
@@ -171,8 +172,9 @@ fn histogram(out: &mut dyn Write, score: &Score) -> io::Result<()> {
 /// Laid out by hand, since a game may have millions of rows.
 fn moves(
     out: &mut dyn Write,
+    play: &Play,
     game: &Game,
-    rows: impl IntoIterator<Item = Result<Move, usize>>,
+    rows: impl IntoIterator<Item = Result<Step, usize>>,
 ) -> io::Result<()> {
     if game.guesses.is_empty() {
         return writeln!(out, "  No guess was made.");
@@ -187,14 +189,14 @@ fn moves(
     for row in rows {
         let line = match row {
             Err(skipped) => format!("  [{} left out]", count(skipped, "move", "moves")),
-            Ok(played) => {
+            Ok(step) => {
+                let played = &step.played;
                 let style =
                     if played.broke.is_some() { verdict_style(false) } else { Style::new() };
-                let remark = words::remark(&played)
+                let remark = words::remark(play, &step)
                     .map(|remark| format!("{style}{remark}{style:#}"))
                     .unwrap_or_default();
-                let open = if played.struck_out { played.open_before } else { played.open_after };
-                let (open, reply) = (words::span(&(open.min..=open.max)), words::reply(&played));
+                let (open, reply) = (&step.after, words::reply(play, played));
                 format!(
                     "  {:>count_width$}  {:>guess_width$}  {reply:8}  {open:open_width$}  {remark}",
                     played.number, played.guess

@@ -6,7 +6,7 @@ use crate::contest::{Contest, Language, Problem};
 use crate::error::Result;
 use crate::grading::Graded;
 use crate::judge::{Detail, Record, Summary};
-use crate::rules::{Coverage, Game, Verdict};
+use crate::rules::{Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::SOURCE_STEM;
@@ -56,6 +56,11 @@ impl<'a> Outcome<'a> {
             ..game
         });
         Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
+    }
+
+    /// Those of the witness.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.witness.iter().flat_map(|game| game.moves(&self.score.problem.play))
     }
 
     pub fn load(Counted { graded, score }: Counted<'a>, store: &Store) -> Result<Outcome<'a>> {

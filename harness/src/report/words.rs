@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Audience, Outcome};
 use crate::contest::{Adjustment, Problem};
-use crate::rules::{Coverage, Game, Move, Points, Reply, Strikes, Tier};
+use crate::rules::{Coverage, Game, Move, Play, Points, Rule, Step, Strikes, Tier};
 use crate::standings::{Figure, Score, Standing, Standings};
 use crate::text::count;
 
@@ -101,41 +101,30 @@ pub fn occasion(game: &Game) -> String {
     format!("{adversary}secret {}", game.secret)
 }
 
-pub fn reply(played: &Move) -> &'static str {
-    match played.reply {
-        _ if played.struck_out => "no reply",
-        Reply::TooLow => "too low",
-        Reply::Correct => "correct",
-        Reply::TooHigh => "too high",
-    }
+pub fn reply(play: &Play, played: &Move) -> String {
+    played.reply.map_or("no reply".into(), |reply| play.game.reply_in_words(reply))
 }
 
 /// What is wrong or wasteful about a guess.
-pub fn remark(played: &Move) -> Option<String> {
-    let (before, after) = (played.open_before.size(), played.open_after.size());
-    match played.broke {
-        Some(rule) => {
-            Some(format!("{} {}: {}", played.marks().join(" "), rule.name(), rule.explanation()))
-        }
-        None if played.told_nothing() => Some("wasted: earlier replies had ruled it out".into()),
-        None if before >= 8 && after * 4 > before * 3 => {
-            Some(format!("weak: ruled out only {} of {before}", before - after))
-        }
-        None => None,
-    }
+pub fn remark(play: &Play, Step { played, before, after }: &Step) -> Option<String> {
+    let broken = |rule: Rule| {
+        format!("{} {}: {}", played.marks().join(" "), rule.name(), rule.explanation())
+    };
+    played.broke.map(broken).or_else(|| play.game.criticize(play.role, played, before, after))
 }
 
 /// The moves worth showing of a long game, with `Err(n)` where n are left out: the first, the
 /// last, and the first strange ones between.
-pub fn abridged(game: &Game) -> Vec<Result<Move, usize>> {
+pub fn abridged(play: &Play, game: &Game) -> Vec<Result<Step, usize>> {
     let (head, tail, mut strange_left) = (24, 6, 20);
     let mut shown = Vec::new();
-    for played in game.moves() {
+    for step in game.steps(play) {
+        let played = step.played;
         let at_an_end = played.number <= head || played.number + tail > game.guesses.len();
         let strange = !at_an_end && played.broke.is_some() && strange_left > 0;
         strange_left -= usize::from(strange);
         match shown.last_mut() {
-            _ if at_an_end || strange => shown.push(Ok(played)),
+            _ if at_an_end || strange => shown.push(Ok(step)),
             Some(Err(skipped)) => *skipped += 1,
             _ => shown.push(Err(1)),
         }

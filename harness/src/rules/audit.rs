@@ -1,8 +1,9 @@
 use std::fmt;
 
+use guessjudge_api::abi::{GJ_CORRECT, GJ_TOO_HIGH, GJ_TOO_LOW};
 use serde::{Deserialize, Serialize};
 
-use super::{Range, Reply};
+use super::Range;
 
 /// Why a guess is strange.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,9 @@ pub enum Rule {
 }
 
 impl Rule {
+    pub const ALL: [Rule; 4] =
+        [Rule::AfterCorrect, Rule::OutOfRange, Rule::NotLower, Rule::NotHigher];
+
     pub fn name(self) -> &'static str {
         match self {
             Rule::AfterCorrect => "after-correct",
@@ -53,13 +57,14 @@ impl fmt::Display for Strikes {
 /// Watches one game's guesses.
 pub struct Audit {
     range: Range,
-    previous: Option<(i64, Reply)>,
+    rules: &'static [Rule],
+    previous: Option<(i64, i32)>,
     found: bool,
 }
 
 impl Audit {
-    pub fn new(range: Range) -> Audit {
-        Audit { range, previous: None, found: false }
+    pub fn new(range: Range, rules: &'static [Rule]) -> Audit {
+        Audit { range, rules, previous: None, found: false }
     }
 
     pub fn found_secret(&self) -> bool {
@@ -67,17 +72,17 @@ impl Audit {
     }
 
     /// Takes the next guess with its reply, and names the first rule that it breaks.
-    pub fn inspect(&mut self, guess: i64, reply: Reply) -> Option<Rule> {
+    pub fn inspect(&mut self, guess: i64, reply: i32) -> Option<Rule> {
         let broken = match self.previous {
             _ if self.found => Some(Rule::AfterCorrect),
             _ if !self.range.contains(guess) => Some(Rule::OutOfRange),
-            Some((before, Reply::TooHigh)) if guess >= before => Some(Rule::NotLower),
-            Some((before, Reply::TooLow)) if guess <= before => Some(Rule::NotHigher),
+            Some((before, GJ_TOO_HIGH)) if guess >= before => Some(Rule::NotLower),
+            Some((before, GJ_TOO_LOW)) if guess <= before => Some(Rule::NotHigher),
             _ => None,
         };
         self.previous = Some((guess, reply));
-        self.found |= reply == Reply::Correct;
-        broken
+        self.found |= reply == GJ_CORRECT;
+        broken.filter(|rule| self.rules.contains(rule))
     }
 }
 
@@ -85,11 +90,11 @@ impl Audit {
 mod tests {
     use super::Rule::*;
     use super::*;
-    use crate::rules::range::truthful_reply;
+    use crate::rules::games::compare;
 
     fn rules_broken(guesses: &[i64]) -> Vec<Option<Rule>> {
-        let mut audit = Audit::new(Range { min: 1, max: 10 });
-        guesses.iter().map(|&guess| audit.inspect(guess, truthful_reply(guess, 5))).collect()
+        let mut audit = Audit::new(Range { min: 1, max: 10 }, &Rule::ALL);
+        guesses.iter().map(|&guess| audit.inspect(guess, compare(guess, 5))).collect()
     }
 
     #[test]

@@ -1,14 +1,16 @@
 //! The rules of the game. Nothing here does I/O, reads a clock or sees a process.
 
 mod audit;
+mod games;
 mod histogram;
 mod limits;
 mod optimum;
-mod oracle;
 mod points;
+mod possible;
 mod range;
 mod referee;
 mod reproducibility;
+mod scenario;
 mod secrets;
 mod tally;
 mod transcript;
@@ -18,18 +20,19 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub use audit::{Rule, Strikes};
-pub use guessjudge_api::Reply;
+pub use games::GameKind;
 pub use histogram::Histogram;
 pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
 pub use optimum::Optimum;
-pub use oracle::Secret;
 pub use points::{Points, Tier};
+pub use possible::Possible;
 pub use range::Range;
 pub use referee::{Ending, KEPT_SENTENCE, Referee};
+pub use scenario::Secret;
 pub use secrets::{Coverage, MAX_GAMES, Secrets};
 pub use tally::{Counts, GameCount, Tally, Totals};
-pub use transcript::{Game, Move};
-pub use tree::{DecisionTree, Node};
+pub use transcript::{Game, Move, Step};
+pub use tree::DecisionTree;
 pub use verdict::Verdict;
 
 /// Every game gives the player this seed, so a contestant's own `check` gives the grade.
@@ -78,6 +81,8 @@ pub struct Play {
     pub limits: Limits,
     /// The contest's seed, which draws the samples and orders the games.
     pub seed: String,
+    #[serde(default, skip_serializing_if = "GameKind::is_plain")]
+    pub game: GameKind,
 }
 
 /// The same cases on every run, so that a failure can be repeated.

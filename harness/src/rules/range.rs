@@ -1,9 +1,6 @@
-use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-
-use super::Reply;
 
 /// The numbers `min..=max`; never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,26 +23,13 @@ impl Range {
         (self.min..=self.max).contains(&number)
     }
 
-    /// What is still open after a truthful reply about a secret in this range.
-    pub fn narrowed(self, guess: i64, reply: Reply) -> Range {
-        match reply {
-            Reply::TooLow => Range { min: self.min.max(guess + 1), ..self },
-            Reply::TooHigh => Range { max: self.max.min(guess - 1), ..self },
-            Reply::Correct => Range { min: guess, max: guess },
-        }
+    pub fn overlap(self, other: Range) -> Option<Range> {
+        Range::new(self.min.max(other.min), self.max.min(other.max))
     }
 }
 
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}..{}", self.min, self.max)
-    }
-}
-
-pub fn truthful_reply(guess: i64, secret: i64) -> Reply {
-    match guess.cmp(&secret) {
-        Ordering::Less => Reply::TooLow,
-        Ordering::Equal => Reply::Correct,
-        Ordering::Greater => Reply::TooHigh,
     }
 }

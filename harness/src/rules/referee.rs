@@ -1,6 +1,6 @@
 use super::audit::Audit;
-use super::oracle::Oracle;
-use super::{Game, MAX_SUBMISSION_QUERIES, Play, Reply, Role, Secret, Strikes, Verdict};
+use super::games::Oracle;
+use super::{Game, MAX_SUBMISSION_QUERIES, Play, Role, Secret, Strikes, Verdict};
 
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;
@@ -24,7 +24,7 @@ impl Ending {
 pub struct Referee<'a> {
     play: &'a Play,
     secret: Secret,
-    oracle: Oracle,
+    oracle: Box<dyn Oracle + 'a>,
     audit: Audit,
     guesses: Vec<i64>,
     strange: u64,
@@ -37,8 +37,8 @@ impl<'a> Referee<'a> {
         Referee {
             play,
             secret,
-            oracle: Oracle::new(play.range, secret),
-            audit: Audit::new(play.range),
+            oracle: play.game.oracle(play.range, secret),
+            audit: Audit::new(play.range, play.game.audit()),
             guesses: Vec::new(),
             strange: 0,
             earlier_queries,
@@ -46,7 +46,7 @@ impl<'a> Referee<'a> {
     }
 
     /// The reply to send, or the ending that this guess brings about.
-    pub fn guess(&mut self, guess: i64) -> Result<Reply, Ending> {
+    pub fn guess(&mut self, guess: i64) -> Result<i32, Ending> {
         let queries = self.guesses.len() as u64;
         if queries == self.play.limits.queries {
             let message = format!("made more than {queries} queries in one game");
@@ -115,6 +115,8 @@ impl<'a> Referee<'a> {
 
 #[cfg(test)]
 mod tests {
+    use guessjudge_api::abi::GJ_TOO_LOW;
+
     use super::*;
     use crate::rules::{Limits, Range, Secrets};
 
@@ -126,6 +128,7 @@ mod tests {
             secrets: Secrets::All,
             limits: Limits { queries: 3, ..Limits::default() },
             seed: String::new(),
+            game: Default::default(),
         }
     }
 
@@ -156,7 +159,7 @@ mod tests {
         let play = solver_play();
         for (answer, secret) in [(9, 10), (10, 9)] {
             let mut referee = Referee::new(&play, Secret::Adversary, 0);
-            assert_eq!([5, 6, 7].map(|guess| referee.guess(guess).unwrap()), [Reply::TooLow; 3]);
+            assert_eq!([5, 6, 7].map(|guess| referee.guess(guess).unwrap()), [GJ_TOO_LOW; 3]);
             referee.oracle.reply(8);
             let ending = referee.answer(format!("Your Number was {answer}").as_bytes());
             let game = referee.into_game(ending);
@@ -170,7 +173,7 @@ mod tests {
         for (earlier, allowed) in [(0, 3), (MAX_SUBMISSION_QUERIES - 2, 2)] {
             let mut referee = Referee::new(&play, Secret::Fixed(10), earlier);
             for guess in 1..=allowed {
-                assert_eq!(referee.guess(guess), Ok(Reply::TooLow));
+                assert_eq!(referee.guess(guess), Ok(GJ_TOO_LOW));
             }
             assert_eq!(referee.guess(10).unwrap_err().verdict, Verdict::QueryLimit);
         }

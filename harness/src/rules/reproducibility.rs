@@ -86,7 +86,7 @@ mod tests {
     fn by_definition(games: &[Game]) -> bool {
         let mut next_moves = HashMap::new();
         games.iter().all(|game| {
-            let replies: Vec<_> = game.moves().map(|played| played.reply).collect();
+            let replies: Vec<_> = game.replies().collect();
             let moves = game.guesses.iter().map(|&guess| Ok(guess)).chain([Err(game.secret)]);
             moves.enumerate().all(|(turn, next)| {
                 *next_moves.entry(replies[..turn].to_vec()).or_insert(next) == next
@@ -98,7 +98,8 @@ mod tests {
         let (mut open, mut guesses) = (RANGE, Vec::new());
         while guesses.last() != Some(&secret) {
             let guess = open.min.midpoint(open.max);
-            open = open.narrowed(guess, crate::rules::range::truthful_reply(guess, secret));
+            *if guess > secret { &mut open.max } else { &mut open.min } =
+                guess + (secret - guess).signum();
             guesses.push(guess);
         }
         Game::won(RANGE, secret, guesses)

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
-use super::range::truthful_reply;
-use super::{Range, Reply, Rule, Secret, Verdict};
+use super::games::compare;
+use super::{Play, Possible, Range, Rule, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,32 +24,42 @@ pub struct Move {
     /// Counted from 1.
     pub number: usize,
     pub guess: i64,
-    pub reply: Reply,
+    /// `None` where the game ended on this guess.
+    pub reply: Option<i32>,
     pub broke: Option<Rule>,
-    /// The game ended on this guess, so its reply was never sent.
-    pub struck_out: bool,
-    pub open_before: Range,
-    pub open_after: Range,
+}
+
+/// A move, with what it taught.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub played: Move,
+    pub before: Possible,
+    pub after: Possible,
 }
 
 impl Game {
-    /// Replies are truthful, so the guesses and the secret are enough to tell the game again.
-    pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
-        let mut audit = Audit::new(self.range);
-        let mut open = self.range;
+    /// The replies that were sent.
+    pub fn replies(&self) -> impl Iterator<Item = i32> + '_ {
+        let answered = self.guesses.len() - usize::from(self.verdict == Verdict::StruckOut);
+        self.guesses[..answered].iter().map(|&guess| compare(guess, self.secret))
+    }
+
+    pub fn moves<'a>(&'a self, play: &Play) -> impl Iterator<Item = Move> + use<'a> {
+        let (mut audit, mut replies) = (Audit::new(self.range, play.game.audit()), self.replies());
         self.guesses.iter().zip(1..).map(move |(&guess, number)| {
-            let reply = truthful_reply(guess, self.secret);
-            let open_before = open;
-            open = open.narrowed(guess, reply);
-            Move {
-                number,
-                guess,
-                reply,
-                broke: audit.inspect(guess, reply),
-                struck_out: self.verdict == Verdict::StruckOut && number == self.guesses.len(),
-                open_before,
-                open_after: open,
+            let reply = replies.next();
+            Move { number, guess, reply, broke: audit.inspect(guess, reply.unwrap_or_default()) }
+        })
+    }
+
+    pub fn steps<'a>(&'a self, play: &'a Play) -> impl Iterator<Item = Step> + 'a {
+        let mut possible = Possible::all(self.range);
+        self.moves(play).map(move |played| {
+            let before = possible.clone();
+            if let Some(reply) = played.reply {
+                possible = play.game.narrow(&before, &played, reply);
             }
+            Step { played, before, after: possible.clone() }
         })
     }
 
@@ -91,15 +101,10 @@ impl Game {
 impl Move {
     /// What follows the guess in a transcript.
     pub fn marks(&self) -> &'static [&'static str] {
-        match (self.broke, self.struck_out) {
+        match (self.broke, self.reply) {
             (None, _) => &[],
-            (Some(_), false) => &["!"],
-            (Some(_), true) => &["!", "!!!"],
+            (Some(_), Some(_)) => &["!"],
+            (Some(_), None) => &["!", "!!!"],
         }
-    }
-
-    /// Whether earlier replies had already settled this one.
-    pub fn told_nothing(&self) -> bool {
-        !self.open_before.contains(self.guess)
     }
 }

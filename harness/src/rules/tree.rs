@@ -1,16 +1,14 @@
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Range, Reply};
+use super::{Game, Range};
 
 const MAX_NODES: usize = 1023;
-const MAX_DEPTH: u32 = 24;
+const MAX_DEPTH: usize = 24;
 
 /// The top of a reproducible player's decision tree: as many whole levels as fit the bounds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DecisionTree {
-    /// Level by level, from the first guess.
+    /// Level by level, from the first guess; a node's children by falling reply.
     pub nodes: Vec<Node>,
 }
 
@@ -20,45 +18,81 @@ pub struct Node {
     /// The query's number, from 1.
     pub depth: u32,
     pub guess: i64,
-    /// What was still open before the guess.
-    pub open: Range,
     /// The queries of the longest game that came this way.
     pub longest: u64,
+    /// The node before, and the reply to its guess.
+    from: Option<(usize, i32)>,
+    /// The first release kept what was still possible, in place of `from`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open: Option<Range>,
+}
+
+impl DecisionTree {
+    /// The place of the node before this one, and the reply that led here.
+    pub fn parent(&self, child: &Node) -> Option<(usize, i32)> {
+        child.from.or_else(|| {
+            // Within a level, no two nodes had a number open in common.
+            let number = child.open?.min;
+            let is_parent = |node: &Node| {
+                node.depth + 1 == child.depth && node.open.is_some_and(|open| open.contains(number))
+            };
+            let place = self.nodes.iter().position(is_parent)?;
+            Some((place, super::games::compare(self.nodes[place].guess, number)))
+        })
+    }
 }
 
 pub struct TreeBuilder {
-    /// By depth, then by the replies on the way there, two bits each.
-    nodes: BTreeMap<(u32, u64), Node>,
-    depth: u32,
+    /// Each with its children, by reply. Those below `levels` are no longer reached.
+    nodes: Vec<(Node, Vec<(i32, usize)>)>,
+    /// How many nodes each level has.
+    levels: Vec<usize>,
 }
 
 impl TreeBuilder {
     pub fn new() -> TreeBuilder {
-        TreeBuilder { nodes: BTreeMap::new(), depth: MAX_DEPTH }
+        TreeBuilder { nodes: Vec::new(), levels: vec![0; MAX_DEPTH] }
     }
 
     pub fn observe(&mut self, game: &Game) {
-        let queries = game.guesses.len() as u64;
-        let mut replies = 0;
-        for (played, depth) in game.moves().zip(1..=self.depth) {
-            let new = Node { depth, guess: played.guess, open: played.open_before, longest: 0 };
-            let node = self.nodes.entry((depth, replies)).or_insert(new);
-            node.longest = node.longest.max(queries);
-            let branch = match played.reply {
-                Reply::TooHigh => 0,
-                Reply::Correct => 1,
-                Reply::TooLow => 2,
-            };
-            replies = replies << 2 | branch;
+        let (mut from, mut replies) = (None, game.replies());
+        for (level, &guess) in game.guesses.iter().enumerate().take(self.levels.len()) {
+            let place = self.find(from).unwrap_or_else(|| {
+                let (place, depth) = (self.nodes.len(), level as u32 + 1);
+                self.nodes.push((Node { depth, guess, longest: 0, from, open: None }, Vec::new()));
+                from.iter().for_each(|&(parent, reply)| self.nodes[parent].1.push((reply, place)));
+                self.levels[level] += 1;
+                place
+            });
+            let node = &mut self.nodes[place].0;
+            node.longest = node.longest.max(game.guesses.len() as u64);
+            from = replies.next().map(|reply| (place, reply));
         }
-        while self.nodes.len() > MAX_NODES {
-            self.nodes.split_off(&(self.depth, 0));
-            self.depth -= 1;
+        while self.levels.iter().sum::<usize>() > MAX_NODES {
+            self.levels.pop();
         }
     }
 
-    pub fn finish(self) -> DecisionTree {
-        DecisionTree { nodes: self.nodes.into_values().collect() }
+    /// The same tree, in whatever order the games came.
+    pub fn finish(mut self) -> DecisionTree {
+        let (mut nodes, mut places) =
+            (Vec::new(), Vec::from_iter(self.find(None).map(|root| (root, None))));
+        while let Some(&(place, from)) = places.get(nodes.len()) {
+            let (node, children) = &mut self.nodes[place];
+            children.sort_unstable_by(|a, b| b.cmp(a));
+            if (node.depth as usize) < self.levels.len() {
+                places.extend(
+                    children.iter().map(|&(reply, child)| (child, Some((nodes.len(), reply)))),
+                );
+            }
+            nodes.push(Node { from, ..*node });
+        }
+        DecisionTree { nodes }
+    }
+
+    fn find(&self, from: Option<(usize, i32)>) -> Option<usize> {
+        let Some((parent, reply)) = from else { return (!self.nodes.is_empty()).then_some(0) };
+        self.nodes[parent].1.iter().find(|child| child.0 == reply).map(|child| child.1)
     }
 }
 
@@ -67,10 +101,11 @@ fn a_linear_players_tree_keeps_its_top_and_knows_its_longest_game() {
     let range = Range { min: 1, max: 200 };
     let mut builder = TreeBuilder::new();
     (1..=200).for_each(|secret| builder.observe(&Game::won(range, secret, (1..=secret).collect())));
-    let nodes = builder.finish().nodes;
-    assert_eq!(nodes.len(), MAX_DEPTH as usize);
+    let tree = builder.finish();
+    let third = tree.nodes[2];
+    assert_eq!(tree.nodes.len(), MAX_DEPTH);
     assert_eq!(
-        nodes[2],
-        Node { depth: 3, guess: 3, open: Range { min: 3, max: 200 }, longest: 200 }
+        (third.depth, third.guess, third.longest, tree.parent(&third)),
+        (3, 3, 200, Some((1, -1)))
     );
 }

@@ -13,7 +13,6 @@ use super::memory_file::Capture;
 use super::procfs::Task;
 use super::{Breach, Budget, Launcher, census};
 use crate::error::{Cannot, Error, Result};
-use crate::rules::Reply;
 
 /// No process can start too many threads in less CPU than this, so most games need no count.
 const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);
@@ -87,11 +86,11 @@ impl<'a> Player<'a> {
     }
 
     /// False if the player has left a whole pipe of replies unread.
-    pub fn reply(&mut self, reply: Reply) -> bool {
+    pub fn reply(&mut self, reply: i32) -> bool {
         // Any other failure means that the player is gone, which the next `receive` will find.
         !self
             .replies
-            .write(&[reply.code() as u8])
+            .write(&[reply as u8])
             .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 

@@ -39,7 +39,8 @@ impl<'a> Score<'a> {
     }
 
     pub fn optimum(&self) -> Optimum {
-        Optimum::of(self.problem.play.role, self.problem.play.range)
+        let play = &self.problem.play;
+        play.game.optimum(play.role, play.range)
     }
 
     pub fn coverage(&self) -> Coverage {

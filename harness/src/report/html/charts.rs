@@ -1,7 +1,7 @@
 //! The geometry of the pages' drawings, as SVG paths in a square of 100 by 100.
 
 use crate::report::words::decimal;
-use crate::rules::{DecisionTree, GameCount, Histogram, Node, Range};
+use crate::rules::{DecisionTree, GameCount, Histogram, Range};
 
 /// More would be narrower than a pixel.
 const MAX_BARS: usize = 400;
@@ -102,7 +102,7 @@ impl Queries {
     }
 }
 
-/// Guesses run from left to right in order of size, and queries from top to bottom.
+/// Queries run from top to bottom, and higher replies lead to the left.
 #[derive(Default)]
 pub struct Tree {
     pub branches: String,
@@ -116,43 +116,66 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(tree: Option<&DecisionTree>, worst: u64, optimum: u64) -> Option<Tree> {
-        let nodes = &tree?.nodes;
+        let (tree, nodes) = (tree?, &tree?.nodes);
         let depth = nodes.last()?.depth;
         let is_cut = worst > depth.into();
-        let mut guesses: Vec<i64> = nodes.iter().map(|node| node.guess).collect();
-        guesses.sort_unstable();
-        guesses.dedup();
+        let columns = columns(tree);
         let y = |level: f64| {
             100.0 * (level - 1.0) / (f64::from(depth) - if is_cut { 0.0 } else { 0.5 })
         };
-        let at = |node: &Node| {
-            let place = guesses.partition_point(|&guess| guess < node.guess) as f64;
-            (2.0 + 96.0 * (place + 0.5) / guesses.len() as f64, y(node.depth.into()))
+        let at = |place: usize| {
+            (
+                2.0 + 96.0 * (columns[place] as f64 + 0.5) / nodes.len() as f64,
+                y(nodes[place].depth.into()),
+            )
         };
         let optimum_at =
             (optimum <= depth.into()).then(|| number(y(optimum as f64 + 0.5).max(0.0)));
         let mut chart = Tree { depth, is_cut, optimum_at, ..Tree::default() };
-        let levels: Vec<&[Node]> = nodes.chunk_by(|a, b| a.depth == b.depth).collect();
-        for (parents, children) in levels.iter().zip(&levels[1..]) {
-            for child in *children {
-                // Within a level, no two nodes have a number open in common.
-                let parent = parents.iter().find(|parent| parent.open.contains(child.open.min))?;
+        for (place, node) in nodes.iter().enumerate() {
+            if let Some((parent, _)) = tree.parent(node) {
                 let path =
-                    if child.longest == worst { &mut chart.longest } else { &mut chart.branches };
-                *path += &stroke(at(parent), at(child));
+                    if node.longest == worst { &mut chart.longest } else { &mut chart.branches };
+                *path += &stroke(at(parent), at(place));
+            }
+            if node.depth == depth && node.longest > depth.into() {
+                chart.onward += &stroke(at(place), (at(place).0, 100.0));
             }
         }
-        for node in levels.last()?.iter().filter(|node| node.longest > depth.into()) {
-            chart.onward += &stroke(at(node), (at(node).0, 100.0));
-        }
         // Only levels with room for all their labels, on a phone too.
-        let room = |node: &Node| 2.2 * node.guess.to_string().len() as f64 + 2.0;
-        let fits = |level: &&&[Node]| {
-            level.is_sorted_by(|a, b| (at(b).0 - at(a).0).abs() > room(a).max(room(b)))
+        let places: Vec<usize> = (0..nodes.len()).collect();
+        let room = |&place: &usize| 2.2 * nodes[place].guess.to_string().len() as f64 + 2.0;
+        let fits = |level: &&[usize]| {
+            level.is_sorted_by(|a, b| (at(*b).0 - at(*a).0).abs() > room(a).max(room(b)))
         };
-        let labelled = levels.iter().take_while(fits).copied().flatten();
-        chart.labels =
-            labelled.map(|node| (number(at(node).0), number(at(node).1), node.guess)).collect();
+        let levels = places.chunk_by(|&a, &b| nodes[a].depth == nodes[b].depth);
+        let label = |&place: &usize| (number(at(place).0), number(at(place).1), nodes[place].guess);
+        chart.labels = levels.take_while(fits).flatten().map(label).collect();
         Some(chart)
     }
+}
+
+/// Gives each node a column of its own, between those of its children, so that no branches cross.
+fn columns(tree: &DecisionTree) -> Vec<usize> {
+    let mut children = vec![Vec::new(); tree.nodes.len()];
+    for (place, node) in tree.nodes.iter().enumerate() {
+        tree.parent(node).iter().for_each(|&(parent, reply)| children[parent].push((reply, place)));
+    }
+    let (mut columns, mut next) = (vec![0; tree.nodes.len()], 0);
+    let mut to_do = vec![(0, false)];
+    while let Some((place, is_due)) = to_do.pop() {
+        if is_due {
+            (columns[place], next) = (next, next + 1);
+            continue;
+        }
+        let below = &children[place];
+        let on_the_left = match below.iter().all(|(reply, _)| (-1..=1).contains(reply)) {
+            true => below.partition_point(|&(reply, _)| reply > 0),
+            false => below.len() / 2,
+        };
+        let mut row: Vec<_> = below.iter().map(|&(_, child)| (child, false)).collect();
+        row.insert(on_the_left, (place, true));
+        to_do.extend(row.into_iter().rev());
+    }
+    columns
 }
