@@ -1,6 +1,6 @@
 //! The files that start a contest or a player. In each list, the one to open comes first.
 
-use crate::build::{API_CRATE, HEADER, example};
+use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee};
 use crate::contest::Language;
 use crate::rules::Role;
 
@@ -22,18 +22,67 @@ pub fn contest(seed: &str) -> Files {
     ])
 }
 
+/// The shipped contest, with a private seed and its example players beside it.
+pub fn classics(seed: &str) -> Files {
+    macro_rules! files {
+        ($to:literal, $from:literal: $($name:literal),+) => {
+            owned([$((concat!($to, $name), include_str!(concat!("../assets/", $from, $name)))),+])
+        };
+    }
+    let contest = include_str!("../assets/contests/classics.toml")
+        .replacen("roster =", &format!("seed = \"{seed}\"\nroster ="), 1)
+        .replace("../plugins/classics/", "examples/")
+        .replace("../plugins/sources/", "examples/");
+    [
+        owned([("contest.toml", &contest)]),
+        files!("classics/", "contests/classics/": "teams.csv", "guess.md", "eggs.md", "pay.md", "hot-cold.md", "liar.md",
+            "mastermind.md", "mastermind.c"),
+        files!("examples/", "sources/": "solver.c"),
+        files!("examples/", "classics/":
+            "eggs_best.c", "eggs_every_tenth.py", "eggs_fourteen.py",
+            "guess_linear.rs", "guess_optimal.rs", "guess_stride.rs",
+            "hot_cold_best.c", "hot_cold_ends.py", "hot_cold_mirror.py",
+            "liar_again.c", "liar_best.c", "liar_thrice.c",
+            "liar_twice.c", "mastermind_first_fit.c", "mastermind_knuth.c",
+            "mastermind_middle_fit.c", "mastermind_pegs.c", "pay_best.c",
+            "pay_leaning.py"),
+    ]
+    .concat()
+}
+
 pub fn player(language: Language, role: Role) -> Files {
     let name = format!("player.{}", language.extension());
-    let mut files = owned([(&*name, example(language, role))]);
-    let for_c = |makefile: &str, flags| {
-        owned([("guessjudge.h", HEADER), ("Makefile", makefile), ("compile_flags.txt", flags)])
+    [owned([(&*name, example(language, role))]), tools(language, "player")].concat()
+}
+
+/// With a contest that uses it, and a player to try it on.
+pub fn referee(language: Language, seed: &str) -> Option<Files> {
+    let name = format!("referee.{}", language.extension());
+    let contest = template!("refereed.toml").replace("@SEED@", seed).replace("@REFEREE@", &name);
+    let own = owned([
+        ("contest.toml", &contest),
+        (&name, example_referee(language)?),
+        ("submissions/starter.c", example(Language::C, Role::Solver)),
+    ]);
+    Some([own, tools(language, "referee")].concat())
+}
+
+/// What an editor and the language's usual build need, for the source with this `stem`.
+fn tools(language: Language, stem: &str) -> Files {
+    let for_c = |makefile, flags| match stem {
+        "referee" => {
+            owned([("guessjudge_referee.h", REFEREE_HEADER), ("compile_flags.txt", flags)])
+        }
+        _ => {
+            owned([("guessjudge.h", HEADER), ("Makefile", makefile), ("compile_flags.txt", flags)])
+        }
     };
-    files.extend(match language {
+    match language {
         Language::C | Language::Library => for_c(template!("c.mk"), "-std=gnu17\n-Wall\n"),
         Language::Cpp => for_c(template!("cpp.mk"), "-xc++\n-std=gnu++20\n-Wall\n"),
         Language::Rust => {
             let manifests = owned([
-                ("Cargo.toml", template!("Cargo.toml.in")),
+                ("Cargo.toml", &template!("Cargo.toml.in").replace("player", stem)),
                 ("guessjudge-api/Cargo.toml", template!("api.toml.in")),
             ]);
             let api = API_CRATE
@@ -42,9 +91,10 @@ pub fn player(language: Language, role: Role) -> Files {
             manifests.into_iter().chain(api).collect()
         }
         Language::Go => owned([("go.mod", "module player\n\ngo 1.19\n")]),
-        Language::Python => owned([("pyproject.toml", template!("pyproject.toml.in"))]),
-    });
-    files
+        Language::Python => {
+            owned([("pyproject.toml", &template!("pyproject.toml.in").replace("player", stem))])
+        }
+    }
 }
 
 fn owned<const N: usize>(files: [(&str, &str); N]) -> Files {

@@ -1,7 +1,7 @@
 /* guessjudge.h: all that a C or C++ player needs.
  *
  * The judge holds a secret between game->min and game->max, both included, and answers each
- * guess truthfully. Every guess counts as one query. Write the role that the contest asks for:
+ * guess. Every guess counts as one query. Write the role that the contest asks for:
  *
  *   a solver   calls the judge, then names the secret:    gj_solve_v1
  *   a guesser  is called by the judge, a guess at a time: gj_guesser_start_v1, gj_guesser_next_v1
@@ -44,6 +44,13 @@ enum {
     GJ_NO_REPLY = 2  /* a guesser's first call: there is no guess to reply to yet */
 };
 
+/* In hot and cold, it compares your guess with the one before. */
+enum {
+    GJ_COLDER = -1, /* farther from the secret */
+    GJ_SAME = 0,    /* as near as before, or the first guess */
+    GJ_HOTTER = 1   /* nearer to the secret */
+};
+
 /* One game. The judge owns it, and it stays valid until the game ends. */
 typedef struct gj_game {
     uint32_t size;    /* sizeof(gj_game) as the judge knows it; fields are only ever appended */
@@ -52,13 +59,33 @@ typedef struct gj_game {
     void *host;       /* the first argument of the two calls below */
 
     /* Makes a guess and returns the reply. Any thread may call it, one call at a time.
-     * A call that ends the game, by a strike or a limit, does not return. NULL for a guesser. */
+     * A call that ends the game, by a strike, a foul or a limit, does not return. NULL for a guesser. */
     int32_t (*check)(void *host, int64_t guess);
 
     /* Ends the game with `length` bytes of text, and does not return. Only the exact sentence
      * "Your Number was 269", with the secret for 269, wins. NULL for a guesser. */
     void (*answer)(void *host, const char *text, size_t length);
 } gj_game;
+
+/* Which game is played. */
+enum {
+    GJ_HIGHER_LOWER = 0, /* replies are truthful */
+    GJ_LIAR = 1,         /* a few say too high for too low, or the reverse */
+    GJ_HOT_COLD = 2,     /* replies are GJ_HOTTER, GJ_COLDER or GJ_SAME */
+    GJ_REFEREED = 3      /* replies are any numbers that the problem's statement gives */
+};
+
+typedef struct gj_rules {
+    uint32_t kind;           /* one of the four above */
+    uint32_t lies;           /* how many replies of a game may be lies */
+    uint64_t too_high_limit; /* a guess after this many GJ_TOO_HIGH is a foul; 0 for no limit */
+} gj_rules;
+
+/* The rules follow the game in memory, unless they are the plain game's. */
+static inline gj_rules gj_rules_of(const gj_game *game) {
+    gj_rules plain = {GJ_HIGHER_LOWER, 0, 0};
+    return game->size < sizeof(gj_game) + sizeof plain ? plain : *(const gj_rules *)(game + 1);
+}
 
 /* A solver defines this. Ask with gj_check and end with gj_answer; to return without an answer
  * is to give up. You need not guess a secret that you can deduce. */
@@ -72,7 +99,7 @@ GJ_EXPORT void gj_solve_v1(const gj_game *game);
 GJ_EXPORT void *gj_guesser_start_v1(const gj_game *game);
 GJ_EXPORT int32_t gj_guesser_next_v1(void *state, int32_t reply, int64_t *guess);
 
-/* For a solver: makes a guess. Returns GJ_TOO_LOW, GJ_CORRECT or GJ_TOO_HIGH. */
+/* For a solver: makes a guess, and returns the reply, in any game. */
 static inline int32_t gj_check(const gj_game *game, int64_t guess) {
     return game->check(game->host, guess);
 }

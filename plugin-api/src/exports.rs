@@ -1,11 +1,12 @@
-//! The bodies of the functions that the two macros export.
+//! The bodies of the functions that the macros export.
 
-use std::ffi::c_void;
+use std::cell::RefCell;
+use std::ffi::{CString, c_void};
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::abi::GjGame;
-use crate::{Answer, Game, Guesser, Reply, Setup};
+use crate::abi::{GjGame, GjRules, GjTurn};
+use crate::{Answer, Game, Guesser, Reply, Rules, Setup, Turn};
 
 /// # Safety
 /// `game` must be the game that the judge passed to a solver.
@@ -13,7 +14,7 @@ pub unsafe fn solve<A: Answer>(game: *const GjGame, solver: impl FnOnce(&mut Gam
     report_panics_plainly();
     abort_on_panic(|| {
         // SAFETY: the judge keeps the game alive until the process ends.
-        let mut game = unsafe { Game::new(&*game) };
+        let mut game = unsafe { Game::new(&*game, rules_of(game)) };
         let sentence = solver(&mut game).sentence();
         flush_output();
         if let Some(sentence) = sentence {
@@ -27,8 +28,8 @@ pub unsafe fn solve<A: Answer>(game: *const GjGame, solver: impl FnOnce(&mut Gam
 pub unsafe fn guesser_start<G: Guesser>(game: *const GjGame) -> *mut c_void {
     report_panics_plainly();
     // SAFETY: the caller's promise.
-    let game = unsafe { &*game };
-    let setup = Setup::new(game.min, game.max, game.seed);
+    let (game, rules) = unsafe { (&*game, rules_of(game)) };
+    let setup = Setup { rules, ..Setup::new(game.min, game.max, game.seed) };
     abort_on_panic(|| Box::into_raw(Box::new(G::start(setup))).cast())
 }
 
@@ -44,6 +45,35 @@ pub unsafe fn guesser_next<G: Guesser>(state: *mut c_void, reply: i32, guess: *m
     // SAFETY: the caller's promise.
     unsafe { guess.write(next) };
     1
+}
+
+/// # Safety
+/// `raw` must be a turn that the judge passed to a referee.
+pub unsafe fn referee(raw: *mut GjTurn, rule: impl FnOnce(&mut Turn)) {
+    thread_local!(static FOUL: RefCell<CString> = RefCell::default());
+    // SAFETY: the caller's promise.
+    let (raw, guesses) =
+        unsafe { (&mut *raw, std::slice::from_raw_parts((*raw).guesses, (*raw).count)) };
+    if guesses.len() == 1 {
+        report_panics_plainly();
+    }
+    let mut turn = Turn::new(raw.min, raw.max, raw.secret, guesses);
+    abort_on_panic(|| rule(&mut turn));
+    (raw.reply, raw.cost) = (turn.reply, turn.cost);
+    if let Some(foul) = turn.foul {
+        FOUL.set(CString::new(foul.replace('\0', " ")).unwrap_or_default());
+        raw.foul = FOUL.with_borrow(|text| text.as_ptr());
+    }
+}
+
+/// # Safety
+/// `game` must point to as many bytes as its `size` says.
+unsafe fn rules_of(game: *const GjGame) -> Rules {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let has_rules = (*game).size as usize >= size_of::<GjGame>() + size_of::<GjRules>();
+        if has_rules { game.add(1).cast::<GjRules>().read().into() } else { Rules::default() }
+    }
 }
 
 /// The standard report has a thread id in it, which would make two runs differ.

@@ -1,4 +1,4 @@
-use crate::Reply;
+use crate::{Reply, Rules};
 
 /// What a guesser knows when its game begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,12 +10,14 @@ pub struct Setup {
     pub max: i64,
     /// A seed for your own randomness. It is the same in every game.
     pub seed: u64,
+    /// Which game is played.
+    pub rules: Rules,
 }
 
 impl Setup {
     /// A setup of your own, for testing a guesser without the judge.
     pub fn new(min: i64, max: i64, seed: u64) -> Setup {
-        Setup { min, max, seed }
+        Setup { min, max, seed, rules: Rules::default() }
     }
 }
 

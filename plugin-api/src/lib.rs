@@ -2,7 +2,8 @@
 //!
 //! The judge holds a secret number and says whether each guess is too high or too low. A
 //! **solver** calls the judge and then names the secret: see [`export_solver!`]. A **guesser** is
-//! called by the judge, one guess at a time: see [`export_guesser!`].
+//! called by the judge, one guess at a time: see [`export_guesser!`]. There are other games too:
+//! see [`Rules`], and for an organizer's own, [`export_referee!`].
 //!
 //! Build the crate with `crate-type = ["cdylib"]`, then run `guessjudge check` on the library.
 //! Each game runs in a new process. A panic prints its message and aborts that process, which
@@ -14,10 +15,14 @@ pub mod abi;
 #[allow(unsafe_code)]
 pub mod exports;
 mod guesser;
+mod referee;
+mod rules;
 #[allow(unsafe_code)]
 mod solver;
 
 pub use guesser::{Guesser, Setup};
+pub use referee::Turn;
+pub use rules::Rules;
 pub use solver::{Answer, Game};
 
 /// What the judge says about a guess.

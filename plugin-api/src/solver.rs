@@ -1,10 +1,11 @@
-use crate::Reply;
 use crate::abi::GjGame;
+use crate::{Reply, Rules};
 
 /// A solver's side of one game. It can be lent to another thread.
 #[derive(Debug)]
 pub struct Game {
     raw: &'static GjGame,
+    rules: Rules,
 }
 
 // SAFETY: the ABI lets any thread call `check`, one call at a time, which `&mut self` ensures.
@@ -15,8 +16,8 @@ unsafe impl Sync for Game {}
 impl Game {
     /// # Safety
     /// `raw` must be the game that the judge passed to a solver.
-    pub(crate) unsafe fn new(raw: &'static GjGame) -> Game {
-        Game { raw }
+    pub(crate) unsafe fn new(raw: &'static GjGame, rules: Rules) -> Game {
+        Game { raw, rules }
     }
 
     /// The smallest possible secret.
@@ -34,12 +35,22 @@ impl Game {
         self.raw.seed
     }
 
+    /// Which game is played.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
     /// Makes a guess, which counts as one query. A guess that ends the game does not return.
     pub fn check(&mut self, guess: i64) -> Reply {
+        Reply::from_code(self.ask(guess))
+            .expect("this game's replies are numbers, so use `ask` for `check`")
+    }
+
+    /// As [`check`](Game::check), with the reply as its plain number. It suits every game.
+    pub fn ask(&mut self, guess: i64) -> i32 {
         let check = self.raw.check.expect("the judge gives every solver `check`");
         // SAFETY: `new` requires the judge's own callback and host.
-        let code = unsafe { check(self.raw.host, guess) };
-        Reply::from_code(code).expect("the judge replies to every guess")
+        unsafe { check(self.raw.host, guess) }
     }
 
     pub(crate) fn answer(self, sentence: &str) {

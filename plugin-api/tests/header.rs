@@ -1,4 +1,5 @@
-//! Holds `guessjudge.h` and `abi` together: the compiler checks Rust's figures against the header.
+//! Holds the headers and `abi` together: the compiler checks Rust's figures against them,
+//! and against the header of the first release.
 
 use std::io::Write;
 use std::mem::offset_of;
@@ -31,25 +32,69 @@ fn assertions() -> String {
          void *(*start)(const gj_game *) = {start};
          int32_t (*next)(void *, int32_t, int64_t *) = {next};\n"
     );
-    for (expression, value) in facts {
-        source += &format!("static_assert({expression} == {value}, \"{expression}\");\n");
-    }
+    source += &asserted(&facts);
     source
 }
 
-#[test]
-fn the_header_has_the_layout_of_the_rust_types_in_c_and_cpp() {
+fn later_assertions() -> String {
+    let facts = [
+        ("sizeof(gj_rules)", size_of::<GjRules>() as i64),
+        ("offsetof(gj_rules, kind)", offset_of!(GjRules, kind) as i64),
+        ("offsetof(gj_rules, lies)", offset_of!(GjRules, lies) as i64),
+        ("offsetof(gj_rules, too_high_limit)", offset_of!(GjRules, too_high_limit) as i64),
+        ("sizeof(gj_turn)", size_of::<GjTurn>() as i64),
+        ("offsetof(gj_turn, min)", offset_of!(GjTurn, min) as i64),
+        ("offsetof(gj_turn, max)", offset_of!(GjTurn, max) as i64),
+        ("offsetof(gj_turn, secret)", offset_of!(GjTurn, secret) as i64),
+        ("offsetof(gj_turn, guesses)", offset_of!(GjTurn, guesses) as i64),
+        ("offsetof(gj_turn, count)", offset_of!(GjTurn, count) as i64),
+        ("offsetof(gj_turn, reply)", offset_of!(GjTurn, reply) as i64),
+        ("offsetof(gj_turn, cost)", offset_of!(GjTurn, cost) as i64),
+        ("offsetof(gj_turn, foul)", offset_of!(GjTurn, foul) as i64),
+        ("GJ_COLDER", GJ_COLDER.into()),
+        ("GJ_SAME", GJ_SAME.into()),
+        ("GJ_HOTTER", GJ_HOTTER.into()),
+        ("GJ_HIGHER_LOWER", GJ_HIGHER_LOWER.into()),
+        ("GJ_LIAR", GJ_LIAR.into()),
+        ("GJ_HOT_COLD", GJ_HOT_COLD.into()),
+        ("GJ_REFEREED", GJ_REFEREED.into()),
+    ];
+    let referee = REFEREE.to_str().unwrap();
+    format!(
+        "#include \"guessjudge_referee.h\"\nvoid (*referee)(gj_turn *) = {referee};\n{}",
+        asserted(&facts)
+    )
+}
+
+fn asserted(facts: &[(&str, i64)]) -> String {
+    let line = |(expression, value): &_| {
+        format!("static_assert({expression} == {value}, \"{expression}\");\n")
+    };
+    facts.iter().map(line).collect()
+}
+
+fn compiles(folder: &str, source: &str) {
     for (compiler, language) in [("cc", "c"), ("c++", "c++")] {
         let mut child = Command::new(compiler)
             .args(["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-pedantic"])
-            .args(["-I", concat!(env!("CARGO_MANIFEST_DIR"), "/include")])
+            .args(["-I", &format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))])
             .args(["-x", language, "-"])
             .stdin(Stdio::piped())
             .spawn()
             .expect("the tests need a C and a C++ compiler");
         let mut input = child.stdin.take().unwrap();
-        input.write_all(assertions().as_bytes()).unwrap();
+        input.write_all(source.as_bytes()).unwrap();
         drop(input);
         assert!(child.wait().unwrap().success(), "{compiler} disagrees");
     }
+}
+
+#[test]
+fn the_headers_have_the_layout_of_the_rust_types_in_c_and_cpp() {
+    compiles("include", &(assertions() + &later_assertions()));
+}
+
+#[test]
+fn so_has_the_released_header() {
+    compiles("tests/released", &assertions());
 }

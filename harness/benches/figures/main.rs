@@ -4,6 +4,7 @@
 
 mod games;
 mod live;
+mod other_games;
 mod scale;
 #[allow(dead_code)]
 #[path = "../../tests/suite/services.rs"]
@@ -13,9 +14,11 @@ mod services;
 mod support;
 mod tools;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 11] = [
     ("languages", games::languages),
     ("long-game", games::long_game),
+    ("games", other_games::each_game),
+    ("million", other_games::million),
     ("linear", games::linear),
     ("builds", games::builds),
     ("jobs", scale::jobs),

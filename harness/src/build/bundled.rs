@@ -1,7 +1,7 @@
 //! The files that the binary carries, so that it needs no checkout.
 
 use crate::contest::Language;
-use crate::rules::Role;
+use crate::rules::{Play, Role};
 
 macro_rules! asset {
     ($($path:expr),+) => {
@@ -19,27 +19,49 @@ macro_rules! assets {
 pub type Files = &'static [(&'static str, &'static str)];
 
 pub const HEADER: &str = asset!("include/guessjudge.h");
-pub const API_CRATE: Files =
-    assets!("api": "lib.rs", "abi.rs", "exports.rs", "guesser.rs", "solver.rs");
+pub const REFEREE_HEADER: &str = asset!("include/guessjudge_referee.h");
+pub const API_CRATE: Files = assets!("api": "lib.rs", "abi.rs", "exports.rs", "guesser.rs", "referee.rs", "rules.rs", "solver.rs");
 pub const GO_ADAPTER: Files =
     assets!("adapters/go": "host/host.go", "solver/solver.go", "guesser/guesser.go");
 pub const PYTHON_COMPILER: &str = asset!("adapters/python/compile.py");
 
-/// A player that wins on any range.
+/// One example, in a language. C stands in for a library.
+macro_rules! source {
+    ($stem:literal, $language:expr) => {
+        match $language {
+            Language::C | Language::Library => asset!("sources/", $stem, ".c"),
+            Language::Cpp => asset!("sources/", $stem, ".cpp"),
+            Language::Rust => asset!("sources/", $stem, ".rs"),
+            Language::Go => asset!("sources/", $stem, ".go"),
+            Language::Python => asset!("sources/", $stem, ".py"),
+        }
+    };
+}
+
+/// A player that wins the plain game on any range.
 pub fn example(language: Language, role: Role) -> &'static str {
-    macro_rules! in_both_roles {
-        ($extension:literal) => {
-            match role {
-                Role::Solver => asset!("sources/solver.", $extension),
-                Role::Guesser => asset!("sources/guesser.", $extension),
-            }
-        };
+    match role {
+        Role::Solver => source!("solver", language),
+        Role::Guesser => source!("guesser", language),
     }
+}
+
+/// A player that is legal in this game. The solver asks which game that is, as not every guesser can.
+pub fn starter(language: Language, play: &Play) -> &'static str {
+    match play.role {
+        Role::Guesser if play.game.for_player() != Default::default() => {
+            source!("counting_guesser", language)
+        }
+        role => example(language, role),
+    }
+}
+
+pub fn example_referee(language: Language) -> Option<&'static str> {
     match language {
-        Language::C | Language::Library => in_both_roles!("c"),
-        Language::Cpp => in_both_roles!("cpp"),
-        Language::Rust => in_both_roles!("rs"),
-        Language::Go => in_both_roles!("go"),
-        Language::Python => in_both_roles!("py"),
+        Language::C => Some(asset!("sources/referee.c")),
+        Language::Cpp => Some(asset!("sources/referee.cpp")),
+        Language::Rust => Some(asset!("sources/referee.rs")),
+        Language::Python => Some(asset!("sources/referee.py")),
+        Language::Go | Language::Library => None,
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
-use super::bundled::HEADER;
+use super::bundled::{HEADER, REFEREE_HEADER};
 use super::compiler::{OUTPUT, Toolchain, ask};
 use crate::contest::Language;
 use crate::error::Result;
@@ -79,10 +79,14 @@ impl Toolchain for Compiler {
     }
 
     fn recipe(&self) -> String {
-        format!("{:?} {FLAGS:?} {LEAN_LINK} {:?} {HEADER}", self.dialect, self.runtime)
+        format!(
+            "{:?} {FLAGS:?} {LEAN_LINK} {:?} {HEADER} {REFEREE_HEADER}",
+            self.dialect, self.runtime
+        )
     }
 
     fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
+        fs::write(support.join("guessjudge_referee.h"), REFEREE_HEADER)?;
         fs::write(support.join("guessjudge.h"), HEADER).map(|()| None)
     }
 

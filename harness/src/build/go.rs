@@ -20,7 +20,10 @@ const BUILD: [&str; 5] =
 /// Built once, beside what the adapter needs. Other packages are built for each file that uses them.
 const COMMON: [&str; 9] =
     ["bufio", "bytes", "errors", "log", "math", "sort", "strconv", "strings", "time"];
-const GAME: &str = "type Game interface{ CheckNumber(n int) string }\n";
+/// What a `Game` that we declare has beside `CheckNumber`, if the source calls it. A contestant's own
+/// stand-in for the game may have no more than it uses.
+const GAME_METHODS: [(&str, &str); 2] =
+    [(".Ask(", "Ask(n int) int"), (".Rules()", "Rules() (string, int, int)")];
 
 /// For each role: its package, the contestant's function, and the line that joins them.
 const ROLES: [(&str, &str, &str); 2] = [
@@ -138,7 +141,7 @@ impl Toolchain for Go {
 
     fn recipe(&self) -> String {
         format!(
-            "{BUILD:?} {COMMON:?} {GAME} {ROLES:?} {PLAYER_SEED} {GO_ADAPTER:?} {}",
+            "{BUILD:?} {COMMON:?} {GAME_METHODS:?} {ROLES:?} {PLAYER_SEED} {GO_ADAPTER:?} {}",
             self.linker.version()
         )
     }
@@ -181,7 +184,10 @@ impl Toolchain for Go {
         }
         let player = if joins.is_empty() { "_ " } else { "" };
         let export = format!("import {player}\"player\"\n{imports}\nfunc init() {{\n{joins}}}\n");
-        let declarations = if outline.declaration("Game").is_none() { GAME } else { "" };
+        let called = GAME_METHODS.iter().filter(|(call, _)| source.contains(call));
+        let methods: String = called.map(|(_, method)| format!("; {method}")).collect();
+        let game = format!("type Game interface{{ CheckNumber(n int) string{methods} }}\n");
+        let declarations = if outline.declaration("Game").is_none() { &*game } else { "" };
         // What precedes the clause goes, build constraints too, but every line keeps its number.
         let renamed = format!(
             "{}package player{}",

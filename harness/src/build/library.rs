@@ -2,13 +2,13 @@
 
 use std::ffi::CStr;
 
-use guessjudge_api::abi::{GUESSER_NEXT, GUESSER_START, SOLVE};
+use guessjudge_api::abi::{GUESSER_NEXT, GUESSER_START, REFEREE, SOLVE};
 use object::read::elf::{Dyn, ElfFile64, FileHeader, ProgramHeader};
 use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 
 use super::misnamed;
 use crate::rules::{Role, Verdict};
-use crate::sandbox::glibc_version;
+use crate::sandbox::{Part, glibc_version};
 use crate::submission::Refusal;
 use crate::text;
 
@@ -34,10 +34,11 @@ pub struct Library {
     needed: Vec<String>,
 }
 
-fn exports_of(role: Role) -> Vec<&'static str> {
-    let names: &[&CStr] = match role {
-        Role::Solver => &[SOLVE],
-        Role::Guesser => &[GUESSER_START, GUESSER_NEXT],
+fn exports_of(part: Part) -> Vec<&'static str> {
+    let names: &[&CStr] = match part {
+        Part::Referee => &[REFEREE],
+        Part::Player(Role::Solver) => &[SOLVE],
+        Part::Player(Role::Guesser) => &[GUESSER_START, GUESSER_NEXT],
     };
     names.iter().filter_map(|name| name.to_str().ok()).collect()
 }
@@ -117,20 +118,26 @@ impl Library {
     /// The roles that it tries to play, even with a faulty export.
     pub fn roles(&self) -> Vec<Role> {
         let tries = |role: &Role| {
-            exports_of(*role).iter().any(|name| self.exports(name) || self.mangles(name))
+            exports_of(Part::Player(*role))
+                .iter()
+                .any(|name| self.exports(name) || self.mangles(name))
         };
         Role::ALL.into_iter().filter(tries).collect()
     }
 
-    pub fn check_exports(&self, role: Role) -> Result<(), Refusal> {
-        match exports_of(role).iter().find(|name| !self.exports(name)) {
+    pub fn check_exports(&self, part: Part) -> Result<(), Refusal> {
+        let (role, header) = (
+            part.name(),
+            if part == Part::Referee { "guessjudge_referee.h" } else { "guessjudge.h" },
+        );
+        match exports_of(part).iter().find(|name| !self.exports(name)) {
             None => Ok(()),
             Some(name) if self.mangles(name) => Err(Refusal::load(format!(
-                "`{name}` is exported under a C++ name. Include guessjudge.h and match its declaration, or use extern \"C\"."
+                "`{name}` is exported under a C++ name. Include {header} and match its declaration, or use extern \"C\"."
             ))),
             Some(name) => Err(Refusal::load(format!(
                 "it does not export `{name}`. A {role} needs {}.",
-                text::quoted_list(exports_of(role))
+                text::quoted_list(exports_of(part))
             ))),
         }
     }

@@ -17,7 +17,7 @@ mod rust;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-pub use bundled::{API_CRATE, HEADER, example};
+pub use bundled::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee, starter};
 pub use library::explain_load_failure;
 pub use misnamed::instead_of_a_library;
 
@@ -26,7 +26,7 @@ use self::library::Library;
 use crate::contest::Language;
 use crate::error::Result;
 use crate::rules::{PLAYER_SEED, Play, Role};
-use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, Program, Runtime, Setup};
+use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, Part, Program, Runtime, Setup};
 use crate::submission::{Code, Refusal};
 use crate::sync::lock;
 
@@ -134,15 +134,30 @@ impl Built {
         if !self.roles.contains(&play.role) && !named_by_user {
             return Err(forms::missing_role(self.language, play.role, !self.roles.is_empty()));
         }
+        self.into_part(Part::Player(play.role), play, function)
+    }
+
+    pub fn into_referee(self, play: &Play) -> Result<Program, Refusal> {
+        self.into_part(Part::Referee, play, None)
+    }
+
+    fn into_part(
+        self,
+        part: Part,
+        play: &Play,
+        function: Option<&str>,
+    ) -> Result<Program, Refusal> {
+        let rules = play.game.for_player();
         let awaits_runtime = matches!(&self.kind, Kind::Library(library) if library.exports(&AWAIT_RUNTIME.to_string_lossy()));
         let runtime = match self.kind {
-            Kind::Library(library) => library.check_exports(play.role).map(|()| Runtime::Native)?,
+            Kind::Library(library) => library.check_exports(part).map(|()| Runtime::Native)?,
             Kind::Python(interpreter) => {
                 Runtime::Python { interpreter, function: function.map(Into::into) }
             }
         };
         let setup = Setup {
-            role: play.role,
+            part,
+            rules: (rules.kind, rules.lies, rules.too_high_limit),
             range: play.range,
             seed: PLAYER_SEED,
             preload: self.preload,

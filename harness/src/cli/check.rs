@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::judge::{Event, Record};
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};
-use crate::report::{Review, terminal};
+use crate::report::{Outcome, Review, terminal};
+use crate::standings::Score;
 
 #[derive(Args)]
 pub struct Check {
@@ -29,12 +30,15 @@ impl Check {
     pub fn execute(self) -> Result<Status> {
         let progress = Progress::new("games");
         let Prepared { judge, contest_name, problem, job } = self.single.prepare()?;
-        let record = job.map_or_else(Record::from, |job| {
+        let mut record = job.map_or_else(Record::from, |job| {
             judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
         });
         drop(progress);
         let name = self.single.name();
-        let review = Review::of_record(&problem, &name, &record, &self.single.as_arguments());
+        record.summary.count_admitted(&problem.tiers, &record.detail.games);
+        let Record { summary, witness, detail, .. } = record;
+        let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);
+        let review = Review::in_full(outcome, detail, &self.single.as_arguments());
         match self.format {
             Format::Table => console::print(|out| terminal::review(out, &review)),
             Format::Json => {
@@ -51,6 +55,6 @@ impl Check {
                 console::print_data(|out| out.write_all(page.document().as_bytes()))
             }
         }?;
-        Ok(record.summary.verdict.into())
+        Ok(summary.verdict.into())
     }
 }

@@ -71,5 +71,5 @@ fn probe(judge: &Judge, secret: i64, expected: Verdict) -> Record {
     let about_time = matches!(expected, Verdict::TimeLimit | Verdict::IdleLimit);
     job.terms.play.limits.time = Duration::from_millis(if about_time { 200 } else { 10_000 });
     job.terms.play.limits.memory = 64 << 20;
-    judge.play(&job, &[Secret::Fixed(secret)], &|_| {})
+    judge.play_one(&job, Secret::Fixed(secret).into())
 }

@@ -49,7 +49,7 @@ enum Command {
     Leaderboard(leaderboard::Leaderboard),
     /// Start a contest that runs as it is
     Init(start::Init),
-    /// Start a player that wins
+    /// Start a player that wins, or a referee
     New(start::New),
     /// Compile a source file to a library, as the judge would
     Build(build::Build),

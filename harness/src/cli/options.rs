@@ -59,6 +59,12 @@ impl Judging {
         })
     }
 
+    /// Fails on a referee that cannot work, as far as this machine can tell.
+    pub fn try_referees(&self, contest: &Contest) -> Result<()> {
+        let Ok(judge) = self.trust.judge() else { return Ok(()) };
+        contest.problems.iter().try_for_each(|problem| judge.try_referee(contest, problem))
+    }
+
     pub fn jobs(&self) -> usize {
         if self.nats.is_some() && self.jobs.jobs.is_none() {
             Judging::ON_OFFER

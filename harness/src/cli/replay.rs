@@ -1,30 +1,27 @@
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+
 use clap::{Args, ValueEnum};
 
 use super::single::{Prepared, Single};
 use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::judge::{Job, Record};
+use crate::judge::Record;
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Range, Secret};
+use crate::rules::{Play, Scenario, Secret};
 use crate::standings::Score;
+use crate::text;
 
 #[derive(Args)]
-#[command(allow_negative_numbers = true)]
 pub struct Replay {
     #[command(flatten)]
     single: Single,
     /// A number, or `adversary`
     #[arg(long, value_name = "N")]
     secret: Secret,
-    /// The bottom of the range [default: the problem's]
-    #[arg(long, value_name = "A")]
-    min: Option<i64>,
-    /// The top of the range [default: the problem's]
-    #[arg(long, value_name = "B")]
-    max: Option<i64>,
-    /// Change a rule: strikes, time, total_time, memory, output, queries or go_imports
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    /// The queries to lie to, counted from 1, where the game has lies
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    lies: Vec<NonZeroU32>,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -39,17 +36,9 @@ enum Format {
 
 impl Replay {
     pub fn execute(self) -> Result<Status> {
-        let Prepared { judge, mut problem, job, .. } = self.single.prepare()?;
-        self.set.iter().try_for_each(|setting| problem.set(setting))?;
+        let Prepared { judge, problem, job, .. } = self.single.prepare()?;
         let record = match job {
-            Ok(Job { code, terms }) => {
-                problem.play.range = self.range(problem.play.range)?;
-                judge.play(
-                    &Job::new(code, &problem, terms.function.as_deref()),
-                    &[self.secret],
-                    &|_| {},
-                )
-            }
+            Ok(job) => judge.play_one(&job, self.scenario(&problem.play)?),
             Err(refusal) => Record::from(refusal),
         };
         let (name, verdict) = (self.single.name(), record.summary.verdict);
@@ -68,18 +57,24 @@ impl Replay {
         Ok(verdict.into())
     }
 
-    fn range(&self, usual: Range) -> Result<Range> {
-        let (min, max) = (self.min.unwrap_or(usual.min), self.max.unwrap_or(usual.max));
-        match (Range::new(min, max), self.secret) {
-            (None, _) => Err(Error::Input(format!(
-                "the range {min}..{max} is empty; keep --min at or below --max"
-            ))),
-            (Some(range), Secret::Fixed(secret)) if !range.contains(secret) => {
-                Err(Error::Input(format!(
+    fn scenario(&self, play: &Play) -> Result<Scenario> {
+        let (lies, range) =
+            (BTreeSet::from_iter(self.lies.iter().map(|query| query.get())), play.range);
+        Err(Error::Input(match self.secret {
+            Secret::Fixed(secret) if !range.contains(secret) => {
+                format!(
                     "the secret {secret} is outside {range}; choose another, or pass --min and --max"
-                )))
+                )
             }
-            (Some(range), _) => Ok(range),
-        }
+            Secret::Adversary if !play.game.compares_truthfully() => {
+                "this game has no adversary; give --secret a number".into()
+            }
+            _ if lies.len() > play.game.lies() => format!(
+                "this game allows {}; name fewer with --lies, or pass --set game=liar --set lies={}",
+                text::count(play.game.lies(), "lie", "lies"),
+                lies.len()
+            ),
+            _ => return Ok(lies.into_iter().fold(self.secret.into(), Scenario::with_lie)),
+        }))
     }
 }

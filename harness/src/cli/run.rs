@@ -40,6 +40,7 @@ pub enum Format {
 impl Run {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
+        self.judging.try_referees(&contest)?;
         let mut field = Field::gather(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
         let store = Store::open(&self.contest.results())?;

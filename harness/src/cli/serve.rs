@@ -26,6 +26,7 @@ impl Serve {
         console::start_log()?;
         let contest = self.contest.load()?;
         Desk::check_secrets(&contest)?;
+        self.judging.try_referees(&contest)?;
         let field = Field::gather(&contest)?;
         if field.roster.is_none() {
             tracing::warn!("the contest has no `roster`, so no team can have a token or upload");

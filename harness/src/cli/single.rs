@@ -8,11 +8,12 @@ use super::options::Trust;
 use crate::contest::{Contest, Language, Problem};
 use crate::error::{Error, Result};
 use crate::judge::{Job, Judge};
-use crate::rules::Role;
+use crate::rules::{Range, Role};
 use crate::submission::{Code, Links, Refusal};
 use crate::text;
 
 #[derive(Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Single {
     /// A source file or a shared library
     file: PathBuf,
@@ -28,6 +29,15 @@ pub struct Single {
     /// Which function of a Python file
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// The bottom of the range [default: the problem's]
+    #[arg(long, value_name = "A")]
+    min: Option<i64>,
+    /// The top of the range [default: the problem's]
+    #[arg(long, value_name = "B")]
+    max: Option<i64>,
+    /// Change a rule: game, lies, too_high_limit, cost, strikes, a limit such as time, or go_imports
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     #[command(flatten)]
     trust: Trust,
 }
@@ -75,8 +85,17 @@ impl Single {
                 }
             }));
         };
-        let job = code.map(|code| Job::new(code, problem, self.function.as_deref()));
-        Ok(Prepared { judge, contest_name: contest.name.clone(), problem: problem.clone(), job })
+        let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
+        judge.try_referee(contest, &problem)?;
+        let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
+        Ok(Prepared { judge, contest_name: contest.name.clone(), problem, job })
+    }
+
+    fn range(&self, usual: Range) -> Result<Range> {
+        let (min, max) = (self.min.unwrap_or(usual.min), self.max.unwrap_or(usual.max));
+        Range::new(min, max).ok_or_else(|| {
+            Error::Input(format!("the range {min}..{max} is empty; keep --min at or below --max"))
+        })
     }
 
     /// The file and the options, as `replay` needs them.
@@ -86,8 +105,14 @@ impl Single {
             ("--problem", self.problem.clone()),
             ("--role", self.role.map(|role| role.to_string())),
             ("--function", self.function.clone()),
+            ("--min", self.min.map(|min| min.to_string())),
+            ("--max", self.max.map(|max| max.to_string())),
         ];
-        let given = options.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        let settings = self.set.iter().map(|setting| ("--set", Some(setting.clone())));
+        let given = options
+            .into_iter()
+            .chain(settings)
+            .filter_map(|(flag, value)| Some([flag.into(), value?]));
         [self.file.display().to_string()].into_iter().chain(given.flatten()).collect()
     }
 

@@ -3,20 +3,29 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{Status, console};
 use crate::contest::Language;
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Role;
 use crate::starter::{self, Files};
-use crate::text;
+use crate::{text, token};
 
 #[derive(Args)]
 pub struct Init {
     /// The folder for the contest
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Write a ready contest, in place of the plain game
+    #[arg(long, ignore_case = true)]
+    example: Option<Example>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Example {
+    /// Six games, from higher or lower to Mastermind
+    Classics,
 }
 
 #[derive(Args)]
@@ -29,19 +38,50 @@ pub struct New {
     language: Language,
     /// The role that the contest asks for
     #[arg(long, ignore_case = true)]
-    role: Role,
+    role: NewRole,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum NewRole {
+    /// Calls the judge, then names the secret
+    Solver,
+    /// Is asked for one guess at a time
+    Guesser,
+    /// An organizer's own game
+    Referee,
 }
 
 impl Init {
     pub fn execute(self) -> Result<Status> {
-        let files = starter::contest(&crate::token::random()?);
+        let seed = token::random()?;
+        let files = match self.example {
+            Some(Example::Classics) => starter::classics(&seed),
+            None => starter::contest(&seed),
+        };
         write_new(&self.folder, &files, "run")
     }
 }
 
 impl New {
     pub fn execute(self) -> Result<Status> {
-        write_new(&self.folder, &starter::player(self.language, self.role), "check")
+        let player = |role| write_new(&self.folder, &starter::player(self.language, role), "check");
+        match self.role {
+            NewRole::Solver => player(Role::Solver),
+            NewRole::Guesser => player(Role::Guesser),
+            NewRole::Referee => {
+                let other = || {
+                    Error::Input(
+                        "a referee is written in c, cpp, rust or python; choose one of those"
+                            .into(),
+                    )
+                };
+                write_new(
+                    &self.folder,
+                    &starter::referee(self.language, &token::random()?).ok_or_else(other)?,
+                    "run",
+                )
+            }
+        }
     }
 }
 

@@ -81,12 +81,13 @@ fn describe(out: &mut dyn Write, verdict: Verdict, result: &Value, page: &str) -
     )?;
     writeln!(out, "{}", indented(result["message"].as_str().unwrap_or(verdict.in_words()), 40))?;
     if verdict.is_ok() {
-        let [worst, total, games, best] =
-            [&result["worst"], &result["total"], &result["games"], &result["optimum"]["worst"]]
-                .map(text::line);
+        let [worst, total] = [&result["worst"], &result["total"]].map(text::line);
+        let best =
+            result["optimum"]["worst"].as_u64().map(|best| format!(" (the optimum is {best})"));
         writeln!(
             out,
-            "  The longest game took {worst} queries (the optimum is {best}), and all {games} took {total}."
+            "  The worst game came to {worst}{}, and all secrets to {total}.",
+            best.unwrap_or_default()
         )?;
     }
     writeln!(out, "Feedback: {}", text::line(page))

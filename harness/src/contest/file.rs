@@ -71,7 +71,8 @@ struct RawSchedule {
     reveal: Option<Field>,
 }
 
-pub fn parse(source: &str, home: &Path) -> Checked<Contest> {
+pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
+    let home = file.parent().unwrap_or(Path::new(""));
     let raw: RawContest =
         toml::from_str(source).map_err(|error| Fault::from_toml(&error, source))?;
     let name = values::string(required(&raw.name, 0..0, "name = \"Autumn Cup\" at the top")?)?;
@@ -80,6 +81,8 @@ pub fn parse(source: &str, home: &Path) -> Checked<Contest> {
     let path = |field: &Field| Ok(home.join(values::string(field)?));
     Ok(Contest {
         name,
+        path: file.into(),
+        source: source.into(),
         has_private_seed: seed.is_some(),
         home: home.into(),
         submissions: optional(&raw.submissions, path)?

@@ -2,6 +2,7 @@
 
 mod fault;
 mod file;
+mod game;
 mod language;
 mod pattern;
 mod problem;
@@ -9,12 +10,15 @@ mod roster;
 mod schedule;
 mod settings;
 mod team;
+mod tier;
 mod values;
+mod warnings;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use game::RefereeFile;
 pub use language::Language;
 pub use pattern::{Pattern, Step, captures};
 pub use problem::Problem;
@@ -22,6 +26,7 @@ pub use roster::Roster;
 pub use schedule::Schedule;
 pub use team::{MAX_TEAMS, Team, TeamId};
 
+use self::fault::Fault;
 use crate::error::{Cannot, Error, Result};
 use crate::rules::{Coverage, Points, Role, Verdict};
 use crate::text;
@@ -31,6 +36,9 @@ const MAX_FILE_SIZE: u64 = 16 << 20;
 #[derive(Debug)]
 pub struct Contest {
     pub name: String,
+    pub path: PathBuf,
+    /// The file's text, for errors that point into it.
+    source: String,
     pub has_private_seed: bool,
     /// What the file's paths are relative to.
     pub home: PathBuf,
@@ -121,23 +129,24 @@ impl Contest {
 
     fn parse(source: &str, path: &Path) -> Result<Contest> {
         let source = source.trim_start_matches('\u{feff}');
-        let home = path.parent().unwrap_or(Path::new(""));
-        file::parse(source, home).map_err(|fault| Error::Input(fault.render(source, path)))
+        file::parse(source, path).map_err(|fault| Error::Input(fault.render(source, path)))
     }
 
     pub fn problem_index(&self, id: &str) -> Option<usize> {
         self.problems.iter().position(|problem| problem.is_called(id))
     }
 
-    /// What is allowed, but most likely a mistake.
-    pub fn warnings(&self) -> Vec<String> {
-        let guessable = self.guessable_sample().map(|problem| {
-            format!(
-                "`{}` samples its secrets with the public seed, so anyone can work them out; set a private `seed`",
-                problem.id
-            )
-        });
-        guessable.into_iter().collect()
+    /// Shows a fault of a problem's referee at the line that names it.
+    pub fn referee_fault(&self, referee: &RefereeFile, cause: &str) -> Error {
+        let (first_line, rest) = cause.split_once('\n').unwrap_or((cause, ""));
+        let fault = Fault::new(
+            referee.span.clone(),
+            first_line,
+            format!("mend {}", referee.path.display()),
+        );
+        Error::Input(
+            format!("{}\n{rest}", fault.render(&self.source, &self.path)).trim_end().into(),
+        )
     }
 
     /// A problem whose sample anybody could work out, if there is one.

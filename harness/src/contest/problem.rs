@@ -2,15 +2,20 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::fault::Fault;
+use super::game::{RawGame, RefereeFile};
+use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Language, Pattern};
-use crate::rules::{Limits, MAX_GAMES, Play, Points, Range, Role, Secrets, Strikes, Tier};
+use crate::rules::{
+    Coverage, Limits, MAX_GAMES, Optimum, Play, Points, Range, Role, Secrets, Strikes, Tier,
+};
 
 pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
 const MAX_TIERS: usize = 100;
@@ -27,6 +32,9 @@ pub struct Problem {
     /// Sorted; `None` allows every standard package.
     pub go_imports: Option<Vec<String>>,
     pub tiers: Vec<Tier>,
+    pub referee: Option<RefereeFile>,
+    /// Over the whole range. It is worked out when first needed, unless the file gives it.
+    pub(super) optimum: Arc<OnceLock<Optimum>>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +47,12 @@ pub struct RawProblem {
     role: Option<Field>,
     min: Option<Field>,
     max: Option<Field>,
+    game: Option<Field>,
+    lies: Option<Field>,
+    too_high_limit: Option<Field>,
+    cost: Option<Field>,
+    referee: Option<Field>,
+    optimum: Option<Field>,
     strikes: Option<Field>,
     secrets: Option<Field>,
     languages: Option<Spanned<Vec<Field>>>,
@@ -46,14 +60,6 @@ pub struct RawProblem {
     tiers: Option<Vec<Spanned<RawTier>>>,
     #[serde(default)]
     limits: RawLimits,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a tier like { points = 25, max_queries = 10 }")]
-struct RawTier {
-    points: Option<Field>,
-    max_queries: Option<Field>,
-    max_strange: Option<Field>,
 }
 
 #[derive(Default, Deserialize)]
@@ -94,12 +100,8 @@ impl Problem {
     ) -> Checked<Problem> {
         let (raw, span) = (table.get_ref(), || table.span());
         let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
-        let role = values::choice(
-            required(&raw.role, span(), "role = \"solver\"")?,
-            "role",
-            &Role::ALL,
-            Role::name,
-        )?;
+        let role_field = required(&raw.role, span(), "role = \"solver\"")?;
+        let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
         let range = range(
             required(&raw.min, span(), "min = 1")?,
             required(&raw.max, span(), "max = 360")?,
@@ -108,7 +110,16 @@ impl Problem {
         let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
         let tiers = *required(&tiers, span(), example)?;
         values::at_most(tiers, MAX_TIERS, "tiers")?;
+        let (game, referee) =
+            raw.game().read(&Spanned::new(role_field.span(), role), range, home)?;
+        tier::needs_audit(&raw.strikes, "strikes", &game)?;
+        let optimum =
+            optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
+        let adversaries = u128::from(game.compares_truthfully());
         Ok(Problem {
+            tiers: tiers.iter().map(|table| tier::read(table, &game)).collect::<Checked<_>>()?,
+            referee,
+            optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
             title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
             id,
             statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
@@ -117,15 +128,14 @@ impl Problem {
                 role,
                 range,
                 strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
-                secrets: optional(&raw.secrets, |field| secrets(field, range))?
+                secrets: optional(&raw.secrets, |field| secrets(field, range, adversaries))?
                     .unwrap_or(Secrets::auto(range)),
                 limits: raw.limits.over(limits)?,
                 seed: seed.into(),
-                game: Default::default(),
+                game,
             },
             languages: raw.languages.as_ref().map_or(Ok(Language::ALL.into()), languages)?,
             go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
-            tiers: tiers.iter().map(tier).collect::<Checked<_>>()?,
         })
     }
 
@@ -137,6 +147,41 @@ impl Problem {
     pub fn max_points(&self) -> Points {
         self.tiers.iter().map(|tier| tier.points).sum()
     }
+
+    pub fn has_shares(&self) -> bool {
+        self.tiers.iter().any(|tier| tier.share.is_some())
+    }
+
+    /// Only the plain game measures the mean of a sample or a list against that of the whole range.
+    pub fn optimum(&self) -> Optimum {
+        let play = &self.play;
+        let optimum = *self.optimum.get_or_init(|| play.game.optimum(play.role, play.range));
+        let has_mean = play.game.is_plain() || play.secrets.coverage() == Coverage::All;
+        Optimum { total: optimum.total.filter(|_| has_mean), ..optimum }
+    }
+}
+
+impl RawProblem {
+    fn game(&self) -> RawGame {
+        let [game, lies, too_high_limit, cost, referee] =
+            [&self.game, &self.lies, &self.too_high_limit, &self.cost, &self.referee]
+                .map(Clone::clone);
+        RawGame { game, lies, too_high_limit, cost, referee }
+    }
+}
+
+fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Optimum> {
+    if !has_referee {
+        let cure = "remove it; the judge works out the optimum of its own games";
+        return Err(Fault::new(
+            field.span(),
+            "only a problem with a `referee` has a use for `optimum`",
+            cure,
+        ));
+    }
+    let [worst, total] =
+        values::counts(field, ["worst", "total"], 0..=u64::MAX, "{ worst = 5, total = 5625 }")?;
+    Ok(Optimum::new(worst, total.map(Into::into), range))
 }
 
 fn id(field: &Field) -> Checked<String> {
@@ -180,7 +225,7 @@ pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
     }
 }
 
-fn secrets(field: &Field, range: Range) -> Checked<Secrets> {
+fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
     let fault = |cause: String, cure: &str| Fault::new(field.span(), cause, cure);
     let inner = |value: &Value| Spanned::new(field.span(), value.clone());
     let secrets = match field.get_ref() {
@@ -214,7 +259,9 @@ fn secrets(field: &Field, range: Range) -> Checked<Secrets> {
             return Err(fault("`secrets` does not say which games to play".into(), cure));
         }
     };
-    match secrets.games(range) {
+    match secrets.count(range)
+        + if secrets.coverage() == Coverage::Sampled { adversaries } else { 0 }
+    {
         ..=MAX_GAMES => Ok(secrets),
         games => Err(fault(
             format!("that is {games} games, and the limit is {MAX_GAMES}"),
@@ -241,19 +288,4 @@ fn go_imports(fields: &[Field]) -> Checked<Vec<String>> {
     imports.sort();
     imports.dedup();
     Ok(imports)
-}
-
-fn tier(table: &Spanned<RawTier>) -> Checked<Tier> {
-    let raw = table.get_ref();
-    let field = required(&raw.points, table.span(), "points = 25")?;
-    let points = values::points(field)?;
-    if points.is_negative() {
-        return Err(Fault::new(
-            field.span(),
-            "a tier cannot take points away",
-            "use an [[adjustment]] for a penalty",
-        ));
-    }
-    let most = |field| optional(field, |field| values::count(field, 0..=u64::MAX));
-    Ok(Tier { points, max_queries: most(&raw.max_queries)?, max_strange: most(&raw.max_strange)? })
 }

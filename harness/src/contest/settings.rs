@@ -1,13 +1,17 @@
 //! A problem's rules as `KEY=VALUE`, so that a team without the contest file can replay a game.
 
-use toml::{Spanned, Value};
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Table, Value};
 
 use super::fault::Fault;
+use super::game::{GAME_KEYS, RawGame};
 use super::problem::{self, LIMIT_KEYS, RawLimits};
 use super::values::Checked;
 use super::{Language, Problem};
 use crate::error::{Error, Result};
-use crate::rules::Limits;
+use crate::rules::{Limits, Range, Secrets};
 use crate::text;
 
 const ANY_IMPORT: &str = "any";
@@ -22,15 +26,35 @@ impl Problem {
         differing.map(|(key, value)| format!("{key}={value}")).collect()
     }
 
-    pub fn set(&mut self, setting: &str) -> Result<()> {
-        self.read_setting(setting)
-            .map_err(|fault| Error::Input(format!("--set {}: {fault}", text::line(setting))))
+    /// The same problem on another range, or with other `KEY=VALUE` rules.
+    pub fn altered(&self, range: Range, settings: &[String]) -> Result<Problem> {
+        let mut problem = self.clone();
+        let mut game_keys = Table::new();
+        for setting in settings {
+            let fault = |fault| Error::Input(format!("--set {}: {fault}", text::line(setting)));
+            problem.read_setting(setting, &mut game_keys).map_err(fault)?;
+        }
+        if range != self.play.range {
+            (problem.play.range, problem.play.secrets) = (range, Secrets::auto(range));
+        }
+        if !game_keys.is_empty() {
+            problem
+                .change_game(game_keys)
+                .map_err(|fault| Error::Input(format!("--set: {fault}")))?;
+        }
+        if let Some((cause, cure)) = problem.play.game.objection_to(range) {
+            return Err(Error::Input(format!("{cause}; {cure}")));
+        }
+        if (range, &problem.play.game) != (self.play.range, &self.play.game) {
+            problem.optimum = Default::default();
+        }
+        Ok(problem)
     }
 
-    fn settings(&self) -> [(&'static str, String); 7] {
+    fn settings(&self) -> Vec<(&'static str, String)> {
         let Limits { time, total_time, memory, output, queries } = self.play.limits;
         let imports = self.go_imports.as_ref().map_or(ANY_IMPORT.into(), |names| names.join(","));
-        [
+        let others = [
             ("strikes", self.play.strikes.to_string()),
             ("time", format!("{time:?}")),
             ("total_time", format!("{total_time:?}")),
@@ -38,34 +62,57 @@ impl Problem {
             ("output", exact_size(output)),
             ("queries", queries.to_string()),
             ("go_imports", imports),
-        ]
+        ];
+        self.play.game.settings().into_iter().chain(others).collect()
     }
 
-    fn read_setting(&mut self, setting: &str) -> Checked<()> {
+    /// The keys of the game are only gathered, since they depend on each other.
+    fn read_setting(&mut self, setting: &str, game_keys: &mut Table) -> Checked<()> {
         let (key, written) = setting.split_once('=').ok_or_else(|| {
             Fault::new(0..0, "it has no value", "write KEY=VALUE, like strikes=3")
         })?;
         let (key, written) = (key.trim(), written.trim());
-        let value = written.parse().map_or_else(|_| Value::from(written), Value::Integer);
+        let value = value_of(written);
         match key {
             "strikes" => self.play.strikes = problem::strikes(&Spanned::new(0..0, value))?,
             "go_imports" => {
                 let names = written.split(',').map(str::trim).filter(|name| !name.is_empty());
                 self.go_imports = (written != ANY_IMPORT).then(|| names.map(Into::into).collect());
             }
+            _ if GAME_KEYS.contains(&key) => _ = game_keys.insert(key.into(), value),
             _ if LIMIT_KEYS.contains(&key) => {
-                let line = format!("{key} = {value}");
-                let limits: RawLimits =
-                    toml::from_str(&line).map_err(|error| Fault::from_toml(&error, &line))?;
+                let limits: RawLimits = as_file(&Table::from_iter([(key.into(), value)]))?;
                 self.play.limits = limits.over(self.play.limits)?;
             }
             _ => {
-                let cure = text::suggest(key, &self.settings().map(|(known, _)| known));
-                return Err(Fault::new(0..0, "there is no such rule", cure));
+                let known = [&GAME_KEYS[..], &LIMIT_KEYS, &["strikes", "go_imports"]].concat();
+                return Err(Fault::new(0..0, "there is no such rule", text::suggest(key, &known)));
             }
         }
         Ok(())
     }
+
+    fn change_game(&mut self, mut keys: Table) -> Checked<()> {
+        if !keys.contains_key("game") {
+            for (key, written) in self.play.game.settings() {
+                keys.entry(key).or_insert(value_of(&written));
+            }
+        }
+        let role = Spanned::new(0..0, self.play.role);
+        (self.play.game, self.referee) =
+            as_file::<RawGame>(&keys)?.read(&role, self.play.range, Path::new(""))?;
+        Ok(())
+    }
+}
+
+/// Text needs no quotes.
+fn value_of(written: &str) -> Value {
+    written.parse().unwrap_or_else(|_| Value::from(written))
+}
+
+fn as_file<T: DeserializeOwned>(keys: &Table) -> Checked<T> {
+    let text: String = keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+    toml::from_str(&text).map_err(|error| Fault::from_toml(&error, &text))
 }
 
 fn exact_size(bytes: u64) -> String {
@@ -84,7 +131,7 @@ mod tests {
 
     use super::*;
     use crate::contest::Contest;
-    use crate::rules::{Role, Strikes, seeded_cases};
+    use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, Role, Strikes, seeded_cases};
 
     proptest! {
         #![proptest_config(seeded_cases())]
@@ -96,16 +143,23 @@ mod tests {
             (memory, output, unit) in (16..=16_384u64, 0..=64u64, 0..=20u32),
             queries in 1..=10_000_000u64,
             imports in prop::option::of(prop::collection::vec("[a-z]{4}(/[a-z]{2})?", 0..3)),
+            game in prop::sample::select(vec![
+                GameKind::default(),
+                GameKind::HotCold(HotCold {}),
+                GameKind::Liar(Liar { lies: 2 }),
+                GameKind::HigherLower(HigherLower { too_high_limit: Some(2), cost: Cost::Guess }),
+                GameKind::HigherLower(HigherLower { too_high_limit: None, cost: Cost::ByReply { too_high: 3, too_low: 0, correct: 7 } }),
+            ]),
         ) {
-            let mut base = Contest::built_in(Role::Solver).problems.remove(0);
+            let base = Contest::built_in(Role::Solver).problems.remove(0);
             let mut problem = Problem { go_imports: imports, ..base.clone() };
             let [time, total_time] = micros.map(Duration::from_micros);
             problem.play.strikes = strikes.map_or(Strikes::Unlimited, Strikes::At);
             problem.play.limits =
                 Limits { time, total_time, memory: memory << 20, output: output << unit, queries };
-            for setting in problem.settings_over(&base.clone(), Some(Language::Go)) {
-                base.set(&setting).unwrap();
-            }
+            problem.play.game = game;
+            let settings = problem.settings_over(&base, Some(Language::Go));
+            let base = base.altered(base.play.range, &settings).unwrap();
             prop_assert_eq!((base.play, base.go_imports), (problem.play, problem.go_imports));
         }
     }

@@ -75,6 +75,27 @@ pub fn count(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
     within(field, number.filter(|number| allowed.contains(number)), &range)
 }
 
+/// A table of counts, each of them optional.
+pub fn counts<const N: usize>(
+    field: &Field,
+    keys: [&str; N],
+    allowed: RangeInclusive<u64>,
+    example: &str,
+) -> Checked<[Option<u64>; N]> {
+    let table = field
+        .get_ref()
+        .as_table()
+        .ok_or_else(|| expected(field, "a table", format!("write {example}")))?;
+    let mut counts = [None; N];
+    for (key, value) in table {
+        let unknown =
+            || Fault::new(field.span(), format!("unknown key `{key}`"), text::suggest(key, &keys));
+        let place = keys.iter().position(|known| known == key).ok_or_else(unknown)?;
+        counts[place] = Some(count(&Spanned::new(field.span(), value.clone()), allowed.clone())?);
+    }
+    Ok(counts)
+}
+
 pub fn duration(field: &Field, allowed: RangeInclusive<Duration>) -> Checked<Duration> {
     let signed = field
         .get_ref()
@@ -107,15 +128,19 @@ fn within<T>(field: &Field, value: Option<T>, range: &str) -> Checked<T> {
 }
 
 /// Goes through the shortest decimal form, since 0.29 × 100 is not 29 in floating point.
-pub fn points(field: &Field) -> Checked<Points> {
+pub fn decimal<T: std::str::FromStr>(field: &Field, what: &str, cure: &str) -> Checked<T> {
     let digits = match field.get_ref() {
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
-        _ => String::new(),
+        _ => "none".into(),
     };
+    digits.parse().map_err(|_| expected(field, what, cure))
+}
+
+pub fn points(field: &Field) -> Checked<Points> {
     let cure =
         format!("use a number up to {}, with at most two decimals and no quotes", Points::LARGEST);
-    digits.parse().map_err(|()| expected(field, "points", cure))
+    decimal(field, "points", &cure)
 }
 
 pub fn timestamp(field: &Field) -> Checked<Timestamp> {

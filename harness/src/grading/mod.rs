@@ -11,7 +11,7 @@ pub use batch::{Change, grade_all};
 pub use stale::stale;
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
-use crate::contest::{Contest, Language};
+use crate::contest::{Contest, Language, Problem};
 use crate::error::Result;
 use crate::judge::{Job, JobKey, Judge, Record, Summary};
 use crate::rules::Verdict;
@@ -71,8 +71,10 @@ impl Graded {
             Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
         };
         let key = job.key();
-        let stored = store.find(&key)?.filter(|stored| accept(job.code.language, stored));
-        Ok(Graded { submission, job: Some(key), summary: stored.map(|stored| stored.summary) })
+        let problem = &contest.problems[submission.problem];
+        let summary =
+            stored_summary(store, &key, problem, |stored| accept(job.code.language, stored))?;
+        Ok(Graded { submission, job: Some(key), summary })
     }
 
     /// Whether it has a verdict of its own, and not just a failure of ours.
@@ -130,7 +132,8 @@ impl<'a> Grader<'a> {
         // A twin that is being judged right now will leave its record for this one.
         let in_hand = self.handed_back.wait_while(lock(&self.in_hand), |jobs| jobs.contains(&key));
         in_hand.unwrap_or_else(PoisonError::into_inner).insert(key.clone());
-        let summary = self.find_or_judge(&job, &key, take_back);
+        let summary =
+            self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], take_back);
         lock(&self.in_hand).remove(&key);
         self.handed_back.notify_all();
         Ok(Graded { submission, job: Some(key), summary: summary? })
@@ -140,18 +143,23 @@ impl<'a> Grader<'a> {
         &self,
         job: &Job,
         key: &JobKey,
+        problem: &Problem,
         take_back: TakeBack,
     ) -> Result<Option<Summary>> {
         if self.renewed.as_ref().is_none_or(|renewed| lock(renewed).contains(key))
-            && let Some(stored) = self.store.find(key)?
-            && self.is_current(job.code.language, &stored)
+            && let Some(summary) = stored_summary(self.store, key, problem, |stored| {
+                self.is_current(job.code.language, stored)
+            })?
         {
-            return Ok(Some(stored.summary));
+            return Ok(Some(summary));
         }
-        let Some(record) = self.engine.judge(job, take_back) else { return Ok(None) };
+        let Some(mut record) = self.engine.judge(job, take_back) else { return Ok(None) };
         if record.summary.verdict != Verdict::JudgeError {
             self.store.save(key, &record)?;
             self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
+        }
+        if problem.has_shares() {
+            record.summary.count_admitted(&problem.tiers, &record.detail.games);
         }
         Ok(Some(record.summary))
     }
@@ -159,6 +167,19 @@ impl<'a> Grader<'a> {
     fn is_current(&self, language: Language, stored: &Stored) -> bool {
         stored.toolchain.as_ref().is_none_or(|toolchain| self.engine.accepts(language, toolchain))
     }
+}
+
+/// `None` where there is no record, or none that can answer the problem's tiers.
+fn stored_summary(
+    store: &Store,
+    key: &JobKey,
+    problem: &Problem,
+    accept: impl Fn(&Stored) -> bool,
+) -> Result<Option<Summary>> {
+    let Some(Stored { mut summary, .. }) = store.find(key)?.filter(accept) else { return Ok(None) };
+    let answers =
+        !problem.has_shares() || summary.count_admitted(&problem.tiers, &store.detail(key)?.games);
+    Ok(answers.then_some(summary))
 }
 
 fn job_of(contest: &Contest, submission: &Submission) -> Result<Job, Box<Summary>> {

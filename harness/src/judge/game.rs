@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::death::describe_death;
 use crate::build::explain_load_failure;
-use crate::error::Result;
-use crate::rules::{Ending, Game, Limits, Play, Referee, Role, Secret, Verdict};
+use crate::error::{Error, Result};
+use crate::rules::{Ending, Game, Limits, Play, Plugin, Referee, Role, Scenario, Verdict};
 use crate::sandbox::{
-    Aftermath, Breach, Budget, Death, Isolation, Launcher, MAX_THREADS, Message, Player, Program,
+    Aftermath, Breach, Budget, Isolation, Launcher, MAX_THREADS, Message, Player, Program,
     Received, Runtime, check_headroom,
 };
 use crate::submission::Refusal;
@@ -19,6 +20,7 @@ const ATTEMPTS: usize = 4;
 pub struct Table<'a> {
     program: &'a Program,
     play: &'a Play,
+    plugin: Option<&'a dyn Plugin>,
     isolation: Isolation,
     launcher: Option<Launcher>,
     first_game: bool,
@@ -37,11 +39,17 @@ enum Stop {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(program: &'a Program, play: &'a Play, isolation: Isolation) -> Table<'a> {
+    pub fn new(
+        program: &'a Program,
+        play: &'a Play,
+        plugin: Option<&'a dyn Plugin>,
+        isolation: Isolation,
+    ) -> Table<'a> {
         let (clock, cpu, peak_memory) = Default::default();
         Table {
             program,
             play,
+            plugin,
             isolation,
             launcher: None,
             first_game: true,
@@ -52,8 +60,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub fn play(&mut self, secret: Secret, earlier_queries: u64) -> Result<Game, Refusal> {
-        let outcome = self.play_out(secret, earlier_queries);
+    pub fn play(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
+        let outcome = self.play_out(scenario, earlier_queries);
         if !self.has_headroom && !outcome.as_ref().is_ok_and(|game| game.verdict == Verdict::Ok) {
             check_headroom(&self.play.limits)?;
             self.has_headroom = true;
@@ -61,12 +69,14 @@ impl<'a> Table<'a> {
         outcome
     }
 
-    fn play_out(&mut self, secret: Secret, earlier_queries: u64) -> Result<Game, Refusal> {
+    fn play_out(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
         let mut attempts = 1..ATTEMPTS;
         let (referee, stop, aftermath) = loop {
-            let mut referee = Referee::new(self.play, secret, earlier_queries);
+            let mut referee = Referee::new(self.play, scenario, self.plugin, earlier_queries);
             match self.attempt(&mut referee) {
                 Ok((stop, aftermath)) => break (referee, stop, aftermath),
+                // The organizer's plugin has failed, and would again.
+                Err(error @ Error::Input(_)) => return Err(error.into()),
                 Err(error) if attempts.next().is_none() => return Err(error.into()),
                 Err(_) => self.launcher = None,
             }
@@ -107,6 +117,7 @@ impl<'a> Table<'a> {
             clock: (time * Limits::CLOCK_FACTOR)
                 .min((total_time * Limits::CLOCK_FACTOR).saturating_sub(self.clock)),
             memory,
+            for_each_move: false,
         }
     }
 
@@ -160,7 +171,7 @@ fn exchange(player: &mut Player, referee: &mut Referee, role: Role) -> Result<St
             Received::Closed => return Ok(Stop::Closed),
         };
         match message {
-            Message::Guess(guess) => match referee.guess(guess) {
+            Message::Guess(guess) => match referee.guess(guess)? {
                 Ok(reply) if player.reply(reply) => moved = true,
                 Ok(_) => break garbage(),
                 Err(ending) => break ending,
@@ -174,38 +185,4 @@ fn exchange(player: &mut Player, referee: &mut Referee, role: Role) -> Result<St
         }
     };
     Ok(Stop::Decided(ending))
-}
-
-fn describe_death(aftermath: &Aftermath) -> String {
-    let death = match aftermath.death {
-        None => return "closed its channel to the judge; leave alone descriptors that you did not open".into(),
-        Some(Death::Exit(status)) => format!("called exit({status}); return instead"),
-        Some(Death::Signal(libc::SIGSEGV)) => "died of a segmentation fault (SIGSEGV); look for a bad pointer or index".into(),
-        Some(Death::Signal(libc::SIGBUS)) => "died of a bus error (SIGBUS); look for a bad pointer".into(),
-        Some(Death::Signal(libc::SIGFPE)) => "died of an arithmetic error (SIGFPE); look for a division by zero".into(),
-        Some(Death::Signal(libc::SIGILL | libc::SIGTRAP)) => {
-            "hit an illegal instruction or a trap; look for a missing return, or flags such as -march=native".into()
-        }
-        Some(Death::Signal(libc::SIGABRT)) => "aborted (SIGABRT)".into(),
-        Some(Death::Signal(libc::SIGSYS)) => "killed itself, or made another processor's system call (SIGSYS)".into(),
-        Some(Death::Signal(number)) => format!("died of signal {number}"),
-    };
-    // Runtimes print why they give up.
-    let markers = [
-        "panicked at ",
-        "panicked: ",
-        "panic: ",
-        "fatal error: ",
-        "what(): ",
-        "Assertion `",
-        "terminate called",
-    ];
-    let gave_up = matches!(aftermath.death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(2)));
-    let mut lines = aftermath.output.lines().rev().filter(|_| gave_up);
-    match lines.find_map(|line| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..])))
-    {
-        Some(reason) if reason.starts_with("panicked") => reason.chars().take(300).collect(),
-        Some(reason) => format!("aborted: {reason:.300}"),
-        None => death,
-    }
 }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -8,11 +10,14 @@ use crate::submission::{Code, Refusal};
 pub struct Job {
     pub code: Code,
     pub terms: Terms,
+    /// The organizer's own, whose digest is among the terms.
+    pub referee: Option<Arc<Code>>,
 }
 
 /// All that governs a verdict, beside the file and the toolchain. Stored records are found by the
 /// hash of its JSON, so a new field must be left out of that JSON while it has its default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Terms {
     pub play: Play,
     pub function: Option<String>,
@@ -32,7 +37,7 @@ impl Job {
             languages: problem.languages.clone(),
             go_imports: problem.go_imports.clone(),
         };
-        Job { code, terms }
+        Job { code, terms, referee: problem.referee.as_ref().map(|file| Arc::clone(&file.code)) }
     }
 
     /// A source of our own, under the built-in rules for solvers.
@@ -42,6 +47,11 @@ impl Job {
             &Contest::built_in(Role::Solver).problems[0],
             None,
         )
+    }
+
+    /// Those that a judge must have for it.
+    pub fn languages(&self) -> impl Iterator<Item = Language> {
+        [&self.code].into_iter().chain(self.referee.as_deref()).map(|code| code.language)
     }
 
     pub fn key(&self) -> JobKey {

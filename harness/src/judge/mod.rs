@@ -1,7 +1,9 @@
 //! Judging: one function from a [`Job`] to a [`Record`].
 
+mod death;
 mod game;
 mod job;
+mod plugin;
 mod recheck;
 mod record;
 
@@ -9,12 +11,13 @@ pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
 use self::game::Table;
+use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
 use crate::build::{Builder, example};
-use crate::contest::{Contest, Language};
+use crate::contest::{Contest, Language, Problem};
 use crate::error::{Error, Result};
-use crate::rules::{Role, Secret, Tally};
-use crate::sandbox::{self, Isolation};
+use crate::rules::{Play, Plugin, Role, Rounds, Scenario, Secret, Tally, Verdict};
+use crate::sandbox::{self, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
 use crate::token;
 
@@ -52,7 +55,7 @@ impl Judge {
                 token::random()?.bytes().map(|digit| " ".repeat(digit.into()) + "\n").collect();
             let job =
                 Job::sample(language, &(example(language, Role::Solver).to_owned() + &padding));
-            let failure = self.play(&job, &[Secret::Adversary], &|_| {}).summary.message;
+            let failure = self.play_one(&job, Secret::Adversary.into()).summary.message;
             failure.map_or(Ok(()), |message| Err(Error::Judge(message)))?;
         }
         self.toolchain(language)
@@ -65,56 +68,108 @@ impl Judge {
         for role in roles {
             let library = Code { language: Language::Library, bytes: bytes.clone() };
             let job = Job::new(library, &Contest::built_in(role).problems[0], None);
-            self.build_and_play(&job, &[Secret::Adversary], &|_| {})?;
+            self.build_and_play(&job, Rounds::only(Secret::Adversary.into()), &|_| {})?;
         }
         Ok(bytes)
     }
 
-    pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {
-        let play = &job.terms.play;
-        self.play(job, &play.secrets.schedule(play.range, &play.seed, &job.code.bytes), on_event)
+    /// Builds a problem's referee, if it has one, and has it rule on one turn. Only the referee's
+    /// own fault is an error: the machine's may pass, and need not be a worker's.
+    pub fn try_referee(&self, contest: &Contest, problem: &Problem) -> Result<()> {
+        let (Some(referee), play) = (&problem.referee, &problem.play) else { return Ok(()) };
+        let one_turn = || {
+            let program = self.build_referee(&referee.code, play)?;
+            let mut launcher =
+                Launcher::start(&program, &RefereeProcess::limits(), self.isolation)?;
+            RefereeProcess::start(&mut launcher)?.rule(play.range.max, &[play.range.min])
+        };
+        match one_turn() {
+            Err(Error::Input(cause)) => Err(contest.referee_fault(referee, &cause)),
+            _ => Ok(()),
+        }
     }
 
-    /// Plays these games and no others.
-    pub fn play(&self, job: &Job, schedule: &[Secret], on_event: &dyn Fn(Event)) -> Record {
+    pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {
+        self.play(job, Rounds::all(&job.terms.play, &job.code.bytes), on_event)
+    }
+
+    pub fn play_one(&self, job: &Job, scenario: Scenario) -> Record {
+        self.play(job, Rounds::only(scenario), &|_| {})
+    }
+
+    fn play(&self, job: &Job, rounds: Rounds, on_event: &dyn Fn(Event)) -> Record {
         let language = job.code.language;
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
-        let record = self.build_and_play(job, schedule, on_event).unwrap_or_else(Record::from);
+        let record = self.build_and_play(job, rounds, on_event).unwrap_or_else(Record::from);
         Record { toolchain: self.toolchain(language).ok(), ..record }
+    }
+
+    fn build_referee(&self, referee: &Code, play: &Play) -> Result<Program> {
+        let program = self.builder.build(referee, None).and_then(|built| built.into_referee(play));
+        program.map_err(|Refusal { verdict, message }| match verdict {
+            Verdict::JudgeError => Error::Judge(message),
+            _ => {
+                Error::Input(format!("the referee cannot be used: {}", plugin::own_name(&message)))
+            }
+        })
     }
 
     fn build_and_play(
         &self,
         job: &Job,
-        schedule: &[Secret],
+        rounds: Rounds,
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
         let built = self.builder.build(&job.code, go_imports.as_deref())?;
         // A lone game is a replay, or has no other to agree with.
-        let mut recheck = (built.reads_clock && schedule.len() > 1).then(Recheck::new);
+        let mut recheck = (built.reads_clock && rounds.planned() > 1).then(Recheck::new);
         let program = built.into_program(play, function.as_deref())?;
-        let mut table = Table::new(&program, play, self.isolation);
-        let mut tally = Tally::new(schedule);
-        for (&secret, done) in schedule.iter().zip(1..) {
-            let game = table.play(secret, tally.queries())?;
-            let stops = game.verdict.stops_submission();
-            recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
-            tally.add(game);
-            on_event(Event::Played { done, of: schedule.len() });
-            if stops {
-                break;
-            }
-        }
+        let referee =
+            job.referee.as_ref().map(|code| self.build_referee(code, play)).transpose()?;
+        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
+        let mut launcher = referee.as_ref().map(launch).transpose()?;
+        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
+        let new_table = || {
+            Table::new(&program, play, referee.as_ref().map(|referee| referee as _), self.isolation)
+        };
+
+        let (mut table, mut tally) = (new_table(), Tally::new(play, rounds.upcoming()));
+        play_rounds(rounds, &mut table, &mut tally, recheck.as_mut(), on_event)?;
         let usage = Usage::new(table.cpu, table.peak_memory);
         drop(table);
         if let Some(recheck) = recheck.filter(|_| tally.is_reproducible())
-            && !recheck.repeats(Table::new(&program, play, self.isolation))?
+            && !recheck.repeats(new_table())?
         {
             tally.mark_not_reproducible();
         }
         Ok(Record::of_games(tally.finish(), usage))
     }
+}
+
+fn play_rounds(
+    mut rounds: Rounds,
+    table: &mut Table,
+    tally: &mut Tally,
+    mut recheck: Option<&mut Recheck>,
+    on_event: &dyn Fn(Event),
+) -> Result<(), Refusal> {
+    while let Some(round) = rounds.next_round() {
+        for scenario in round {
+            let mut game = table.play(scenario, tally.queries())?;
+            rounds.follow_up(scenario, &mut game);
+            let stops = game.verdict.stops_submission();
+            recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
+            tally.add(game);
+            on_event(Event::Played { done: tally.games(), of: rounds.planned() });
+            if stops {
+                tally.mark_not_reproducible();
+                return Ok(());
+            }
+        }
+        tally.end_round();
+    }
+    Ok(())
 }

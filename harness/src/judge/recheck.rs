@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::game::Table;
-use crate::rules::{Game, Secret};
+use crate::rules::{Game, Scenario};
 use crate::submission::Refusal;
 
 const GAMES: usize = 8;
@@ -13,8 +13,8 @@ const GAMES: usize = 8;
 const TICK: Duration = Duration::from_millis(20);
 
 pub struct Recheck {
-    /// Each game's secret, and the hash of its guesses.
-    games: Vec<(Secret, u64)>,
+    /// Each with the hash of its guesses and verdict.
+    games: Vec<(Scenario, u64)>,
     hasher: RandomState,
     last_played: SystemTime,
 }
@@ -26,7 +26,7 @@ impl Recheck {
 
     pub fn observe(&mut self, game: &Game) {
         if self.games.len() < GAMES {
-            self.games.push((game.secret_to_replay(), self.hasher.hash_one(&game.guesses)));
+            self.games.push((game.scenario(), self.hash(game)));
             self.last_played = SystemTime::now();
         }
     }
@@ -36,14 +36,18 @@ impl Recheck {
         let into_second = self.last_played.duration_since(UNIX_EPOCH).unwrap_or_default();
         let wait = Duration::from_secs(1) - Duration::new(0, into_second.subsec_nanos()) + TICK;
         std::thread::sleep(wait.saturating_sub(self.last_played.elapsed().unwrap_or_default()));
-        for (secret, guesses) in self.games {
-            let game = table.play(secret, 0)?;
+        for &(scenario, before) in &self.games {
+            let game = table.play(scenario, 0)?;
             if game.verdict.stops_submission() {
                 break;
-            } else if !game.verdict.is_ok() || self.hasher.hash_one(&game.guesses) != guesses {
+            } else if self.hash(&game) != before {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    fn hash(&self, game: &Game) -> u64 {
+        self.hasher.hash_one((&game.guesses, game.verdict.name()))
     }
 }

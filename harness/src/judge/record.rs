@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Counts, DecisionTree, Game, GameCount, Histogram, Totals, Verdict};
+use crate::rules::{Counts, DecisionTree, Game, GameCount, Histogram, Tier, Totals, Verdict};
 use crate::submission::Refusal;
 
 /// What judging found. It holds no points and no file name, so neither can make it stale.
@@ -23,6 +23,9 @@ pub struct Summary {
     pub counts: Counts,
     pub histogram: Histogram,
     pub usage: Usage,
+    /// How many secrets each tier admits, where one has a share. It is no part of a stored record.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub admitted: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,6 +44,18 @@ pub struct Usage {
     pub peak_memory_bytes: u64,
 }
 
+impl Summary {
+    /// False if these `games` cannot say: the first release kept no strange guesses for each secret.
+    pub fn count_admitted(&mut self, tiers: &[Tier], games: &[GameCount]) -> bool {
+        let admitted = |tier: &Tier| games.iter().filter(|count| tier.admits(count)).count() as u64;
+        self.admitted = tiers.iter().map(admitted).collect();
+        let needs_strange = |tier: &Tier| {
+            tier.share.and(tier.max_strange).is_some_and(|most| self.counts.worst_strange > most)
+        };
+        !tiers.iter().any(needs_strange) || games.iter().any(|count| count.strange > 0)
+    }
+}
+
 impl Usage {
     pub fn new(cpu: Duration, peak_memory_bytes: u64) -> Usage {
         Usage { cpu_microseconds: cpu.as_micros() as u64, peak_memory_bytes }
@@ -52,7 +67,14 @@ impl Record {
         let Totals { counts, games, witness, tree, strangest, public_loss } = totals;
         let message = witness.as_ref().and_then(Game::loss_in_words);
         let verdict = witness.as_ref().map_or(Verdict::JudgeError, |game| game.verdict);
-        let summary = Summary { verdict, message, counts, histogram: Histogram::of(&games), usage };
+        let summary = Summary {
+            verdict,
+            message,
+            counts,
+            histogram: Histogram::of(&games),
+            usage,
+            admitted: Vec::new(),
+        };
         Record {
             summary,
             witness,
@@ -64,8 +86,9 @@ impl Record {
 
 impl From<Refusal> for Record {
     fn from(Refusal { verdict, message }: Refusal) -> Record {
-        let (counts, histogram, usage) = Default::default();
-        let summary = Summary { verdict, message: Some(message), counts, histogram, usage };
+        let (counts, histogram, usage, admitted) = Default::default();
+        let summary =
+            Summary { verdict, message: Some(message), counts, histogram, usage, admitted };
         Record { summary, witness: None, detail: Detail::default(), toolchain: None }
     }
 }

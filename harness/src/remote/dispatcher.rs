@@ -75,14 +75,16 @@ impl Dispatcher {
 
 impl Engine for Dispatcher {
     fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record> {
-        let language = job.code.language;
         // No worker may ever come for a language that the problem does not take.
         if let Err(refusal) = job.terms.admit(&job.code) {
             return Some(refusal.into());
         }
-        *lock(&self.shared.wanted).entry(language).or_default() += 1;
+        job.languages()
+            .for_each(|language| *lock(&self.shared.wanted).entry(language).or_default() += 1);
         let record = self.runtime.block_on(self.shared.see_through(job, take_back));
-        lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1);
+        job.languages().for_each(|language| {
+            _ = lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1)
+        });
         record.unwrap_or_else(|error| Some(Refusal::from(error).into()))
     }
 
@@ -137,7 +139,7 @@ impl Shared {
                 _ = checks.tick() => {
                     attempts.bury_the_silent(hub).await;
                     let waits = !attempts.is_under_way() && hub.is_connected();
-                    let stranded = waits && self.has_no_worker_for(job.code.language);
+                    let stranded = waits && job.languages().any(|language| self.has_no_worker_for(language));
                     if attempts.given_up().is_none() && take_back(stranded) {
                         lock(&self.earlier_attempts).insert(key, attempts);
                         break Ok(None);
@@ -233,7 +235,11 @@ impl Shared {
 
 async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, Failure> {
     let parcel = hub.wrap(id, &wire::encode_job(job)?).await?;
-    let message = serde_json::to_vec(&Offer { id: id.into(), job: parcel.clone() })?;
+    let message = serde_json::to_vec(&Offer {
+        id: id.into(),
+        job: parcel.clone(),
+        referee: job.referee.as_ref().map(|code| code.language),
+    })?;
     let stored = hub
         .context
         .publish(format!("{JOBS}.{}", wire::lane(job.code.language)), message.into())

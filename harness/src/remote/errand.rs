@@ -28,6 +28,9 @@ struct Errand<'a> {
 
 pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Message) {
     let settlement = match (serde_json::from_slice::<Offer>(&message.payload), token::random()) {
+        (Ok(offer), _) if offer.referee.is_some_and(|language| !worker.takes(language)) => {
+            AckKind::Nak(Some(HEARTBEAT))
+        }
         // A server that has stalled hands out again what is still in hand.
         (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,
         (Ok(offer), Ok(id)) => {
@@ -58,7 +61,7 @@ impl Errand<'_> {
         tracing::info!(job = %self.offer.id, "started");
         let worker = Arc::clone(self.worker);
         let judged = async {
-            let job = wire::decode_job(self.fetch().await?)?;
+            let job = wire::decode_job(&self.fetch().await?)?;
             Ok::<_, Failure>(
                 tokio::task::spawn_blocking(move || worker.judge.judge(&job, &|_| {})).await?,
             )

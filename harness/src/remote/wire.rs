@@ -11,7 +11,7 @@ use crate::judge::Job;
 use crate::submission::Code;
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-1");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-2");
 
 pub const JOBS: &str = "guessjudge.jobs";
 /// Rung for each new job, so that idle workers need not poll.
@@ -40,17 +40,25 @@ pub struct Present {
     pub toolchains: std::collections::BTreeMap<String, String>,
 }
 
+/// A line of JSON, then any referee's bytes, then the submission's.
 pub fn encode_job(job: &Job) -> Result<Vec<u8>, Failure> {
-    let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms))?;
+    let referee = job.referee.as_ref().map(|code| (code.language, code.bytes.len()));
+    let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms, referee))?;
     bytes.push(b'\n');
+    job.referee.iter().for_each(|code| bytes.extend(&code.bytes));
     bytes.extend(&job.code.bytes);
     Ok(bytes)
 }
 
-pub fn decode_job(mut bytes: Vec<u8>) -> Result<Job, Failure> {
+pub fn decode_job(bytes: &[u8]) -> Result<Job, Failure> {
     let end = bytes.iter().position(|&byte| byte == b'\n').ok_or("the job is damaged")?;
-    let (language, terms) = serde_json::from_slice(&bytes[..end])?;
-    Ok(Job { code: Code { language, bytes: bytes.split_off(end + 1) }, terms })
+    let (language, terms, referee): (_, _, Option<(Language, usize)>) =
+        serde_json::from_slice(&bytes[..end])?;
+    let length = referee.map_or(0, |(_, length)| length);
+    let (its_bytes, rest) =
+        bytes[end + 1..].split_at_checked(length).ok_or("the job is damaged")?;
+    let referee = referee.map(|(language, _)| Code { language, bytes: its_bytes.into() }.into());
+    Ok(Job { code: Code { language, bytes: rest.into() }, terms, referee })
 }
 
 /// Bytes in a message: themselves if they are few, or else their name in the object store.
@@ -65,6 +73,8 @@ pub enum Parcel {
 pub struct Offer {
     pub id: String,
     pub job: Parcel,
+    /// A worker must have this language too.
+    pub referee: Option<Language>,
 }
 
 /// From a worker to a job's owner.

@@ -94,6 +94,10 @@ impl Worker {
         });
     }
 
+    pub fn takes(&self, language: Language) -> bool {
+        lock(&self.toolchains).contains_key(&language)
+    }
+
     async fn answer_roll_calls(&self) -> Result<(), Failure> {
         let (mut calls, mut declined) =
             (self.hub.client.subscribe(ROLL_CALL).await?, HashSet::new());
@@ -176,8 +180,7 @@ impl Worker {
         for _ in 0..lanes.len() {
             lanes.rotate_left(1);
             let (language, lane) = &lanes[0];
-            let taken = lock(&self.toolchains).contains_key(language);
-            if taken
+            if self.takes(*language)
                 && let Some(message) = lane.fetch().max_messages(1).messages().await?.next().await
             {
                 return Ok(Some((*language, message?)));

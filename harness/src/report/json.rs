@@ -61,7 +61,7 @@ pub struct ResultObject<'a> {
     total: Option<u64>,
     strange: Option<u64>,
     reproducible: Option<bool>,
-    optimum: Optimum,
+    optimum: Option<Optimum>,
     #[serde(skip_serializing_if = "Option::is_none")]
     witness: Option<Option<GameObject<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,7 +76,7 @@ struct Tier {
 
 #[derive(Serialize)]
 struct Optimum {
-    worst: u64,
+    worst: Option<u64>,
     total: Option<u64>,
 }
 
@@ -89,6 +89,13 @@ struct GameObject<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     adversary: bool,
     transcript: Transcript<'a>,
+    /// These three, only in games other than the plain one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replies: Option<&'a [i32]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lies: Option<&'a [u32]>,
     output: &'a str,
 }
 
@@ -127,6 +134,9 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Resul
         secret: if let Secret::Fixed(number) = secret { Some(number) } else { None },
         adversary: secret == Secret::Adversary,
         transcript: Transcript(outcome),
+        replies: None,
+        cost: None,
+        lies: None,
         output: "",
     };
     write(out, &GameObject::witness(outcome).unwrap_or_else(unplayed))
@@ -151,6 +161,8 @@ impl<'a> ResultObject<'a> {
 
     fn public(score: Score) -> ResultObject<'a> {
         let (counts, won, optimum) = (score.summary.counts, score.won(), score.optimum());
+        let total =
+            optimum.total.filter(|_| score.coverage() == Coverage::All).map(|total| total as u64);
         ResultObject {
             verdict: score.summary.verdict,
             message: None,
@@ -166,10 +178,8 @@ impl<'a> ResultObject<'a> {
             total: score.shown().map(|counts| counts.total),
             strange: (!score.hidden).then_some(counts.strange),
             reproducible: won.map(|counts| counts.reproducible),
-            optimum: Optimum {
-                worst: optimum.worst,
-                total: (score.coverage() == Coverage::All).then_some(optimum.total as u64),
-            },
+            optimum: (optimum.worst.or(total).is_some())
+                .then_some(Optimum { worst: optimum.worst, total }),
             witness: None,
             usage: None,
         }
@@ -184,6 +194,9 @@ impl<'a> GameObject<'a> {
             secret: Some(game.secret),
             adversary: game.adversary,
             transcript: Transcript(outcome),
+            replies: game.replies.as_deref(),
+            cost: game.replies.as_ref().map(|_| game.cost()),
+            lies: game.lies.as_deref(),
             output: &game.output,
         })
     }

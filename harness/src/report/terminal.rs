@@ -1,5 +1,6 @@
 //! One submission or one game, for a terminal. Styles are stripped on the way to anything else.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::grid::{Column, Kind};
 use super::{Outcome, Review, table, words};
-use crate::rules::{Game, Play, Step};
+use crate::rules::{Game, Play, Step, Unit};
 use crate::standings::Score;
 use crate::text::{self, count};
 
@@ -50,11 +51,13 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
 
     heading(out, "Tiers")?;
     tiers(out, score)?;
-    heading(out, "Queries")?;
+    heading(out, if problem.play.game.unit() == Unit::Cost { "Cost" } else { "Queries" })?;
     figures(out, score)?;
 
-    heading(out, "Games, by their queries")?;
-    histogram(out, score)?;
+    if !verdict.stops_submission() {
+        heading(out, &format!("Secrets, by their {}", words::unit(problem)))?;
+        histogram(out, score)?;
+    }
     if let Some(strangest) = &review.detail.strangest {
         heading(out, &words::strangest_title(strangest))?;
         moves(out, &problem.play, strangest, words::abridged(&problem.play, strangest))?;
@@ -88,7 +91,9 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
     let play = &outcome.score.problem.play;
     moves(out, play, game, game.steps(play).map(Ok))?;
     output(out, game, usize::MAX - 1)?;
-    let won = || format!("won with {}", count(game.guesses.len(), "query", "queries"));
+    let cost =
+        game.costs.as_ref().map(|_| format!(", at a cost of {}", game.cost())).unwrap_or_default();
+    let won = || format!("won with {}{cost}", count(game.guesses.len(), "query", "queries"));
     writeln!(
         out,
         "\n{style}{verdict}{style:#}: the player {}",
@@ -111,18 +116,18 @@ fn heading(out: &mut dyn Write, title: &str) -> io::Result<()> {
 }
 
 fn tiers(out: &mut dyn Write, score: &Score) -> io::Result<()> {
-    for (tier, earned) in score.tiers() {
+    for (place, (tier, earned)) in score.tiers().enumerate() {
         let (word, why) = if earned {
             ("earned", String::new())
         } else {
-            ("missed", format!(" ({})", words::why_missed(tier, score)))
+            ("missed", format!(" ({})", words::why_missed(place, score)))
         };
         let style = verdict_style(earned);
         writeln!(
             out,
             "  {style}{word}{style:#} {:>5}  {}{why}",
             tier.points,
-            words::describe_tier(tier)
+            words::describe_tier(score.problem, tier)
         )?;
     }
     Ok(())
@@ -153,7 +158,7 @@ fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
         counts.lost
     )?;
     if score.won().is_some_and(|counts| !counts.reproducible) {
-        writeln!(out, "  Not reproducible. {}", words::NOT_REPRODUCIBLE)?;
+        writeln!(out, "  Not reproducible. {}", words::not_reproducible(score.problem))?;
     }
     Ok(())
 }
@@ -185,25 +190,41 @@ fn moves(
         digits(game.guesses.iter().min()).max(digits(game.guesses.iter().max())).max(5);
     let open_width =
         (2 * digits(Some(&game.range.min)).max(digits(Some(&game.range.max))) + 2).max(10);
-    writeln!(out, "  {:>count_width$}  {:>guess_width$}  reply     still open", "#", "guess")?;
+    let cost_width = game.costs.iter().flatten().max().map(|most| most.to_string().len().max(4));
+    let cost = |cell: &dyn Display| {
+        cost_width.map(|width| format!("{cell:>width$}  ")).unwrap_or_default()
+    };
+    let has_possible = game.steps(play).next().is_some_and(|step| step.after.is_some());
+    let (title, open_width) = if has_possible { ("still open", open_width) } else { ("", 0) };
+    let titles = format!(
+        "  {:>count_width$}  {:>guess_width$}  reply     {}{title}",
+        "#",
+        "guess",
+        cost(&"cost")
+    );
+    writeln!(out, "{}", titles.trim_end())?;
     for row in rows {
         let line = match row {
             Err(skipped) => format!("  [{} left out]", count(skipped, "move", "moves")),
             Ok(step) => {
                 let played = &step.played;
                 let style =
-                    if played.broke.is_some() { verdict_style(false) } else { Style::new() };
-                let remark = words::remark(play, &step)
+                    if words::is_fault(game, played) { verdict_style(false) } else { Style::new() };
+                let remark = words::remark(play, game, &step)
                     .map(|remark| format!("{style}{remark}{style:#}"))
                     .unwrap_or_default();
-                let (open, reply) = (&step.after, words::reply(play, played));
+                let open = step.after.as_ref().map(ToString::to_string).unwrap_or_default();
+                let (reply, cost) = (words::reply(play, played), cost(&played.cost));
                 format!(
-                    "  {:>count_width$}  {:>guess_width$}  {reply:8}  {open:open_width$}  {remark}",
+                    "  {:>count_width$}  {:>guess_width$}  {reply:8}  {cost}{open:open_width$}  {remark}",
                     played.number, played.guess
                 )
             }
         };
         writeln!(out, "{}", line.trim_end())?;
+    }
+    if game.lies.is_some() {
+        writeln!(out, "  Each * is a lie that those numbers would need.")?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::contest::{Contest, Language, Problem};
 use crate::error::Result;
 use crate::grading::Graded;
-use crate::judge::{Detail, Record, Summary};
+use crate::judge::{Detail, Summary};
 use crate::rules::{Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
@@ -71,16 +71,9 @@ impl<'a> Outcome<'a> {
 
 impl<'a> Review<'a> {
     /// For `check`, whose user has the contest file anyway.
-    pub fn of_record(
-        problem: &'a Problem,
-        file: &'a str,
-        record: &'a Record,
-        options: &[String],
-    ) -> Review<'a> {
-        let outcome =
-            Outcome::new(Score::new(problem, &record.summary), file, record.witness.clone());
+    pub fn in_full(outcome: Outcome<'a>, detail: Detail, options: &[String]) -> Review<'a> {
         let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
-        Review { outcome, detail: record.detail.clone(), replay }
+        Review { outcome, detail, replay }
     }
 
     /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
@@ -126,14 +119,22 @@ pub fn figures_are_secret(problem: &Problem, revealed: bool) -> bool {
 fn replay_command(game: &Game, options: &[String]) -> String {
     let quote = |word: &String| shlex::try_quote(word).map_or_else(|_| word.clone(), Into::into);
     let options: Vec<String> = options.iter().map(quote).collect();
-    format!("guessjudge replay {} --secret {}", options.join(" "), game.secret_to_replay())
+    let scenario = game.scenario();
+    let lies: Vec<String> = scenario.lies().iter().map(u32::to_string).collect();
+    let lies = if lies.is_empty() { String::new() } else { format!(" --lies {}", lies.join(",")) };
+    format!("guessjudge replay {} --secret {}{lies}", options.join(" "), scenario.secret())
 }
 
-/// Options that need no contest file.
+/// Options that need no contest file, unless only that can name the referee.
 fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
     let (submission, play) = (&graded.submission, &problem.play);
     let file =
         format!("{}{}", if submission.name.starts_with('-') { "./" } else { "" }, submission.name);
+    if problem.referee.is_some() {
+        return [&file, "--contest", "contest.toml", "--problem", &problem.id]
+            .map(Into::into)
+            .into();
+    }
     let range = [play.range.min, play.range.max].map(|end| end.to_string());
     let built_in = Contest::built_in(play.role);
     let settings = problem.settings_over(&built_in.problems[0], Language::of(file.as_ref()));

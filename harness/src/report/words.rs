@@ -3,55 +3,110 @@
 use std::ops::RangeInclusive;
 
 use super::{Audience, Outcome};
-use crate::contest::{Adjustment, Problem};
-use crate::rules::{Coverage, Game, Move, Play, Points, Rule, Step, Strikes, Tier};
+use crate::contest::{Adjustment, Contest, Problem, TieBreak};
+use crate::judge::Summary;
+use crate::rules::{Coverage, Game, Move, Play, Points, Rule, Step, Strikes, Tier, Unit, Verdict};
 use crate::standings::{Figure, Score, Standing, Standings};
 use crate::text::count;
 
-pub const NOT_REPRODUCIBLE: &str = "The same replies did not always lead to the same next move. That costs no \
-    points, but loses the first tie-break. Take all randomness from the player seed, not from the clock or the system.";
+pub fn not_reproducible(problem: &Problem) -> String {
+    let price = match problem.play.game.lies() {
+        0 => "That costs no points, but loses the first tie-break.",
+        _ => {
+            "Each secret is played many times here, so that earns no tier that bounds queries or cost."
+        }
+    };
+    format!(
+        "The same replies did not always lead to the same next move. {price} \
+         Take all randomness from the player seed, not from the clock or the system."
+    )
+}
 
 /// "solver on 1..360, every secret, no strike limit".
 pub fn rules_in_brief(problem: &Problem) -> String {
     let play = &problem.play;
-    let games = play.secrets.games(play.range);
+    let count_of_secrets = play.secrets.count(play.range);
+    let adversary = if play.has_adversary() { " and an adversary" } else { "" };
     let secrets = match play.secrets.coverage() {
         Coverage::All => "every secret".into(),
-        Coverage::Sampled => format!("{} sampled secrets and an adversary", games - 1),
-        Coverage::Listed => count(games, "listed secret", "listed secrets"),
+        Coverage::Sampled => format!("{count_of_secrets} sampled secrets{adversary}"),
+        Coverage::Listed => count(count_of_secrets, "listed secret", "listed secrets"),
     };
-    let strikes = match play.strikes {
+    let strikes = (!play.game.audit().is_empty()).then(|| match play.strikes {
         Strikes::Unlimited => "no strike limit".into(),
         Strikes::At(strikes) => count(strikes, "strike", "strikes"),
-    };
-    format!("{} on {}, {secrets}, {strikes}", play.role, play.range)
+    });
+    let parts =
+        [format!("{} on {}", play.role, play.range)].into_iter().chain(play.game.in_brief());
+    parts.chain([secrets]).chain(strikes).collect::<Vec<_>>().join(", ")
 }
 
 pub fn points(points: Points) -> String {
     count(points, "point", "points")
 }
 
-pub fn describe_tier(tier: &Tier) -> String {
-    let queries =
-        tier.max_queries.map(|most| format!(" in at most {}", count(most, "query", "queries")));
-    let strange = tier.max_strange.map(|most| match most {
-        0 => " with no strange guess".into(),
-        _ => format!(" with at most {}", count(most, "strange guess", "strange guesses")),
-    });
-    format!("win every game{}{}", queries.unwrap_or_default(), strange.unwrap_or_default())
+/// What `worst`, `total` and the mean count.
+pub fn unit(problem: &Problem) -> &'static str {
+    by_unit(problem, "queries", "cost")
 }
 
-/// What stood between a submission and a tier.
-pub fn why_missed(tier: &Tier, score: &Score) -> String {
-    let counts = &score.summary.counts;
-    match score.won() {
-        None if counts.games == 0 => "no game was played".into(),
-        None => format!("{} of {} lost", counts.lost, count(counts.games, "game", "games")),
-        Some(_) if score.hidden => "a game went beyond that".into(),
-        Some(_) if tier.max_queries.is_some_and(|most| counts.worst > most) => {
-            format!("the longest took {}", counts.worst)
+/// What the game with the most of that is called.
+pub fn worst(problem: &Problem) -> &'static str {
+    by_unit(problem, "longest", "costliest")
+}
+
+fn by_unit(problem: &Problem, queries: &'static str, cost: &'static str) -> &'static str {
+    if problem.play.game.unit() == Unit::Queries { queries } else { cost }
+}
+
+pub fn describe_tier(problem: &Problem, tier: &Tier) -> String {
+    let strange = |most| match most {
+        0 => "with no strange guess".into(),
+        _ => format!("with at most {}", count(most, "strange guess", "strange guesses")),
+    };
+    let every_game = if tier.share.is_some() { "and every game " } else { "" };
+    let parts = [
+        Some(tier.share.map_or("win every game".into(), |share| {
+            format!("win at least {share}% of the secrets")
+        })),
+        tier.max_queries.map(|most| format!("in at most {}", count(most, "query", "queries"))),
+        tier.max_cost.map(|most| format!("at a cost of at most {most}")),
+        tier.max_strange.map(strange),
+        tier.max_mean.map(|most| match problem.play.game.unit() {
+            Unit::Queries => format!("{every_game}with a mean of at most {most} queries"),
+            Unit::Cost => format!("{every_game}with a mean cost of at most {most}"),
+        }),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// What stood between a submission and the tier at this place.
+pub fn why_missed(place: usize, score: &Score) -> String {
+    let (tier, Summary { verdict, counts, .. }) = (&score.problem.tiers[place], score.summary);
+    let (worst, games) = (counts.worst_of_all(), count(counts.games, "game", "games"));
+    let beyond = |most: Option<u64>, figure: u64| {
+        tier.share.is_none() && most.is_some_and(|most| figure > most)
+    };
+    let has_share = Tier { max_mean: None, ..*tier }.is_earned_by(counts, score.admitted(place));
+    match () {
+        () if counts.games == 0 => "no game was played".into(),
+        () if verdict.stops_submission() => format!("judging stopped at a limit, after {games}"),
+        () if counts.lost > 0 && (tier.share.is_none() || tier.max_mean.is_some()) => {
+            format!("{} of {games} lost", counts.lost)
         }
-        Some(_) => format!("one game had {}", counts.worst_strange),
+        () if score.needs_reproducibility(tier) => "the player is not reproducible".into(),
+        () if score.hidden => "the games went beyond that".into(),
+        () if tier.share.is_some() && !has_share => {
+            format!("{} of {} were", score.admitted(place), counts.secrets())
+        }
+        () if beyond(tier.max_queries, worst.queries.into()) => {
+            format!("the longest took {}", worst.queries)
+        }
+        () if beyond(tier.max_cost, worst.cost) => format!("one game cost {}", worst.cost),
+        () if beyond(tier.max_strange, worst.strange.into()) => {
+            format!("one game had {}", worst.strange)
+        }
+        () => format!("the mean is {}", decimal(score.mean().unwrap_or_default(), 6)),
     }
 }
 
@@ -60,25 +115,45 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
     let (Some(counts), Some(mean), optimum) = (score.won(), score.mean(), score.optimum()) else {
         return Vec::new();
     };
-    let whole = |label: &str, ours: u64, best: u128| {
-        [
-            label.into(),
-            ours.to_string(),
-            best.to_string(),
-            format!("{:+}", i128::from(ours) - best as i128),
-        ]
+    let row = |label: String, ours: String, best: Option<[String; 2]>| {
+        let [best, distance] = best.unwrap_or(["not known".into(), String::new()]);
+        [label, ours, best, distance]
     };
-    let means = [
-        "mean game".into(),
-        format!("{mean:.3}"),
-        format!("{:.3}", optimum.mean()),
-        format!("{:+.3}", mean - optimum.mean()),
-    ];
+    let whole = |label, ours: u64, best: Option<u128>| {
+        row(
+            label,
+            ours.to_string(),
+            best.map(|best| [best.to_string(), format!("{:+}", i128::from(ours) - best as i128)]),
+        )
+    };
+    let each = if score.problem.play.game.lies() > 0 { "secret" } else { "game" };
+    let best_mean =
+        optimum.mean().map(|best| [format!("{best:.3}"), format!("{:+.3}", mean - best)]);
     let total = (score.coverage() == Coverage::All)
-        .then(|| whole("all games", counts.total, optimum.total));
-    [whole("longest game", counts.worst, optimum.worst.into()), means]
+        .then(|| whole(format!("all {each}s"), counts.total, optimum.total));
+    let worst = whole(
+        format!("{} game", worst(score.problem)),
+        counts.worst,
+        optimum.worst.map(Into::into),
+    );
+    [worst, row(format!("mean {each}"), format!("{mean:.3}"), best_mean)]
         .into_iter()
         .chain(total)
+        .collect()
+}
+
+/// The order of teams on equal points.
+pub fn tie_breaks(contest: &Contest) -> Vec<&'static str> {
+    let describe = |key: &TieBreak| match key {
+        TieBreak::Reproducible => "the fewest players that are not reproducible",
+        TieBreak::Strange => "the fewest strange guesses",
+        TieBreak::Worst => "the worst games nearest to the optimum",
+        TieBreak::Mean => "the means nearest to the optimum",
+        TieBreak::Submitted => "the earliest time of the last upload that counts",
+    };
+    ["the most problems with every game won"]
+        .into_iter()
+        .chain(contest.tie_break.iter().map(describe))
         .collect()
 }
 
@@ -88,33 +163,45 @@ pub fn strangest_title(game: &Game) -> String {
 
 pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
     let which = match game.verdict {
-        _ if outcome.withheld => "A lost game that gives no secret away",
-        verdict if verdict.is_ok() => "The longest game",
-        verdict if verdict.stops_submission() => "The game that passed the limit",
-        _ => "The first lost game",
+        _ if outcome.withheld => "A lost game that gives no secret away".into(),
+        verdict if verdict.is_ok() => format!("The {} game", worst(outcome.score.problem)),
+        verdict if verdict.stops_submission() => "The game that passed the limit".into(),
+        _ => "The first lost game".into(),
     };
     format!("{which}: {}", occasion(game))
 }
 
 pub fn occasion(game: &Game) -> String {
     let adversary = if game.adversary { "the adversary, which settled on " } else { "" };
-    format!("{adversary}secret {}", game.secret)
+    let lies = game.lies_in_words().map(|lies| format!(", with {lies}")).unwrap_or_default();
+    format!("{adversary}secret {}{lies}", game.secret)
 }
 
 pub fn reply(play: &Play, played: &Move) -> String {
     played.reply.map_or("no reply".into(), |reply| play.game.reply_in_words(reply))
 }
 
-/// What is wrong or wasteful about a guess.
-pub fn remark(play: &Play, Step { played, before, after }: &Step) -> Option<String> {
+/// Whether a guess broke a rule.
+pub fn is_fault(game: &Game, played: &Move) -> bool {
+    played.broke.is_some() || played.reply.is_none() && game.verdict == Verdict::Foul
+}
+
+/// What is wrong or wasteful about a guess, or about its reply.
+pub fn remark(play: &Play, game: &Game, step: &Step) -> Option<String> {
+    let played = &step.played;
     let broken = |rule: Rule| {
         format!("{} {}: {}", played.marks().join(" "), rule.name(), rule.explanation())
     };
-    played.broke.map(broken).or_else(|| play.game.criticize(play.role, played, before, after))
+    let foul = || is_fault(game, played).then(|| "foul".into());
+    let of_guess =
+        played.broke.map(broken).or_else(foul).or_else(|| play.game.criticize(play.role, step));
+    let remarks: Vec<String> =
+        played.is_lie.then(|| "a lie".into()).into_iter().chain(of_guess).collect();
+    (!remarks.is_empty()).then(|| remarks.join("; "))
 }
 
 /// The moves worth showing of a long game, with `Err(n)` where n are left out: the first, the
-/// last, and the first strange ones between.
+/// last, and the first strange ones and lies between.
 pub fn abridged(play: &Play, game: &Game) -> Vec<Result<Step, usize>> {
     let (head, tail, mut strange_left) = (24, 6, 20);
     let mut shown = Vec::new();
@@ -124,7 +211,7 @@ pub fn abridged(play: &Play, game: &Game) -> Vec<Result<Step, usize>> {
         let strange = !at_an_end && played.broke.is_some() && strange_left > 0;
         strange_left -= usize::from(strange);
         match shown.last_mut() {
-            _ if at_an_end || strange => shown.push(Ok(step)),
+            _ if at_an_end || strange || played.is_lie => shown.push(Ok(step)),
             Some(Err(skipped)) => *skipped += 1,
             _ => shown.push(Err(1)),
         }

@@ -4,54 +4,55 @@ use serde::{Deserialize, Serialize};
 
 use super::GameCount;
 
-const MAX_BINS: u32 = 16;
+const MAX_BINS: u64 = 16;
 
-/// How many games took how many queries.
+/// How many secrets cost how much.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Histogram {
-    fewest: u32,
-    most: u32,
+    fewest: u64,
+    most: u64,
     games: Vec<u32>,
 }
 
 impl Histogram {
     pub fn of(games: &[GameCount]) -> Histogram {
-        let queries = || games.iter().map(|game| game.queries);
-        let Some((fewest, most)) = queries().min().zip(queries().max()) else {
+        let costs = || games.iter().map(|game| game.cost);
+        let Some((fewest, most)) = costs().min().zip(costs().max()) else {
             return Histogram::default();
         };
         let mut histogram = Histogram { fewest, most, games: Vec::new() };
         let width = histogram.width();
         histogram.games = vec![0; ((most - fewest) / width + 1) as usize];
-        queries().for_each(|count| histogram.games[((count - fewest) / width) as usize] += 1);
+        costs().for_each(|cost| histogram.games[((cost - fewest) / width) as usize] += 1);
         histogram
     }
 
-    pub fn span(&self) -> RangeInclusive<u32> {
+    pub fn span(&self) -> RangeInclusive<u64> {
         self.fewest..=self.most
     }
 
-    /// Each bin's queries and games.
-    pub fn bins(&self) -> impl Iterator<Item = (RangeInclusive<u32>, u32)> + '_ {
-        let starts = (self.fewest..).step_by(self.width() as usize);
-        starts
-            .zip(&self.games)
-            .map(|(start, &games)| (start..=self.most.min(start + self.width() - 1), games))
+    /// Each bin's costs and secrets.
+    pub fn bins(&self) -> impl Iterator<Item = (RangeInclusive<u64>, u32)> + '_ {
+        self.games.iter().zip(0..).map(|(&games, place)| {
+            let start = self.fewest + place * self.width();
+            (start..=self.most.min(start.saturating_add(self.width() - 1)), games)
+        })
     }
 
     pub fn tallest(&self) -> u32 {
         self.games.iter().copied().max().unwrap_or(0).max(1)
     }
 
-    fn width(&self) -> u32 {
-        (self.most - self.fewest + 1).div_ceil(MAX_BINS)
+    fn width(&self) -> u64 {
+        (self.most - self.fewest) / MAX_BINS + 1
     }
 }
 
 #[test]
 fn every_game_falls_in_one_of_a_few_bins() {
-    let games: Vec<GameCount> =
-        (1..=100).map(|queries| GameCount { secret: 0, queries, won: true }).collect();
+    let games: Vec<GameCount> = (1..=100)
+        .map(|cost| GameCount { secret: 0, queries: 1, cost, strange: 0, won: true })
+        .collect();
     let bins: Vec<_> = Histogram::of(&games).bins().collect();
     assert_eq!((bins.len(), &bins[0], &bins[14]), (15, &(1..=7, 7), &(99..=100, 2)));
 }

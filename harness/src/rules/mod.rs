@@ -1,6 +1,8 @@
 //! The rules of the game. Nothing here does I/O, reads a clock or sees a process.
 
 mod audit;
+mod counts;
+mod dice;
 mod games;
 mod histogram;
 mod limits;
@@ -10,9 +12,11 @@ mod possible;
 mod range;
 mod referee;
 mod reproducibility;
+mod rounds;
 mod scenario;
 mod secrets;
 mod tally;
+mod tier;
 mod transcript;
 mod tree;
 mod verdict;
@@ -20,17 +24,20 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub use audit::{Rule, Strikes};
-pub use games::GameKind;
+pub use counts::{Counts, GameCount};
+pub use games::{Cost, GameKind, HigherLower, HotCold, Liar, Plugin, Refereed, Ruling, Unit};
 pub use histogram::Histogram;
 pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
 pub use optimum::Optimum;
-pub use points::{Points, Tier};
-pub use possible::Possible;
+pub use points::Points;
+pub use possible::{Possible, Stretch};
 pub use range::Range;
 pub use referee::{Ending, KEPT_SENTENCE, Referee};
-pub use scenario::Secret;
+pub use rounds::Rounds;
+pub use scenario::{MAX_LIES, Scenario, Secret};
 pub use secrets::{Coverage, MAX_GAMES, Secrets};
-pub use tally::{Counts, GameCount, Tally, Totals};
+pub use tally::{Tally, Totals};
+pub use tier::Tier;
 pub use transcript::{Game, Move, Step};
 pub use tree::DecisionTree;
 pub use verdict::Verdict;
@@ -73,6 +80,7 @@ impl std::fmt::Display for Role {
 
 /// How a problem's games are played. Points are no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Play {
     pub role: Role,
     pub range: Range,
@@ -83,6 +91,30 @@ pub struct Play {
     pub seed: String,
     #[serde(default, skip_serializing_if = "GameKind::is_plain")]
     pub game: GameKind,
+}
+
+impl Play {
+    pub fn has_adversary(&self) -> bool {
+        self.secrets.coverage() == Coverage::Sampled && self.game.compares_truthfully()
+    }
+
+    #[cfg(test)]
+    pub fn example() -> Play {
+        Play {
+            role: Role::Solver,
+            range: Range { min: 1, max: 10 },
+            strikes: Strikes::Unlimited,
+            secrets: Secrets::All,
+            limits: Limits { queries: 3, ..Limits::default() },
+            seed: String::new(),
+            game: GameKind::default(),
+        }
+    }
+
+    /// The adversary counts as one.
+    pub fn secret_count(&self) -> u128 {
+        self.secrets.count(self.range) + u128::from(self.has_adversary())
+    }
 }
 
 /// The same cases on every run, so that a failure can be repeated.

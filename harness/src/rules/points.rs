@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::Counts;
-
 /// Whole hundredths, so that sums are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Points(i64);
@@ -14,6 +12,10 @@ pub struct Points(i64);
 impl Points {
     /// Small enough that no sum of a contest's points loses a digit in JSON.
     pub const LARGEST: Points = Points(1_000_000 * 100);
+
+    pub fn hundredths(self) -> i64 {
+        self.0
+    }
 
     pub fn is_negative(self) -> bool {
         self.0 < 0
@@ -60,22 +62,6 @@ impl Add for Points {
 impl Sum for Points {
     fn sum<I: Iterator<Item = Points>>(points: I) -> Points {
         points.fold(Points::default(), Add::add)
-    }
-}
-
-/// Points for winning every game within some conditions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tier {
-    pub points: Points,
-    pub max_queries: Option<u64>,
-    pub max_strange: Option<u64>,
-}
-
-impl Tier {
-    pub fn is_earned_by(&self, counts: &Counts) -> bool {
-        counts.lost == 0
-            && self.max_queries.is_none_or(|most| counts.worst <= most)
-            && self.max_strange.is_none_or(|most| counts.worst_strange <= most)
     }
 }
 

@@ -9,16 +9,20 @@ pub struct Possible(pub Vec<Stretch>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
     pub range: Range,
+    /// How many replies were lies, if the secret is here.
+    pub lies: usize,
 }
 
 impl Possible {
     pub fn all(range: Range) -> Possible {
-        Possible(vec![Stretch { range }])
+        Possible(vec![Stretch { range, lies: 0 }])
     }
 
     /// `None` is the empty range.
     pub fn within(&self, bounds: Option<Range>) -> Possible {
-        let cut = |stretch: &Stretch| Some(Stretch { range: stretch.range.overlap(bounds?)? });
+        let cut = |stretch: &Stretch| {
+            Some(Stretch { range: stretch.range.overlap(bounds?)?, ..*stretch })
+        };
         Possible(self.0.iter().filter_map(cut).collect())
     }
 
@@ -32,11 +36,12 @@ impl Possible {
     }
 }
 
+/// With a star for each lie that a stretch needs.
 impl fmt::Display for Possible {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let describe = |&Stretch { range, .. }: &Stretch| match range.size() {
-            1 => range.min.to_string(),
-            _ => range.to_string(),
+        let describe = |&Stretch { range, lies }: &Stretch| {
+            let numbers = if range.size() == 1 { range.min.to_string() } else { range.to_string() };
+            numbers + &"*".repeat(lies)
         };
         f.pad(&self.0.iter().map(describe).collect::<Vec<_>>().join(", "))
     }

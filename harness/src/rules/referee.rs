@@ -1,6 +1,10 @@
 use super::audit::Audit;
 use super::games::Oracle;
-use super::{Game, MAX_SUBMISSION_QUERIES, Play, Role, Secret, Strikes, Verdict};
+use super::{
+    Game, MAX_SUBMISSION_QUERIES, Play, Plugin, Role, Ruling, Scenario, Secret, Strikes, Unit,
+    Verdict,
+};
+use crate::error::Result;
 
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;
@@ -23,52 +27,81 @@ impl Ending {
 /// One game, as a state machine that is fed the player's moves.
 pub struct Referee<'a> {
     play: &'a Play,
-    secret: Secret,
     oracle: Box<dyn Oracle + 'a>,
     audit: Audit,
-    guesses: Vec<i64>,
-    strange: u64,
+    /// So far; its verdict and secret are settled at the end.
+    game: Game,
     earlier_queries: u64,
 }
 
 impl<'a> Referee<'a> {
     /// `earlier_queries` counts those of the submission's earlier games.
-    pub fn new(play: &'a Play, secret: Secret, earlier_queries: u64) -> Referee<'a> {
-        Referee {
-            play,
-            secret,
-            oracle: play.game.oracle(play.range, secret),
-            audit: Audit::new(play.range, play.game.audit()),
+    pub fn new(
+        play: &'a Play,
+        scenario: Scenario,
+        plugin: Option<&'a dyn Plugin>,
+        earlier_queries: u64,
+    ) -> Referee<'a> {
+        let game = Game {
+            verdict: Verdict::Ok,
+            message: None,
+            range: play.range,
+            secret: scenario.number(),
+            adversary: scenario.secret() == Secret::Adversary,
             guesses: Vec::new(),
             strange: 0,
+            output: String::new(),
+            replies: (!play.game.is_plain()).then(Vec::new),
+            costs: (play.game.unit() == Unit::Cost).then(Vec::new),
+            lies: (play.game.lies() > 0).then(Vec::new),
+        };
+        let oracle = play.game.oracle(play.range, scenario, plugin);
+        Referee {
+            play,
+            oracle,
+            audit: Audit::new(play.range, play.game.audit()),
+            game,
             earlier_queries,
         }
     }
 
-    /// The reply to send, or the ending that this guess brings about.
-    pub fn guess(&mut self, guess: i64) -> Result<i32, Ending> {
-        let queries = self.guesses.len() as u64;
+    /// The reply to send, or the ending that this guess brings about. The error is a plugin's.
+    pub fn guess(&mut self, guess: i64) -> Result<Result<i32, Ending>> {
+        if let Some(message) = self.passed_limit() {
+            return Ok(Err(Ending::lost(Verdict::QueryLimit, message)));
+        }
+        self.game.guesses.push(guess);
+        let Ruling { reply, cost, is_lie, foul } = self.oracle.rule(&self.game.guesses)?;
+        self.game.costs.iter_mut().for_each(|costs| costs.push(cost));
+        let foul =
+            foul.map(|rule| Ending::lost(Verdict::Foul, format!("fouled with {guess}: {rule}")));
+        if let Some(ending) = foul.or_else(|| self.strike_out(guess, reply)) {
+            return Ok(Err(ending));
+        }
+        self.game.replies.iter_mut().for_each(|replies| replies.push(reply));
+        let lie = is_lie.then_some(self.game.guesses.len() as u32);
+        self.game.lies.iter_mut().for_each(|lies| lies.extend(lie));
+        Ok(Ok(reply))
+    }
+
+    fn passed_limit(&self) -> Option<String> {
+        let queries = self.game.guesses.len() as u64;
         if queries == self.play.limits.queries {
-            let message = format!("made more than {queries} queries in one game");
-            return Err(Ending::lost(Verdict::QueryLimit, message));
+            return Some(format!("made more than {queries} queries in one game"));
         }
-        if self.earlier_queries + queries == MAX_SUBMISSION_QUERIES {
-            let message = format!("made more than {MAX_SUBMISSION_QUERIES} queries over all games");
-            return Err(Ending::lost(Verdict::QueryLimit, message));
-        }
-        self.guesses.push(guess);
-        let reply = self.oracle.reply(guess);
-        if let Some(rule) = self.audit.inspect(guess, reply) {
-            self.strange += 1;
-            if self.play.strikes == Strikes::At(self.strange) {
-                let (strike, name, why) = (self.strange, rule.name(), rule.explanation());
-                let message = format!(
-                    "struck out with {guess}, strange guess number {strike} ({name}: {why})"
-                );
-                return Err(Ending::lost(Verdict::StruckOut, message));
-            }
-        }
-        Ok(reply)
+        (self.earlier_queries + queries == MAX_SUBMISSION_QUERIES)
+            .then(|| format!("made more than {MAX_SUBMISSION_QUERIES} queries over all games"))
+    }
+
+    fn strike_out(&mut self, guess: i64, reply: i32) -> Option<Ending> {
+        let rule = self.audit.inspect(guess, reply)?;
+        self.game.strange += 1;
+        let (strike, name, why) = (self.game.strange, rule.name(), rule.explanation());
+        (self.play.strikes == Strikes::At(strike)).then(|| {
+            let message =
+                format!("struck out with {guess}, strange guess number {strike} ({name}: {why})");
+            Ending::lost(Verdict::StruckOut, message)
+        })
     }
 
     /// A solver's sentence.
@@ -99,12 +132,8 @@ impl<'a> Referee<'a> {
         Game {
             verdict: ending.verdict,
             message: ending.message,
-            range: self.play.range,
             secret: self.oracle.secret(),
-            adversary: self.secret == Secret::Adversary,
-            guesses: self.guesses,
-            strange: self.strange,
-            output: String::new(),
+            ..self.game
         }
     }
 
@@ -118,25 +147,13 @@ mod tests {
     use guessjudge_api::abi::GJ_TOO_LOW;
 
     use super::*;
-    use crate::rules::{Limits, Range, Secrets};
-
-    fn solver_play() -> Play {
-        Play {
-            role: Role::Solver,
-            range: Range { min: 1, max: 10 },
-            strikes: Strikes::Unlimited,
-            secrets: Secrets::All,
-            limits: Limits { queries: 3, ..Limits::default() },
-            seed: String::new(),
-            game: Default::default(),
-        }
-    }
 
     #[test]
     fn only_the_exact_sentence_wins() {
-        let play = solver_play();
-        let verdict =
-            |text: &str| Referee::new(&play, Secret::Fixed(5), 0).answer(text.as_bytes()).verdict;
+        let play = Play::example();
+        let verdict = |text: &str| {
+            Referee::new(&play, Secret::Fixed(5).into(), None, 0).answer(text.as_bytes()).verdict
+        };
         assert_eq!(verdict("Your Number was 5"), Verdict::Ok);
         for near in ["", "5", "Your Number was 05", "Your Number was +5", "Your Number was 5\n"] {
             assert_eq!(verdict(near), Verdict::WrongAnswer, "{near:?}");
@@ -145,9 +162,12 @@ mod tests {
 
     #[test]
     fn a_long_sentence_is_cut_and_marked() {
-        let play = solver_play();
+        let play = Play::example();
         let message = |length| {
-            Referee::new(&play, Secret::Fixed(5), 0).answer(&vec![b'x'; length]).message.unwrap()
+            Referee::new(&play, Secret::Fixed(5).into(), None, 0)
+                .answer(&vec![b'x'; length])
+                .message
+                .unwrap()
         };
         assert!(!message(256).contains("[cut]"));
         assert_eq!(message(257).replace(" [cut]", ""), message(256));
@@ -156,11 +176,14 @@ mod tests {
 
     #[test]
     fn the_adversary_avoids_an_answer_that_was_not_proved() {
-        let play = solver_play();
+        let play = Play::example();
         for (answer, secret) in [(9, 10), (10, 9)] {
-            let mut referee = Referee::new(&play, Secret::Adversary, 0);
-            assert_eq!([5, 6, 7].map(|guess| referee.guess(guess).unwrap()), [GJ_TOO_LOW; 3]);
-            referee.oracle.reply(8);
+            let mut referee = Referee::new(&play, Secret::Adversary.into(), None, 0);
+            assert_eq!(
+                [5, 6, 7].map(|guess| referee.guess(guess).unwrap().unwrap()),
+                [GJ_TOO_LOW; 3]
+            );
+            referee.oracle.rule(&[8]).unwrap();
             let ending = referee.answer(format!("Your Number was {answer}").as_bytes());
             let game = referee.into_game(ending);
             assert_eq!((game.verdict, game.secret), (Verdict::WrongAnswer, secret));
@@ -169,13 +192,13 @@ mod tests {
 
     #[test]
     fn the_last_allowed_query_is_answered_and_the_next_is_not() {
-        let play = solver_play();
+        let play = Play::example();
         for (earlier, allowed) in [(0, 3), (MAX_SUBMISSION_QUERIES - 2, 2)] {
-            let mut referee = Referee::new(&play, Secret::Fixed(10), earlier);
+            let mut referee = Referee::new(&play, Secret::Fixed(10).into(), None, earlier);
             for guess in 1..=allowed {
-                assert_eq!(referee.guess(guess), Ok(GJ_TOO_LOW));
+                assert_eq!(referee.guess(guess), Ok(Ok(GJ_TOO_LOW)));
             }
-            assert_eq!(referee.guess(10).unwrap_err().verdict, Verdict::QueryLimit);
+            assert_eq!(referee.guess(10).unwrap().unwrap_err().verdict, Verdict::QueryLimit);
         }
     }
 }

@@ -29,3 +29,42 @@ impl fmt::Display for Secret {
         }
     }
 }
+
+pub const MAX_LIES: usize = 3;
+
+/// A secret, and the queries to lie to. It is small, since a million may be waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scenario {
+    number: i64,
+    is_adversary: bool,
+    /// Rising numbers of queries, from 1, and then zeros.
+    lies: [u32; MAX_LIES],
+}
+
+impl Scenario {
+    pub fn secret(self) -> Secret {
+        if self.is_adversary { Secret::Adversary } else { Secret::Fixed(self.number) }
+    }
+
+    /// The secret, in a game that has no adversary.
+    pub fn number(self) -> i64 {
+        self.number
+    }
+
+    pub fn lies(&self) -> &[u32] {
+        &self.lies[..self.lies.partition_point(|&query| query > 0)]
+    }
+
+    /// With one more lie, after the last.
+    pub fn with_lie(mut self, query: u32) -> Scenario {
+        self.lies[self.lies().len()] = query;
+        self
+    }
+}
+
+impl From<Secret> for Scenario {
+    fn from(secret: Secret) -> Scenario {
+        let number = if let Secret::Fixed(number) = secret { number } else { 0 };
+        Scenario { number, is_adversary: secret == Secret::Adversary, lies: [0; MAX_LIES] }
+    }
+}

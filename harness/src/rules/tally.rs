@@ -1,37 +1,17 @@
 use std::cmp::Reverse;
 
-use serde::{Deserialize, Serialize};
-
 use super::reproducibility::Reproducibility;
 use super::tree::TreeBuilder;
-use super::{DecisionTree, Game, Secret};
-
-/// Figures over the games that a submission played.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counts {
-    pub games: u64,
-    pub lost: u64,
-    /// The most queries in one game.
-    pub worst: u64,
-    pub total: u64,
-    pub strange: u64,
-    /// The most strange guesses in one game.
-    pub worst_strange: u64,
-    pub reproducible: bool,
-}
-
-/// One game, in brief.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct GameCount {
-    pub secret: i64,
-    pub queries: u32,
-    pub won: bool,
-}
+use super::{Counts, DecisionTree, Game, GameCount, Play, Scenario};
 
 /// Adds up a submission's games as they are played.
 pub struct Tally {
     counts: Counts,
+    queries: u64,
+    /// One for each secret.
     games: Vec<GameCount>,
+    /// The first round is over, so `games` is sorted and has every secret.
+    has_all_secrets: bool,
     witness: Option<Game>,
     strangest: Option<Game>,
     public_loss: Option<Game>,
@@ -53,24 +33,35 @@ pub struct Totals {
 }
 
 impl Tally {
-    pub fn new(schedule: &[Secret]) -> Tally {
+    pub fn new(play: &Play, first_round: &[Scenario]) -> Tally {
         Tally {
             counts: Counts::default(),
-            games: Vec::new(),
+            queries: 0,
+            games: Vec::with_capacity(first_round.len()),
+            has_all_secrets: false,
             witness: None,
             strangest: None,
             public_loss: None,
-            reproducibility: Reproducibility::new(schedule),
+            reproducibility: Reproducibility::new(&play.game, first_round),
             tree: TreeBuilder::new(),
         }
     }
 
+    pub fn games(&self) -> usize {
+        self.counts.games as usize
+    }
+
     pub fn queries(&self) -> u64 {
-        self.counts.total
+        self.queries
     }
 
     pub fn is_reproducible(&self) -> bool {
-        self.counts.lost == 0 && self.reproducibility.holds()
+        self.reproducibility.holds()
+    }
+
+    pub fn end_round(&mut self) {
+        self.games.sort_unstable();
+        self.has_all_secrets = true;
     }
 
     /// For evidence from outside these games.
@@ -79,21 +70,26 @@ impl Tally {
     }
 
     pub fn add(&mut self, game: Game) {
-        let (queries, won) = (game.guesses.len() as u64, game.verdict.is_ok());
-        let counts = &mut self.counts;
-        counts.games += 1;
-        counts.lost += u64::from(!won);
-        counts.worst = counts.worst.max(queries);
-        counts.total += queries;
-        counts.strange += game.strange;
-        counts.worst_strange = counts.worst_strange.max(game.strange);
-        self.games.push(GameCount { secret: game.secret, queries: queries as u32, won });
-        let strangeness = |game: &Game| (game.strange, Reverse(game.secret), !game.adversary);
+        let (secret, queries, won) = (game.secret, game.guesses.len() as u32, game.verdict.is_ok());
+        let count =
+            GameCount { secret, queries, won, cost: game.cost(), strange: game.strange as u32 };
+        let known = self
+            .has_all_secrets
+            .then(|| self.games.binary_search_by_key(&secret, |count| count.secret));
+        match known {
+            Some(Ok(place)) => self.games[place] = self.games[place].worst_with(count),
+            _ => self.games.push(count),
+        }
+        self.queries += u64::from(queries);
+        self.counts.games += 1;
+        self.counts.lost += u64::from(!won);
+        self.counts.strange += game.strange;
+        let strangeness = |game: &Game| (game.strange, precedence(game));
         if game.strange > 0 && self.strangest.as_ref().map(strangeness) < Some(strangeness(&game)) {
             self.strangest = Some(Game { message: None, output: String::new(), ..game.clone() });
         }
-        if self.is_reproducible() {
-            self.reproducibility.observe(&game);
+        self.reproducibility.observe(&game);
+        if self.counts.lost == 0 && self.is_reproducible() {
             self.tree.observe(&game);
         }
         let outweighs = |kept: &Option<Game>| kept.as_ref().map(weight) < Some(weight(&game));
@@ -106,38 +102,51 @@ impl Tally {
     }
 
     pub fn finish(mut self) -> Totals {
-        let reproducible = self.is_reproducible();
-        self.games.sort_unstable();
+        self.end_round();
+        let (reproducible, secrets) = (self.is_reproducible(), self.games.len() as u64);
+        let most = |figure: fn(&GameCount) -> u64| self.games.iter().map(figure).max().unwrap_or(0);
+        let (worst, longest) = (most(|count| count.cost), most(|count| count.queries.into()));
         Totals {
-            counts: Counts { reproducible, ..self.counts },
+            counts: Counts {
+                worst,
+                total: self.games.iter().map(|count| count.cost).fold(0, u64::saturating_add),
+                worst_strange: most(|count| count.strange.into()),
+                reproducible,
+                secrets: (secrets != self.counts.games).then_some(secrets),
+                longest: (longest != worst).then_some(longest),
+                ..self.counts
+            },
             games: self.games,
             strangest: self
                 .strangest
                 .filter(|_| self.witness.as_ref().is_some_and(|game| game.strange == 0)),
             public_loss: self.public_loss.filter(|game| self.witness.as_ref() != Some(game)),
             witness: self.witness,
-            tree: reproducible.then(|| self.tree.finish()),
+            tree: (reproducible && self.counts.lost == 0).then(|| self.tree.finish()),
         }
     }
 }
 
-/// The heaviest game is the witness: a limit, else a loss, else the longest win; then the
-/// smallest secret.
+/// The heaviest game is the witness: a limit, else a loss, else the dearest win.
 fn weight(game: &Game) -> impl Ord + use<> {
     let lost = !game.verdict.is_ok();
-    let length = if lost { 0 } else { game.guesses.len() };
-    (game.verdict.stops_submission(), lost, length, Reverse(game.secret), !game.adversary)
+    (game.verdict.stops_submission(), lost, if lost { 0 } else { game.cost() }, precedence(game))
+}
+
+/// Of two games that are otherwise equal: the smaller secret, and then the earlier lies.
+fn precedence(game: &Game) -> impl Ord + use<> {
+    Reverse((game.secret, game.adversary, game.lies.clone()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Range;
     use crate::rules::Verdict::{self, *};
+    use crate::rules::{Range, Secret};
 
     fn witness_of(games: &[(i64, usize, Verdict)]) -> i64 {
-        let schedule: Vec<Secret> = games.iter().map(|game| Secret::Fixed(game.0)).collect();
-        let mut tally = Tally::new(&schedule);
+        let round: Vec<Scenario> = games.iter().map(|game| Secret::Fixed(game.0).into()).collect();
+        let mut tally = Tally::new(&Play::example(), &round);
         for &(secret, queries, verdict) in games {
             let won = Game::won(Range { min: 1, max: 9 }, secret, vec![secret; queries]);
             tally.add(Game { verdict, ..won });

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
 use super::games::compare;
-use super::{Play, Possible, Range, Rule, Secret, Verdict};
+use super::{Play, Possible, Range, Rule, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,15 @@ pub struct Game {
     pub strange: u64,
     /// What the player printed.
     pub output: String,
+    /// Those that were sent. The plain game's follow from its secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replies: Option<Vec<i32>>,
+    /// Of each guess, where one may cost more or less than 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub costs: Option<Vec<u64>>,
+    /// The queries that were lied to, from 1, where the judge may lie.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lies: Option<Vec<u32>>,
 }
 
 /// One guess, with all that the referee knew about it.
@@ -24,42 +33,63 @@ pub struct Move {
     /// Counted from 1.
     pub number: usize,
     pub guess: i64,
+    pub previous: Option<i64>,
     /// `None` where the game ended on this guess.
     pub reply: Option<i32>,
+    pub cost: u64,
+    pub is_lie: bool,
     pub broke: Option<Rule>,
 }
 
-/// A move, with what it taught.
+/// A move, with the secrets that were possible, if the judge can tell.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub played: Move,
-    pub before: Possible,
-    pub after: Possible,
+    pub before: Option<Possible>,
+    pub after: Option<Possible>,
 }
 
 impl Game {
     /// The replies that were sent.
     pub fn replies(&self) -> impl Iterator<Item = i32> + '_ {
-        let answered = self.guesses.len() - usize::from(self.verdict == Verdict::StruckOut);
-        self.guesses[..answered].iter().map(|&guess| compare(guess, self.secret))
+        let answered = match self.replies {
+            Some(_) => 0,
+            None => self.guesses.len() - usize::from(self.verdict == Verdict::StruckOut),
+        };
+        let truthful = self.guesses[..answered].iter().map(|&guess| compare(guess, self.secret));
+        self.replies.iter().flatten().copied().chain(truthful)
+    }
+
+    pub fn cost(&self) -> u64 {
+        let sum = |costs: &Vec<u64>| costs.iter().copied().fold(0, u64::saturating_add);
+        self.costs.as_ref().map_or(self.guesses.len() as u64, sum)
     }
 
     pub fn moves<'a>(&'a self, play: &Play) -> impl Iterator<Item = Move> + use<'a> {
         let (mut audit, mut replies) = (Audit::new(self.range, play.game.audit()), self.replies());
-        self.guesses.iter().zip(1..).map(move |(&guess, number)| {
+        self.guesses.iter().enumerate().map(move |(made, &guess)| {
             let reply = replies.next();
-            Move { number, guess, reply, broke: audit.inspect(guess, reply.unwrap_or_default()) }
+            let is_foul = reply.is_none() && self.verdict == Verdict::Foul;
+            Move {
+                number: made + 1,
+                guess,
+                previous: self.guesses[..made].last().copied(),
+                reply,
+                cost: self.costs.as_ref().map_or(1, |costs| costs[made]),
+                is_lie: self.lies.iter().flatten().any(|&query| query as usize == made + 1),
+                broke: audit.inspect(guess, reply.unwrap_or_default()).filter(|_| !is_foul),
+            }
         })
     }
 
     pub fn steps<'a>(&'a self, play: &'a Play) -> impl Iterator<Item = Step> + 'a {
-        let mut possible = Possible::all(self.range);
+        let mut possible = Some(Possible::all(self.range));
         self.moves(play).map(move |played| {
             let before = possible.clone();
-            if let Some(reply) = played.reply {
-                possible = play.game.narrow(&before, &played, reply);
+            if let Some((before, reply)) = before.as_ref().zip(played.reply) {
+                possible = play.game.narrow(before, &played, reply);
             }
-            Step { played, before, after: possible.clone() }
+            Step { played, before: before.filter(|_| possible.is_some()), after: possible.clone() }
         })
     }
 
@@ -75,12 +105,21 @@ impl Game {
             true => "Against the adversary".into(),
             false => format!("With secret {}", self.secret),
         };
-        Some(format!("{occasion}, the player {}", self.message.as_ref()?))
+        let lies = self.lies_in_words().map(|lies| format!(" and {lies}")).unwrap_or_default();
+        Some(format!("{occasion}{lies}, the player {}", self.message.as_ref()?))
     }
 
-    /// What `replay` needs to play this game again.
-    pub fn secret_to_replay(&self) -> Secret {
-        if self.adversary { Secret::Adversary } else { Secret::Fixed(self.secret) }
+    /// "lies at queries 3, 7".
+    pub fn lies_in_words(&self) -> Option<String> {
+        let queries: Vec<String> = self.lies.iter().flatten().map(u32::to_string).collect();
+        let start = if queries.len() == 1 { "a lie at query" } else { "lies at queries" };
+        (!queries.is_empty()).then(|| format!("{start} {}", queries.join(", ")))
+    }
+
+    /// What plays this game again.
+    pub fn scenario(&self) -> Scenario {
+        let secret = if self.adversary { Secret::Adversary } else { Secret::Fixed(self.secret) };
+        self.lies.iter().flatten().copied().fold(secret.into(), Scenario::with_lie)
     }
 
     #[cfg(test)]
@@ -94,6 +133,9 @@ impl Game {
             guesses,
             strange: 0,
             output: String::new(),
+            replies: None,
+            costs: None,
+            lies: None,
         }
     }
 }

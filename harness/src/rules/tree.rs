@@ -18,8 +18,11 @@ pub struct Node {
     /// The query's number, from 1.
     pub depth: u32,
     pub guess: i64,
-    /// The queries of the longest game that came this way.
+    /// The cost of the dearest game that came this way.
     pub longest: u64,
+    /// Some game made another guess after this one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    goes_on: bool,
     /// The node before, and the reply to its guess.
     from: Option<(usize, i32)>,
     /// The first release kept what was still possible, in place of `from`.
@@ -42,6 +45,12 @@ impl DecisionTree {
     }
 }
 
+impl Node {
+    pub fn goes_on(&self) -> bool {
+        self.goes_on || self.open.is_some() && self.longest > self.depth.into()
+    }
+}
+
 pub struct TreeBuilder {
     /// Each with its children, by reply. Those below `levels` are no longer reached.
     nodes: Vec<(Node, Vec<(i32, usize)>)>,
@@ -56,16 +65,21 @@ impl TreeBuilder {
 
     pub fn observe(&mut self, game: &Game) {
         let (mut from, mut replies) = (None, game.replies());
+        let cost = game.cost();
         for (level, &guess) in game.guesses.iter().enumerate().take(self.levels.len()) {
             let place = self.find(from).unwrap_or_else(|| {
                 let (place, depth) = (self.nodes.len(), level as u32 + 1);
-                self.nodes.push((Node { depth, guess, longest: 0, from, open: None }, Vec::new()));
+                self.nodes.push((
+                    Node { depth, guess, longest: 0, goes_on: false, from, open: None },
+                    Vec::new(),
+                ));
                 from.iter().for_each(|&(parent, reply)| self.nodes[parent].1.push((reply, place)));
                 self.levels[level] += 1;
                 place
             });
             let node = &mut self.nodes[place].0;
-            node.longest = node.longest.max(game.guesses.len() as u64);
+            node.longest = node.longest.max(cost);
+            node.goes_on |= level + 1 < game.guesses.len();
             from = replies.next().map(|reply| (place, reply));
         }
         while self.levels.iter().sum::<usize>() > MAX_NODES {

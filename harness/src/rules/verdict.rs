@@ -9,6 +9,7 @@ pub enum Verdict {
     WrongAnswer,
     GaveUp,
     StruckOut,
+    Foul,
     Crash,
     QueryLimit,
     OutputLimit,
@@ -23,11 +24,12 @@ pub enum Verdict {
 use Verdict::*;
 
 impl Verdict {
-    pub const ALL: [Verdict; 13] = [
+    pub const ALL: [Verdict; 14] = [
         Ok,
         WrongAnswer,
         GaveUp,
         StruckOut,
+        Foul,
         Crash,
         QueryLimit,
         OutputLimit,
@@ -54,6 +56,7 @@ impl Verdict {
             WrongAnswer => "wrong-answer",
             GaveUp => "gave-up",
             StruckOut => "struck-out",
+            Foul => "foul",
             Crash => "crash",
             QueryLimit => "query-limit",
             OutputLimit => "output-limit",
@@ -73,6 +76,7 @@ impl Verdict {
             WrongAnswer => "The player gave a wrong answer.",
             GaveUp => "The player stopped without finding the secret.",
             StruckOut => "The player made too many strange guesses.",
+            Foul => "The player made a guess that the game forbids.",
             Crash => "The player crashed.",
             QueryLimit => "The player made too many queries.",
             OutputLimit => "The player printed too much.",

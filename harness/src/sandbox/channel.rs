@@ -1,5 +1,6 @@
 //! What a player sends: `MAGIC`, a tag, a little-endian `u16` length, and that many bytes.
-//! A reply is one byte: the ABI's code.
+//! A reply is the ABI's code, as a little-endian `i32`. A referee plugin is sent each turn as three
+//! `i64`: the secret, the guess, and how many guesses came before it.
 
 use std::io::{self, BufRead, ErrorKind};
 use std::time::Duration;
@@ -8,6 +9,8 @@ use std::time::Duration;
 const MAGIC: u8 = 0xFA;
 const HEADER: usize = 4;
 const MAX_PAYLOAD: usize = 2000;
+/// The bytes of a ruling before its text.
+const RULING_NUMBERS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
@@ -18,6 +21,8 @@ pub enum Message {
     Guess(i64),
     Answer(Vec<u8>),
     Finished,
+    /// A referee plugin's: the reply, the cost, and the text of any foul. The cost is sent first.
+    Ruling(i32, u64, String),
     LoadFailed(String),
     Crashed(String),
     OutOfMemory(String),
@@ -37,6 +42,7 @@ pub mod tag {
     pub const GUESS: u8 = b'G';
     pub const ANSWER: u8 = b'A';
     pub const FINISHED: u8 = b'F';
+    pub const RULING: u8 = b'U';
     pub const LOAD_FAILED: u8 = b'L';
     pub const CRASHED: u8 = b'X';
     pub const OUT_OF_MEMORY: u8 = b'M';
@@ -80,6 +86,11 @@ fn read_frame(from: &mut impl BufRead) -> io::Result<Option<Message>> {
         (tag::READY, 8) => Message::Ready(Duration::from_nanos(number()? as u64)),
         (tag::FINISHED, 0) => Message::Finished,
         (tag::ANSWER, ..=MAX_PAYLOAD) => Message::Answer(bytes(from, length)?),
+        (tag::RULING, RULING_NUMBERS..=MAX_PAYLOAD) => {
+            let (cost, mut reply) = (number()? as u64, [0; 4]);
+            from.read_exact(&mut reply)?;
+            Message::Ruling(i32::from_le_bytes(reply), cost, text(from, length - RULING_NUMBERS)?)
+        }
         (tag::LOAD_FAILED, ..=MAX_PAYLOAD) => Message::LoadFailed(text(from, length)?),
         (tag::CRASHED, ..=MAX_PAYLOAD) => Message::Crashed(text(from, length)?),
         (tag::OUT_OF_MEMORY, ..=MAX_PAYLOAD) => Message::OutOfMemory(text(from, length)?),

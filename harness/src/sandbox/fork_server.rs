@@ -31,13 +31,31 @@ pub const THREAD_STACK: usize = 8 << 20;
 /// All that a launcher is told.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
-    pub role: Role,
+    pub part: Part,
     pub range: Range,
+    /// The fields of `gj_rules`.
+    pub rules: (u32, u32, u64),
     pub seed: u64,
     /// Trusted libraries that the submission needs, loaded once and not for each game.
     pub preload: Vec<String>,
     /// Whether it exports `AWAIT_RUNTIME`. A lookup that fails costs a twentieth of a game.
     pub awaits_runtime: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Part {
+    Player(Role),
+    /// The organizer's plugin, whose one process rules on every game.
+    Referee,
+}
+
+impl Part {
+    pub fn name(self) -> &'static str {
+        match self {
+            Part::Player(role) => role.name(),
+            Part::Referee => "referee",
+        }
+    }
 }
 
 /// The launcher's answer to a request to reap.

@@ -8,19 +8,22 @@ use std::error::Error;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::{mem, ptr, slice};
 
-use guessjudge_api::abi::{self, GjGame};
+use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 use libloading::os::unix::Library;
 
 use super::channel::{self, tag};
-use super::fork_server::{MOVES, PROGRAM, REPLIES, Setup};
+use super::fork_server::{MOVES, PROGRAM, Part, REPLIES, Setup};
 use super::last_words;
-use crate::rules::{KEPT_SENTENCE, Role};
+use crate::rules::{KEPT_SENTENCE, Range, Role};
 
 /// Go starts in the background. Its adapter exports this, which returns once that is done.
 pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
 
 /// Deep binding keeps a contestant's own `step` or `random` from becoming the C library's.
 const BINDING: i32 = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
+
+#[repr(C)]
+struct GameWithRules(GjGame, GjRules);
 
 /// Copies on the launcher's heap, which a player has mapped already.
 pub struct Names {
@@ -69,9 +72,12 @@ unsafe fn play_loaded(
     names: &Names,
     library: &Library,
 ) -> Result<Infallible, libloading::Error> {
-    let solver = setup.role == Role::Solver;
-    let game = &GjGame {
-        size: size_of::<GjGame>() as u32,
+    let solver = setup.part == Part::Player(Role::Solver);
+    let rules = GjRules::new(setup.rules.0, setup.rules.1, setup.rules.2);
+    let size =
+        if rules == GjRules::default() { size_of::<GjGame>() } else { size_of::<GameWithRules>() };
+    let game = GjGame {
+        size: size as u32,
         min: setup.range.min,
         max: setup.range.max,
         seed: setup.seed,
@@ -79,12 +85,16 @@ unsafe fn play_loaded(
         check: solver.then_some(check),
         answer: solver.then_some(answer),
     };
+    let (host, whole) = (game.host, GameWithRules(game, rules));
+    let game = (&raw const whole).cast::<GjGame>();
     // SAFETY: see `play`. The types are those of the header.
     unsafe {
         if setup.awaits_runtime {
             library.get::<unsafe extern "C" fn()>(AWAIT_RUNTIME)?();
         }
-        if solver {
+        if setup.part == Part::Referee {
+            rule_on_turns(*library.get(abi::REFEREE)?, setup.range);
+        } else if solver {
             let solve = library.get::<abi::Solve>(&*names.solve)?;
             ready();
             solve(game);
@@ -98,7 +108,7 @@ unsafe fn play_loaded(
         loop {
             match next(state, reply, &raw mut guess) {
                 0 => end(tag::FINISHED, b""),
-                1 => reply = check(game.host, guess),
+                1 => reply = check(host, guess),
                 other => {
                     let name = abi::GUESSER_NEXT.to_string_lossy();
                     end(
@@ -109,6 +119,33 @@ unsafe fn play_loaded(
                 }
             }
         }
+    }
+}
+
+#[inline(never)]
+unsafe fn rule_on_turns(referee: abi::Referee, range: Range) -> ! {
+    ready();
+    let mut guesses = Vec::new();
+    loop {
+        let mut request = [0i64; 3];
+        // SAFETY: reads one request into `request`.
+        transfer(|| unsafe {
+            libc::read(REPLIES, request.as_mut_ptr().cast(), size_of_val(&request))
+        });
+        let [secret, guess, earlier] = request;
+        guesses.truncate(earlier as usize);
+        guesses.push(guess);
+        let mut turn = GjTurn::new(range.min, range.max, secret, &guesses);
+        // SAFETY: see `play`. A foul that is no C string is the referee's crash.
+        let foul = unsafe {
+            referee(&raw mut turn);
+            if turn.foul.is_null() { c"" } else { CStr::from_ptr(turn.foul) }
+        };
+        last_words::flush_output();
+        send(
+            tag::RULING,
+            &[&turn.cost.to_le_bytes()[..], &turn.reply.to_le_bytes(), foul.to_bytes()].concat(),
+        );
     }
 }
 
@@ -127,10 +164,10 @@ extern "C" fn check(_host: *mut c_void, guess: i64) -> i32 {
     // The referee may end the game on any guess.
     last_words::flush_output();
     send(tag::GUESS, &guess.to_le_bytes());
-    let mut reply = 0i8;
-    // SAFETY: reads one byte into `reply`.
-    transfer(|| unsafe { libc::read(REPLIES, (&raw mut reply).cast(), 1) });
-    reply.into()
+    let mut reply = 0i32;
+    // SAFETY: reads one reply into `reply`.
+    transfer(|| unsafe { libc::read(REPLIES, (&raw mut reply).cast(), size_of::<i32>()) });
+    reply
 }
 
 #[unsafe(link_section = "gj_player")]

@@ -16,6 +16,7 @@
 //! - The **player** gives up what only the launcher needs ([`player_filter`]), then loads the
 //!   submission ([`host`]) and speaks [`channel`] frames. It prints into an in-memory file.
 //!
+//! An organizer's referee plugin runs as a player does, under a launcher of its own.
 //! Compilers are confined too, and a **keeper** ends them if the judge dies ([`tool`]).
 #![allow(unsafe_code)]
 
@@ -43,7 +44,7 @@ mod watch;
 pub use census::MAX_THREADS;
 pub use channel::{Message, Received};
 pub use confine::{Isolation, check_kernel};
-pub use fork_server::Setup;
+pub use fork_server::{Part, Setup};
 pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};
 pub use player::{Aftermath, Death, Player};

@@ -87,11 +87,20 @@ impl<'a> Player<'a> {
 
     /// False if the player has left a whole pipe of replies unread.
     pub fn reply(&mut self, reply: i32) -> bool {
+        self.send(&reply.to_le_bytes())
+    }
+
+    /// Sends a referee plugin a turn. What it printed in earlier games is dropped.
+    pub fn hand_over(&mut self, secret: i64, guess: i64, earlier: usize) -> bool {
+        if earlier == 0 && self.ready {
+            let _ = self.output.0.set_len(0);
+        }
+        self.send([secret, guess, earlier as i64].map(i64::to_le_bytes).as_flattened())
+    }
+
+    fn send(&mut self, bytes: &[u8]) -> bool {
         // Any other failure means that the player is gone, which the next `receive` will find.
-        !self
-            .replies
-            .write(&[reply as u8])
-            .is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+        !self.replies.write(bytes).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 
     /// Measures the player, kills it and collects what it left.

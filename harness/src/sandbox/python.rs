@@ -6,6 +6,7 @@ use std::process::Command;
 use super::Setup;
 use super::fork_server::Exit;
 use super::player_filter::PlayerFilter;
+use crate::rules::Range;
 
 const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
 
@@ -31,12 +32,11 @@ impl Interpreter {
         function: Option<&str>,
         confined: bool,
     ) -> Command {
+        let (Range { min, max }, (kind, lies, too_high_limit)) = (setup.range, setup.rules);
         let mut command = self.command(LAUNCHER);
         command.args([
-            setup.role.name(),
-            &setup.range.min.to_string(),
-            &setup.range.max.to_string(),
-            &setup.seed.to_string(),
+            setup.part.name(),
+            &format!("{min} {max} {} {kind} {lies} {too_high_limit}", setup.seed),
             function.unwrap_or(""),
             &if confined { PlayerFilter::new().template() } else { String::new() },
             &size_of::<libc::rusage>().to_string(),

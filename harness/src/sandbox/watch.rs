@@ -24,6 +24,8 @@ pub struct Budget {
     /// CPU and sleep together.
     pub clock: Duration,
     pub memory: u64,
+    /// `cpu` and `clock` are for each move, and not for all.
+    pub for_each_move: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,8 @@ pub struct Meter {
     /// The time and the CPU at the last look, if the player was asleep then.
     dozing: Option<(Instant, Duration)>,
     census: Census,
+    /// The turn, the CPU and the clock from which the budget counts.
+    renewed: (u64, Duration, Duration),
     pub cpu: Duration,
     pub breach: Option<Breach>,
 }
@@ -65,10 +69,10 @@ impl Meter {
             Some(Breach::Memory)
         } else if too_many_threads {
             Some(Breach::Threads)
-        } else if self.cpu > self.budget.cpu {
+        } else if self.cpu > self.budget.cpu + self.renewed.1 {
             Some(Breach::Cpu)
         } else {
-            (self.clock() > self.budget.clock).then_some(Breach::Clock)
+            (self.clock() > self.budget.clock + self.renewed.2).then_some(Breach::Clock)
         };
         self.breach = if found == Some(Breach::Memory) { found } else { self.breach.or(found) };
     }
@@ -111,6 +115,7 @@ impl Watch {
             asleep: Duration::ZERO,
             dozing: None,
             census: Census::default(),
+            renewed: Default::default(),
             cpu: Duration::ZERO,
             breach: None,
         });
@@ -156,6 +161,9 @@ impl Shared {
             meter.asleep += unbroken.map_or(period, |(then, _)| now - then);
         }
         meter.dozing = asleep.then_some((now, cpu));
+        if meter.budget.for_each_move && meter.renewed.0 != turn {
+            meter.renewed = (turn, meter.cpu, meter.clock());
+        }
         let resident = threads.iter().map(|thread| thread.resident).max();
         let too_many_threads = meter.census.finds_too_many(&threads, meter.clock());
         meter.assess(resident.unwrap_or(0), too_many_threads);

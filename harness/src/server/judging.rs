@@ -15,8 +15,9 @@ pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
     // What nobody can judge just now must not hold its team's turn, or a thread.
     let must_wait = |submission: &Submission| {
         let language = Language::to_try(&submission.name);
-        desk.contest.problems[submission.problem].languages.contains(&language)
-            && engine.lacks(language)
+        let problem = &desk.contest.problems[submission.problem];
+        let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
+        problem.languages.contains(&language) && needed.any(|language| engine.lacks(language))
     };
     let take_back = |stranded| stranded || desk.ledger().closed;
     let work = || {

@@ -46,11 +46,11 @@ pub struct Counted<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Figure {
     Solved(Reverse<usize>),
-    NotReproducible(i64),
-    Strange(i64),
-    WorstExcess(i64),
-    /// In billionths of a query.
-    MeanExcess(i64),
+    NotReproducible(i128),
+    Strange(i128),
+    WorstExcess(i128),
+    /// In billionths.
+    MeanExcess(i128),
     Submitted(Option<Timestamp>),
 }
 

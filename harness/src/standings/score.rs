@@ -28,10 +28,29 @@ impl<'a> Score<'a> {
 
     /// Each tier, and whether it was earned.
     pub fn tiers(self) -> impl Iterator<Item = (&'a Tier, bool)> {
-        self.problem
-            .tiers
-            .iter()
-            .map(move |tier| (tier, self.won().is_some_and(|counts| tier.is_earned_by(counts))))
+        let Summary { verdict, counts, .. } = self.summary;
+        // After a limit, the order of games would decide how many were won.
+        let played_all = counts.games > 0 && !verdict.stops_submission();
+        self.problem.tiers.iter().enumerate().map(move |(place, tier)| {
+            (
+                tier,
+                played_all
+                    && !self.needs_reproducibility(tier)
+                    && tier.is_earned_by(counts, self.admitted(place)),
+            )
+        })
+    }
+
+    /// Where a secret is played many times, a player that is not one decision tree is bounded by luck alone.
+    pub fn needs_reproducibility(&self, tier: &Tier) -> bool {
+        self.problem.play.game.lies() > 0
+            && tier.bounds_cost_or_queries()
+            && !self.summary.counts.reproducible
+    }
+
+    /// How many secrets were won within this tier's conditions, if it has a share.
+    pub fn admitted(&self, tier: usize) -> u64 {
+        self.summary.admitted.get(tier).copied().unwrap_or(0)
     }
 
     pub fn points(&self) -> Points {
@@ -39,8 +58,7 @@ impl<'a> Score<'a> {
     }
 
     pub fn optimum(&self) -> Optimum {
-        let play = &self.problem.play;
-        play.game.optimum(play.role, play.range)
+        self.problem.optimum()
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -49,17 +67,17 @@ impl<'a> Score<'a> {
 
     /// For display only.
     pub fn mean(&self) -> Option<f64> {
-        self.shown().map(|counts| counts.total as f64 / counts.games as f64)
+        self.shown().map(|counts| counts.total as f64 / counts.secrets() as f64)
     }
 
     /// What this problem adds to a tie-break. The time of an upload is not its to know.
-    pub fn figure(&self, key: TieBreak) -> i64 {
+    pub fn figure(&self, key: TieBreak) -> i128 {
         let Some(counts) = self.won() else { return 0 };
         match key {
-            TieBreak::Reproducible => i64::from(!counts.reproducible),
-            TieBreak::Strange => counts.strange as i64,
-            TieBreak::Worst => counts.worst as i64 - self.optimum().worst as i64,
-            TieBreak::Mean => self.optimum().mean_excess(counts.total, counts.games),
+            TieBreak::Reproducible => i128::from(!counts.reproducible),
+            TieBreak::Strange => counts.strange.into(),
+            TieBreak::Worst => self.optimum().worst_excess(counts.worst),
+            TieBreak::Mean => self.optimum().mean_excess(counts.total, counts.secrets()),
             TieBreak::Submitted => 0,
         }
     }

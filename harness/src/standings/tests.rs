@@ -31,6 +31,7 @@ fn won(worst: u64, total: u64, strange: u64, reproducible: bool) -> Option<Count
         strange,
         worst_strange: strange,
         reproducible,
+        ..Counts::default()
     })
 }
 

@@ -62,7 +62,7 @@ fn the_page_of_a_linear_player_stays_small() {
 }
 
 /// Runs the command on team `a`'s page, where the team would: beside its file, without the contest.
-fn replay_as_told(room: &Room) -> Ran {
+pub fn replay_as_told(room: &Room) -> Ran {
     room.judge("run contest.toml --feedback feedback").exits(0);
     let page = room.read("feedback/a.html");
     let command = page.split_once("<pre>guessjudge ").unwrap().1.split_once("</pre>").unwrap().0;

@@ -309,7 +309,11 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
     contains(&frozen.text, &["Frozen", "Riddle"]);
     let (won, lost) = (
         server.upload(&tokens["a"], "a.c", example("solver.c")),
-        server.upload(&tokens["b"], "b.c", c_solver("printf(\"told\"); guess++")),
+        server.upload(
+            &tokens["b"],
+            "b.c",
+            c_solver("printf(\"told\"); guess += guess > 1 && guess < 9"),
+        ),
     );
     assert_eq!(server.result(&tokens["a"], &won)["points"], 100);
     let hidden = server.result(&tokens["b"], &lost);

@@ -29,6 +29,22 @@ pub fn contest(top: &str, more: &str) -> String {
     )
 }
 
+/// A solver's contest on 1..10 with these `keys`, and a tier of one point for each of `conditions`.
+pub fn with_tiers(keys: &str, conditions: &[&str]) -> String {
+    let tiers: Vec<String> =
+        conditions.iter().map(|condition| format!("{{ points = 1, {condition} }}")).collect();
+    contest("", keys).replace(TIERS, &format!("tiers = [{}]", tiers.join(", ")))
+}
+
+pub fn earned(result: &Value) -> Vec<bool> {
+    result["tiers"].as_array().unwrap().iter().map(|tier| tier["earned"] == true).collect()
+}
+
+/// The values of these keys, as one list.
+pub fn picked(object: &Value, keys: &str) -> Value {
+    keys.split(' ').map(|key| object[key].clone()).collect()
+}
+
 /// A C solver that runs `body` once it has found the secret, as `guess`, by counting up.
 pub fn c_solver(body: &str) -> String {
     format!(

@@ -50,3 +50,24 @@ fn an_upload_in_a_store_of_format_1_goes_stale_too() {
     room.write("contest.toml", room.read("contest.toml").replace("strikes = 5", "strikes = 6"));
     room.judge("leaderboard contest.toml --results stored").exits(2).says(&["`uploader`", "stale"]);
 }
+
+#[test]
+fn a_share_plays_a_record_of_format_1_again_only_where_that_cannot_answer() {
+    let room = Room::new();
+    room.shell(&format!("cp -r {}/. .", project("harness/tests/data/store-1").display())).exits(0);
+    let with = |condition: &str| {
+        room.write(
+            "shares.toml",
+            room.read("contest.toml")
+                .replace("{ points = 60 }", &format!("{{ points = 60, share = 10{condition} }}")),
+        );
+        room.shell("env PATH=/none guessjudge run shares.toml --results stored --format json")
+            .json()
+    };
+    assert_eq!(with("")["provisional"], false);
+    let board = with(", max_strange = 0");
+    assert_eq!(
+        ["right", "strange"].map(|id| result_of(&board, id)["verdict"] == "judge-error"),
+        [false, true]
+    );
+}

@@ -1,4 +1,4 @@
-"""The launcher for Python players: already confined, it forks once for each game.
+"""The launcher for Python players and referees: already confined, it forks once for each game.
 
 It speaks the protocol of the judge's own launcher. Standard output is the control socket, and
 each request brings descriptors 3 to 6. Every player inherits this process's memory, so it holds
@@ -22,11 +22,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-ROLE, _min, _max, _seed, FUNCTION, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
-MIN, MAX, SEED = int(_min), int(_max), int(_seed)
+ROLE, _numbers, FUNCTION, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
+MIN, MAX, SEED, _kind, LIES, TOO_HIGH_LIMIT = map(int, _numbers.split())
+KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
 CONTROL, MOVES, REPLIES, PROGRAM, OUTPUT = 1, 3, 4, 5, 6
 CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
-LOAD_FAILED, CRASHED, OUT_OF_MEMORY = b"L", b"X", b"M"
+LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING = b"L", b"X", b"M", b"U"
 MAX_PAYLOAD = 2000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
 RLIMIT_STACK = 3
@@ -37,9 +38,11 @@ GENERATOR_FORM = (
     "The judge itself drives the generator with `send`."
 )
 
-SOLVER_REPLIES = {b"\x01": "My Number is Lower", b"\xff": "My Number is Greater", b"\0": "CORRECT"}
-GUESSER_REPLIES = {b"\x01": "G", b"\xff": "L", b"\0": "E"}
-REPLY_WORDS = SOLVER_REPLIES if ROLE == "solver" else GUESSER_REPLIES
+ENTRY_POINTS = {"solver": "guess_my_number", "guesser": "guess_generator", "referee": "referee"}
+SOLVER_REPLIES = {1: "My Number is Lower", -1: "My Number is Greater", 0: "CORRECT"}
+GUESSER_REPLIES = {1: "G", -1: "L", 0: "E"}
+OTHER_REPLIES = {"hot-cold": {1: "HOTTER", -1: "COLDER", 0: "SAME"}, "referee": {}}
+REPLY_WORDS = OTHER_REPLIES.get(KIND, SOLVER_REPLIES if ROLE == "solver" else GUESSER_REPLIES)
 
 libc = ctypes.PyDLL(None)
 prctl, stdout, write, read = libc.prctl, sys.stdout, os.write, os.read
@@ -67,7 +70,17 @@ def wait_for_the_end() -> NoReturn:
         libc.pause()
 
 
-def ask(guess: object) -> str:
+def receive(size: int) -> bytes:
+    try:
+        if message := read(REPLIES, size):
+            return message
+    except OSError:
+        pass
+    libc.close(MOVES)  # The player closed the other half; let the referee notice.
+    wait_for_the_end()
+
+
+def ask(guess: object) -> int:
     if isinstance(guess, bool) or not isinstance(guess, int):
         end(CRASHED, f"guessed {guess!r:.100}, a {type(guess).__name__}; a guess must be an int")
     try:
@@ -76,20 +89,32 @@ def ask(guess: object) -> str:
         shown = guess if guess.bit_length() < 300 else f"a number of {guess.bit_length()} bits"
         end(CRASHED, f"guessed {shown}, which does not fit in 64 bits")
     send(GUESS, number)
-    try:
-        return REPLY_WORDS[read(REPLIES, 1)]
-    except (OSError, KeyError):
-        libc.close(MOVES)  # The player closed the other half; let the referee notice.
-        wait_for_the_end()
+    return int.from_bytes(receive(4), "little", signed=True)
 
 
 class Game:
     """What a solver is given."""
 
     min, max = MIN, MAX
+    kind, lies, too_high_limit = KIND, LIES, TOO_HIGH_LIMIT or None
+
+    def ask(self, n: int) -> int:
+        return ask(n)
 
     def check_number(self, n: int) -> str:
-        return ask(n)
+        reply = ask(n)
+        return REPLY_WORDS.get(reply) or str(reply)
+
+
+class Turn:
+    """What a referee is given."""
+
+    __slots__ = ("cost", "foul", "guesses", "reply", "secret")
+    min, max = MIN, MAX
+
+    def __init__(self, secret: int, guesses: list[int]) -> None:
+        self.secret, self.guesses, self.reply, self.cost = secret, guesses, 0, 1
+        self.foul: str | None = None
 
 
 def takes_a_range(function: FunctionType) -> bool:
@@ -120,7 +145,7 @@ def generator_name(names: dict[str, Any]) -> str:
 
 
 def entry_point(names: dict[str, Any]) -> Any:
-    name = FUNCTION or ("guess_my_number" if ROLE == "solver" else "guess_generator")
+    name = FUNCTION or ENTRY_POINTS[ROLE]
     if name not in names and ROLE == "guesser" and not FUNCTION:
         name = generator_name(names)
     if not callable(names.get(name)):
@@ -146,7 +171,27 @@ def play_guesser(start: Any) -> NoReturn:
             guess = generator.send(reply)
         except StopIteration:
             end(FINISHED)
-        reply = ask(guess)
+        reply = REPLY_WORDS[ask(guess)]
+
+
+def play_referee(rule: Any) -> NoReturn:
+    guesses: list[int] = []
+    while True:
+        secret, guess, earlier = memoryview(receive(24)).cast("q")
+        guesses[earlier:] = [guess]
+        turn = Turn(secret, guesses.copy())
+        if (returned := rule(turn)) is not None:
+            end(CRASHED, f"returned {returned!r:.100}; set turn.reply, and return nothing")
+        reply, cost, foul = turn.reply, turn.cost, turn.foul
+        if not isinstance(reply, int) or not -(2**31) <= reply < 2**31:
+            end(CRASHED, f"set turn.reply to {reply!r:.100}, which is no int of 32 bits")
+        if not isinstance(cost, int) or not 0 <= cost < 2**64:
+            end(CRASHED, f"set turn.cost to {cost!r:.100}, which is no int from 0 to 2**64 - 1")
+        numbers = cost.to_bytes(8, "little") + reply.to_bytes(4, "little", signed=True)
+        send(RULING, numbers + str(foul or "").encode(errors="backslashreplace"))
+
+
+PLAY = {"solver": play_solver, "guesser": play_guesser, "referee": play_referee}[ROLE]
 
 
 def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
@@ -183,7 +228,7 @@ def play(module: ModuleType) -> NoReturn:
     try:
         module.__file__ = code.co_filename
         exec(code, module.__dict__)
-        (play_solver if ROLE == "solver" else play_guesser)(entry_point(module.__dict__))
+        PLAY(entry_point(module.__dict__))
     except BaseException as error:
         report(error, code.co_filename, lines)
 

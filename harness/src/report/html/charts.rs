@@ -1,7 +1,8 @@
 //! The geometry of the pages' drawings, as SVG paths in a square of 100 by 100.
 
 use crate::report::words::decimal;
-use crate::rules::{DecisionTree, GameCount, Histogram, Range};
+use crate::rules::{DecisionTree, GameCount, Histogram, Range, Unit};
+use crate::standings::Score;
 
 /// More would be narrower than a pixel.
 const MAX_BARS: usize = 400;
@@ -55,36 +56,35 @@ impl NumberLine {
     }
 }
 
-/// A bar for each game, or for the longest of a few neighbours.
-pub struct Queries {
+/// A bar for each secret, or for the costliest of a few neighbours.
+pub struct Costs {
     pub within: String,
     pub beyond: String,
     pub lost: String,
-    pub optimum_at: String,
+    pub optimum_at: Option<String>,
     pub games_per_bar: usize,
     pub first: i64,
     pub last: i64,
 }
 
-impl Queries {
-    pub fn new(games: &[GameCount], optimum: u64) -> Option<Queries> {
-        let longest = |games: &[GameCount]| {
-            games.iter().map(|game| u64::from(game.queries)).max().unwrap_or(0)
-        };
-        let top = longest(games).max(optimum).max(1) as f64;
+impl Costs {
+    pub fn new(games: &[GameCount], optimum: Option<u64>) -> Option<Costs> {
+        let longest = |games: &[GameCount]| games.iter().map(|game| game.cost).max().unwrap_or(0);
+        let top = longest(games).max(optimum.unwrap_or(0)).max(1) as f64;
         let y = |queries: u64| 100.0 - 100.0 * queries as f64 / top;
         let games_per_bar = games.len().div_ceil(MAX_BARS);
         let (first, last) = (games.first()?.secret, games.last()?.secret);
         let (within, beyond, lost) = Default::default();
-        let mut chart = Queries {
+        let mut chart = Costs {
             within,
             beyond,
             lost,
-            optimum_at: number(y(optimum)),
+            optimum_at: optimum.map(|best| number(y(best))),
             games_per_bar,
             first,
             last,
         };
+        let optimum = optimum.unwrap_or(u64::MAX);
         let width = 100.0 / games.len().div_ceil(games_per_bar) as f64;
         for (place, group) in games.chunks(games_per_bar).enumerate() {
             let (left, right, queries) =
@@ -106,7 +106,8 @@ impl Queries {
 #[derive(Default)]
 pub struct Tree {
     pub branches: String,
-    pub longest: String,
+    /// The branches that lead to a game worse than the optimum's worst.
+    pub beyond: String,
     pub onward: String,
     pub labels: Vec<(String, String, i64)>,
     pub optimum_at: Option<String>,
@@ -115,10 +116,11 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(tree: Option<&DecisionTree>, worst: u64, optimum: u64) -> Option<Tree> {
+    pub fn new(tree: Option<&DecisionTree>, score: &Score) -> Option<Tree> {
         let (tree, nodes) = (tree?, &tree?.nodes);
         let depth = nodes.last()?.depth;
-        let is_cut = worst > depth.into();
+        let is_cut = nodes.iter().any(|node| node.depth == depth && node.goes_on());
+        let optimum = score.optimum().worst;
         let columns = columns(tree);
         let y = |level: f64| {
             100.0 * (level - 1.0) / (f64::from(depth) - if is_cut { 0.0 } else { 0.5 })
@@ -129,16 +131,21 @@ impl Tree {
                 y(nodes[place].depth.into()),
             )
         };
-        let optimum_at =
-            (optimum <= depth.into()).then(|| number(y(optimum as f64 + 0.5).max(0.0)));
+        let as_depth = optimum.filter(|&best| {
+            score.problem.play.game.unit() == Unit::Queries && best <= depth.into()
+        });
+        let optimum_at = as_depth.map(|best| number(y(best as f64 + 0.5).max(0.0)));
         let mut chart = Tree { depth, is_cut, optimum_at, ..Tree::default() };
         for (place, node) in nodes.iter().enumerate() {
             if let Some((parent, _)) = tree.parent(node) {
-                let path =
-                    if node.longest == worst { &mut chart.longest } else { &mut chart.branches };
+                let path = if optimum.is_some_and(|best| node.longest > best) {
+                    &mut chart.beyond
+                } else {
+                    &mut chart.branches
+                };
                 *path += &stroke(at(parent), at(place));
             }
-            if node.depth == depth && node.longest > depth.into() {
+            if node.depth == depth && node.goes_on() {
                 chart.onward += &stroke(at(place), (at(place).0, 100.0));
             }
         }

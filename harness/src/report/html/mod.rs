@@ -11,8 +11,8 @@ use sha2::{Digest, Sha256};
 
 use super::{Audience, Review, words};
 use crate::contest::{Language, Problem, TieBreak};
-use crate::rules::{Optimum, Points};
-use crate::standings::{Standing, Standings};
+use crate::rules::Points;
+use crate::standings::{Counted, Standing, Standings};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
 const BOARD_SCRIPT: &str = include_str!("../../../templates/board.js");
@@ -114,6 +114,15 @@ impl Feedback<'_> {
 }
 
 impl Board<'_> {
+    /// How full a compact cell's colour is.
+    fn grade(&self, Counted { score, .. }: &Counted) -> &'static str {
+        match score.points() {
+            points if points == Points::default() && score.won().is_none() => "bad",
+            points if points == score.problem.max_points() => "good",
+            _ => "part",
+        }
+    }
+
     fn is_on_podium(&self, row: &Standing) -> bool {
         row.rank <= 3 && row.points > Points::default()
     }

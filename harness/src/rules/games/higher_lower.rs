@@ -1,63 +1,169 @@
 //! Each guess is truthfully called too high, too low or correct.
 
-use guessjudge_api::abi::{GJ_CORRECT, GJ_TOO_HIGH, GJ_TOO_LOW};
+use guessjudge_api::abi::{GJ_CORRECT, GJ_HIGHER_LOWER, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{Oracle, Rules};
-use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Secret};
+use super::{GameKind, Oracle, Plugin, Rules, Ruling, Unit, higher_lower_optimum};
+use crate::error::Result;
+use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Secret, Step};
+use crate::text::count;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct HigherLower {}
+#[serde(deny_unknown_fields)]
+pub struct HigherLower {
+    /// A guess after this many too-high replies is a foul.
+    pub too_high_limit: Option<u64>,
+    pub cost: Cost,
+}
 
-/// A fixed secret is an adversary with one number left.
-struct Comparer {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Cost {
+    ByReply {
+        too_high: u64,
+        too_low: u64,
+        correct: u64,
+    },
+    /// The guess's absolute value.
+    Guess,
+}
+
+impl Default for Cost {
+    fn default() -> Cost {
+        Cost::ByReply { too_high: 1, too_low: 1, correct: 1 }
+    }
+}
+
+struct Comparer<'a> {
+    game: &'a HigherLower,
+    /// A fixed secret is an adversary with one number left.
     open: Range,
+    too_high: u64,
 }
 
 impl Rules for HigherLower {
-    fn oracle(&self, range: Range, secret: Secret) -> Box<dyn Oracle + '_> {
-        let open = match secret {
+    fn for_player(&self) -> GjRules {
+        GjRules::new(GJ_HIGHER_LOWER, 0, self.too_high_limit.unwrap_or(0))
+    }
+
+    fn oracle<'a>(
+        &'a self,
+        range: Range,
+        scenario: Scenario,
+        _: Option<&dyn Plugin>,
+    ) -> Box<dyn Oracle + 'a> {
+        let open = match scenario.secret() {
             Secret::Fixed(number) => Range { min: number, max: number },
             Secret::Adversary => range,
         };
-        Box::new(Comparer { open })
-    }
-
-    fn audit(&self) -> &'static [Rule] {
-        &Rule::ALL
+        Box::new(Comparer { game: self, open, too_high: 0 })
     }
 
     fn optimum(&self, role: Role, range: Range) -> Optimum {
-        Optimum::of(role, range)
+        higher_lower_optimum::of(self, role, range)
     }
 
-    fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Possible {
-        possible.within(side(played.guess, reply))
+    fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
+        Some(possible.within(side(played.guess, reply)))
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        let cost = (self.unit() == Unit::Cost).then(|| match self.cost {
+            Cost::ByReply { too_high, too_low, correct } => {
+                format!("{{too_high={too_high},too_low={too_low},correct={correct}}}")
+            }
+            Cost::Guess => "guess".into(),
+        });
+        let limit = self.too_high_limit.map(|limit| ("too_high_limit", limit.to_string()));
+        limit.into_iter().chain(cost.map(|cost| ("cost", cost))).collect()
+    }
+
+    fn in_brief(&self) -> Vec<String> {
+        let limit = self.too_high_limit.map(|limit| format!("no guess after {limit} too high"));
+        limit.into_iter().chain(self.cost_in_words()).collect()
+    }
+
+    fn in_words(&self) -> Vec<String> {
+        let limit = self.too_high_limit.map(|limit| {
+            let replies = count(limit, "reply", "replies");
+            format!(
+                "After {replies} of “too high”, any further guess is a foul, and loses the game."
+            )
+        });
+        let cost = self
+            .cost_in_words()
+            .map(|cost| format!("A game costs the sum of its queries: {cost}."));
+        let replies = "Each guess is truthfully called too high, too low or correct.".into();
+        [replies].into_iter().chain(limit).chain(cost).collect()
     }
 
     fn reply_in_words(&self, reply: i32) -> String {
         comparison_in_words(reply)
     }
 
-    fn criticize(
-        &self,
-        _: Role,
-        played: &Move,
-        before: &Possible,
-        after: &Possible,
-    ) -> Option<String> {
-        let (size, left) = (before.size(), after.size());
-        if before.is_on_one_side_of(played.guess) {
-            return Some("wasted: earlier replies had ruled it out".into());
-        }
-        (size >= 8 && left * 4 > size * 3)
-            .then(|| format!("weak: ruled out only {} of {size}", size - left))
+    /// Halving is best only where queries are all that is scarce.
+    fn criticize(&self, role: Role, step: &Step) -> Option<String> {
+        let (before, after) = (step.before.as_ref()?.size(), step.after.as_ref()?.size());
+        let needs = |size| higher_lower_optimum::fewest_queries(role, size);
+        let is_weak = *self == HigherLower::default()
+            && step.played.reply.is_some_and(|reply| reply != GJ_CORRECT)
+            && needs(after) >= needs(before);
+        let weak = || {
+            format!(
+                "weak: left {after} of {before}, where a good guess leaves at most {}",
+                before / 2
+            )
+        };
+        wasted(step).or_else(|| is_weak.then(weak))
+    }
+
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Solver, Role::Guesser]
+    }
+
+    fn audit(&self) -> &'static [Rule] {
+        &Rule::ALL
+    }
+
+    fn unit(&self) -> Unit {
+        if self.cost == Cost::default() { Unit::Queries } else { Unit::Cost }
+    }
+
+    fn without_costs(&self) -> Option<GameKind> {
+        Some(GameKind::HigherLower(HigherLower { cost: Cost::default(), ..*self }))
+    }
+
+    fn compares_truthfully(&self) -> bool {
+        true
+    }
+
+    fn objection_to(&self, range: Range) -> Option<(&'static str, &'static str)> {
+        (self.cost == Cost::Guess && range.min < 0).then_some((
+            "a guess cannot be its own cost where `min` is negative",
+            "start the range at 0 or above",
+        ))
     }
 }
 
-impl Oracle for Comparer {
-    fn reply(&mut self, guess: i64) -> i32 {
-        let Range { min, max } = self.open;
+impl HigherLower {
+    fn cost_in_words(&self) -> Option<String> {
+        (self.unit() == Unit::Cost).then(|| match self.cost {
+            Cost::ByReply { too_high, too_low, correct } => {
+                format!("too high costs {too_high}, too low {too_low} and correct {correct}")
+            }
+            Cost::Guess => "each guess costs its own value".into(),
+        })
+    }
+}
+
+impl Oracle for Comparer<'_> {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+        let (guess, Range { min, max }) = (guesses[guesses.len() - 1], self.open);
+        if self.game.too_high_limit == Some(self.too_high) {
+            let replies = count(self.too_high, "too-high reply", "too-high replies");
+            let foul = Some(format!("no guess is allowed after {replies} (too_high_limit)"));
+            return Ok(Ruling { foul, ..Ruling::reply(0) });
+        }
         let reply = if min == max || !self.open.contains(guess) {
             compare(guess, min)
         } else if guess.abs_diff(min) >= guess.abs_diff(max) {
@@ -67,7 +173,14 @@ impl Oracle for Comparer {
         };
         self.open =
             side(guess, reply).and_then(|side| side.overlap(self.open)).unwrap_or(self.open);
-        reply
+        self.too_high += u64::from(reply == GJ_TOO_HIGH);
+        let cost = match (self.game.cost, reply) {
+            (Cost::Guess, _) => guess.unsigned_abs(),
+            (Cost::ByReply { too_high, .. }, GJ_TOO_HIGH) => too_high,
+            (Cost::ByReply { too_low, .. }, GJ_TOO_LOW) => too_low,
+            (Cost::ByReply { correct, .. }, _) => correct,
+        };
+        Ok(Ruling { cost, ..Ruling::reply(reply) })
     }
 
     fn secret(&self) -> i64 {
@@ -95,6 +208,11 @@ pub(super) fn side(guess: i64, reply: i32) -> Option<Range> {
     }
 }
 
+pub(super) fn wasted(step: &Step) -> Option<String> {
+    let is_wasted = step.before.as_ref()?.is_on_one_side_of(step.played.guess);
+    is_wasted.then(|| "wasted: earlier replies had ruled it out".into())
+}
+
 pub(super) fn comparison_in_words(reply: i32) -> String {
     match reply {
         GJ_TOO_LOW => "too low",
@@ -112,31 +230,33 @@ mod tests {
 
     #[test]
     fn the_adversary_keeps_the_larger_side_and_the_lower_on_a_tie() {
-        let mut oracle = HigherLower {}.oracle(Range { min: 1, max: 10 }, Secret::Adversary);
-        let replies = [5, 8, 6, 7].map(|guess| oracle.reply(guess));
+        let game = HigherLower::default();
+        let mut oracle = game.oracle(Range { min: 1, max: 10 }, Secret::Adversary.into(), None);
+        let replies = [5, 8, 6, 7].map(|guess| oracle.rule(&[guess]).unwrap().reply);
         assert_eq!(replies, [GJ_TOO_LOW, GJ_TOO_HIGH, GJ_TOO_LOW, GJ_CORRECT]);
     }
 
     proptest! {
-        #![proptest_config(crate::rules::seeded_cases())]
+           #![proptest_config(crate::rules::seeded_cases())]
 
-        #[test]
-        fn the_adversary_never_lies(
-            base in prop_oneof![Just(i64::MIN), Just(i64::MAX - 20), Just(-10)],
-            offsets in prop::collection::vec(-2..23i64, 0..12),
-            dodges: bool,
-        ) {
-            let range = Range { min: base, max: base + 20 };
-            let mut oracle = HigherLower {}.oracle(range, Secret::Adversary);
-            let guesses = offsets.iter().map(|&offset| base.saturating_add(offset));
-            let moves: Vec<_> = guesses.map(|guess| (guess, oracle.reply(guess))).collect();
-            if dodges {
-                oracle.dodge();
-            }
-            prop_assert!(range.contains(oracle.secret()));
-            for (guess, reply) in moves {
-                prop_assert_eq!(reply, compare(guess, oracle.secret()));
-            }
-        }
-    }
+           #[test]
+           fn the_adversary_never_lies(
+               base in prop_oneof![Just(i64::MIN), Just(i64::MAX - 20), Just(-10)],
+               offsets in prop::collection::vec(-2..23i64, 0..12),
+               dodges: bool,
+           ) {
+               let range = Range { min: base, max: base + 20 };
+               let game = HigherLower::default();
+    let mut oracle = game.oracle(range, Secret::Adversary.into(), None);
+               let guesses = offsets.iter().map(|&offset| base.saturating_add(offset));
+               let moves: Vec<_> = guesses.map(|guess| (guess, oracle.rule(&[guess]).unwrap().reply)).collect();
+               if dodges {
+                   oracle.dodge();
+               }
+               prop_assert!(range.contains(oracle.secret()));
+               for (guess, reply) in moves {
+                   prop_assert_eq!(reply, compare(guess, oracle.secret()));
+               }
+           }
+       }
 }

@@ -1,55 +1,141 @@
 //! The games. Each is one file that implements [`Rules`], and nothing outside asks which is played.
 
 mod higher_lower;
+mod higher_lower_optimum;
+mod hot_cold;
+mod liar;
+mod refereed;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Deref;
 
+use guessjudge_api::abi::GjRules;
 use serde::{Deserialize, Serialize};
 
-pub use higher_lower::{HigherLower, compare};
+pub use higher_lower::{Cost, HigherLower, compare};
+pub use hot_cold::HotCold;
+pub use liar::Liar;
+pub use refereed::{Plugin, Refereed};
 
-use super::{Move, Optimum, Possible, Range, Role, Rule, Secret};
+use super::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step};
+use crate::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GameKind {
     HigherLower(HigherLower),
+    Liar(Liar),
+    HotCold(HotCold),
+    Refereed(Refereed),
 }
 
 /// All that differs between games. A reply is its code in the ABI.
 pub trait Rules {
-    /// What replies to one game's guesses.
-    fn oracle(&self, range: Range, secret: Secret) -> Box<dyn Oracle + '_>;
+    /// What a player is told of the game.
+    fn for_player(&self) -> GjRules;
 
-    /// The rules under which a guess is strange.
-    fn audit(&self) -> &'static [Rule];
+    /// What rules on one game's guesses.
+    fn oracle<'a>(
+        &'a self,
+        range: Range,
+        scenario: Scenario,
+        plugin: Option<&'a dyn Plugin>,
+    ) -> Box<dyn Oracle + 'a>;
 
+    /// Over all secrets. It may take a second.
     fn optimum(&self, role: Role, range: Range) -> Optimum;
 
-    /// What is still possible after a move that got this reply.
-    fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Possible;
+    /// What is still possible after a move that got this reply, if the judge can tell.
+    fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible>;
+
+    /// The keys that set this game up, for `--set`.
+    fn settings(&self) -> Vec<(&'static str, String)>;
+
+    /// A few words; none for the plain game.
+    fn in_brief(&self) -> Vec<String>;
+
+    /// The rules, as sentences for a contestant.
+    fn in_words(&self) -> Vec<String>;
 
     fn reply_in_words(&self, reply: i32) -> String;
 
     /// What is wasteful about a move, where that is certain.
-    fn criticize(
-        &self,
-        role: Role,
-        played: &Move,
-        before: &Possible,
-        after: &Possible,
-    ) -> Option<String>;
+    fn criticize(&self, _: Role, _: &Step) -> Option<String> {
+        None
+    }
+
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Solver]
+    }
+
+    /// The rules under which a guess is strange.
+    fn audit(&self) -> &'static [Rule] {
+        &[]
+    }
+
+    fn unit(&self) -> Unit {
+        Unit::Queries
+    }
+
+    /// The game in which the fewest queries are the same as here, and each costs 1, if one is known.
+    fn without_costs(&self) -> Option<GameKind> {
+        None
+    }
+
+    /// Whether each reply truthfully compares the guess with the secret. Only such a game has an adversary.
+    fn compares_truthfully(&self) -> bool {
+        false
+    }
+
+    /// How many replies of a game may be lies. Each way to tell them is a game of its own.
+    fn lies(&self) -> usize {
+        0
+    }
+
+    /// The games that a secret takes, with a sensible player.
+    fn games_for_a_secret(&self, _: Range) -> u128 {
+        1
+    }
+
+    /// Why it cannot be played on this range, and the cure.
+    fn objection_to(&self, _: Range) -> Option<(&'static str, &'static str)> {
+        None
+    }
 }
 
-/// Replies to the guesses of one game.
+/// What `worst` and `total` count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Queries,
+    Cost,
+}
+
+/// Rules on the guesses of one game.
 pub trait Oracle {
-    fn reply(&mut self, guess: i64) -> i32;
+    /// `guesses` are the game's so far, the new one last. Only a plugin can fail.
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling>;
 
     /// For an adversary, the smallest number that fits the replies.
     fn secret(&self) -> i64;
 
     /// The player has named `secret`. An adversary takes another number, if any fits.
     fn dodge(&mut self) {}
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ruling {
+    pub reply: i32,
+    pub cost: u64,
+    pub is_lie: bool,
+    /// The rule that the guess breaks, which loses the game.
+    pub foul: Option<String>,
+}
+
+impl Ruling {
+    pub fn reply(reply: i32) -> Ruling {
+        Ruling { reply, cost: 1, is_lie: false, foul: None }
+    }
 }
 
 impl GameKind {
@@ -71,6 +157,9 @@ impl Deref for GameKind {
     fn deref(&self) -> &Self::Target {
         match self {
             GameKind::HigherLower(game) => game,
+            GameKind::Liar(game) => game,
+            GameKind::HotCold(game) => game,
+            GameKind::Refereed(game) => game,
         }
     }
 }

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 
 use super::{Answer, still};
-use crate::build::{HEADER, example};
+use crate::build::{self, HEADER};
 use crate::contest::{Contest, Language, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
@@ -24,6 +24,7 @@ struct Problems<'a> {
 #[derive(Template)]
 #[template(path = "live/problem.html")]
 struct Statement<'a> {
+    contest: &'a Contest,
     problem: &'a Problem,
     statement: &'a str,
     starters: Vec<(String, &'static str)>,
@@ -49,7 +50,12 @@ fn statement(desk: &Desk, id: &str) -> Answer {
         desk,
         &Page::new(
             &problem.title,
-            &Statement { problem, statement: &desk.statements[index], starters: starters(problem) },
+            &Statement {
+                contest: &desk.contest,
+                problem,
+                statement: &desk.statements[index],
+                starters: starters(problem),
+            },
         ),
     ))
 }
@@ -74,7 +80,7 @@ fn visible_problem(desk: &Desk, id: &str) -> Result<usize, Refused> {
 fn starters(problem: &Problem) -> Vec<(String, &'static str)> {
     let sources = problem.languages.iter().filter(|&&language| language != Language::Library);
     let players = sources.map(|&language| {
-        (format!("player.{}", language.extension()), example(language, problem.play.role))
+        (format!("player.{}", language.extension()), build::starter(language, &problem.play))
     });
     let needs_header = problem
         .languages

@@ -1,0 +1,177 @@
+//! Higher or lower, where a few replies say too high for too low, or the reverse.
+
+use std::collections::HashMap;
+
+use guessjudge_api::abi::{GJ_CORRECT, GJ_LIAR, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules};
+use serde::{Deserialize, Serialize};
+
+use super::higher_lower::{compare, comparison_in_words, side, wasted};
+use super::{Oracle, Plugin, Rules, Ruling};
+use crate::error::Result;
+use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step, Stretch};
+use crate::text::count;
+
+/// The most secrets whose optimum is worked out, for one, two and three lies.
+const MAX_SECRETS: [u128; 3] = [128, 20, 12];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Liar {
+    pub lies: usize,
+}
+
+struct Fibber(Scenario);
+
+impl Rules for Liar {
+    fn for_player(&self) -> GjRules {
+        GjRules::new(GJ_LIAR, self.lies as u32, 0)
+    }
+
+    fn oracle(&self, _: Range, scenario: Scenario, _: Option<&dyn Plugin>) -> Box<dyn Oracle> {
+        Box::new(Fibber(scenario))
+    }
+
+    fn optimum(&self, role: Role, range: Range) -> Optimum {
+        let worst =
+            (range.size() <= MAX_SECRETS[self.lies - 1]).then(|| match range.size() as usize {
+                size if self.lies == 1 => with_one_lie(role, size),
+                size => with_any_lies(role, vec![self.lies as u8; size], &mut HashMap::new()),
+            });
+        Optimum::new(worst.map(Into::into), None, range)
+    }
+
+    fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
+        if reply == GJ_CORRECT {
+            return Some(possible.within(side(played.guess, reply)));
+        }
+        let where_true = |truth: i32| {
+            let lie = usize::from(truth != reply);
+            let stretches = possible.within(side(played.guess, truth)).0.into_iter();
+            stretches.map(move |stretch| Stretch { lies: stretch.lies + lie, ..stretch })
+        };
+        let stretches = where_true(GJ_TOO_HIGH).chain(where_true(GJ_TOO_LOW));
+        Some(Possible(stretches.filter(|stretch| stretch.lies <= self.lies).collect()))
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        vec![("game", "liar".into()), ("lies", self.lies.to_string())]
+    }
+
+    fn in_brief(&self) -> Vec<String> {
+        vec![format!("up to {}", count(self.lies, "lie", "lies"))]
+    }
+
+    fn in_words(&self) -> Vec<String> {
+        let replies = count(self.lies, "reply", "replies");
+        vec![
+            format!("Each guess is called too high, too low or correct, but up to {replies} of a game may say too high for too low, or the reverse. “Correct” is never a lie, and never withheld."),
+            "For each secret the judge plays the truthful game, and every way to lie. The secret counts as its longest game.".into(),
+            "A player that is not reproducible earns no tier that bounds its queries.".into(),
+        ]
+    }
+
+    fn reply_in_words(&self, reply: i32) -> String {
+        comparison_in_words(reply)
+    }
+
+    fn criticize(&self, _: Role, step: &Step) -> Option<String> {
+        wasted(step)
+    }
+
+    fn roles(&self) -> &'static [Role] {
+        &[Role::Solver, Role::Guesser]
+    }
+
+    fn audit(&self) -> &'static [Rule] {
+        &[Rule::AfterCorrect, Rule::OutOfRange]
+    }
+
+    fn lies(&self) -> usize {
+        self.lies
+    }
+
+    /// Bisection that repeats each query until more replies agree than can be lies.
+    fn games_for_a_secret(&self, range: Range) -> u128 {
+        let queries = u128::from(range.size().ilog2()) * (self.lies as u128 + 1);
+        let ways = |lies: u128| (1..=lies).fold(1, |ways, lie| ways * (queries + lie - 1) / lie);
+        (0..=self.lies as u128).map(ways).sum()
+    }
+}
+
+impl Oracle for Fibber {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+        let truth = compare(guesses[guesses.len() - 1], self.secret());
+        let is_lie = truth != GJ_CORRECT && self.0.lies().contains(&(guesses.len() as u32));
+        Ok(Ruling { is_lie, ..Ruling::reply(if is_lie { -truth } else { truth }) })
+    }
+
+    fn secret(&self) -> i64 {
+        self.0.number()
+    }
+}
+
+/// What is possible is always a run that needs no lie, between two runs that have used it.
+fn with_one_lie(role: Role, size: usize) -> u8 {
+    let place = |below: usize, clean: usize, above: usize| {
+        (below * (size + 1) + clean) * (size + 1) + above
+    };
+    let mut best = vec![0; (size + 1).pow(3)];
+    for all in 1 + usize::from(role == Role::Solver)..=size {
+        for (below, clean) in
+            (0..=all).flat_map(|below| (0..=all - below).map(move |clean| (below, clean)))
+        {
+            let above = all - below - clean;
+            let in_below =
+                (0..below).map(|at| (place(at + clean, 0, 0), place(below - at - 1, clean, above)));
+            let in_clean = (0..clean)
+                .map(|at| (place(below, at, clean - at - 1), place(at, clean - at - 1, above)));
+            let in_above =
+                (0..above).map(|at| (place(below, clean, at), place(clean + above - at - 1, 0, 0)));
+            let guesses = in_below.chain(in_clean).chain(in_above);
+            let rest =
+                guesses.map(|(too_high, too_low)| u8::max(best[too_high], best[too_low])).min();
+            best[place(below, clean, above)] = 1 + rest.unwrap_or(0);
+        }
+    }
+    best[place(0, size, 0)]
+}
+
+/// `left` holds the lies that each possible secret still allows. A guess of a possible secret tells
+/// all that one beside it would, so no other is tried.
+fn with_any_lies(role: Role, left: Vec<u8>, known: &mut HashMap<Vec<u8>, u8>) -> u8 {
+    if left.len() <= usize::from(role == Role::Solver) {
+        return 0;
+    } else if let Some(&queries) = known.get(&left) {
+        return queries;
+    }
+    let belied =
+        |side: &[u8]| side.iter().filter_map(|lies| lies.checked_sub(1)).collect::<Vec<_>>();
+    let mut best = u8::MAX;
+    for guess in 0..left.len() {
+        let (below, above) = (&left[..guess], &left[guess + 1..]);
+        let too_high = with_any_lies(role, [below, &belied(above)].concat(), known);
+        if too_high < best {
+            best = best.min(too_high.max(with_any_lies(
+                role,
+                [&belied(below), above].concat(),
+                known,
+            )));
+        }
+    }
+    known.insert(left, best + 1);
+    best + 1
+}
+
+#[test]
+fn the_table_for_one_lie_agrees_with_the_search_for_any() {
+    for role in [Role::Solver, Role::Guesser] {
+        let mut known = HashMap::new();
+        for size in 1..=24 {
+            assert_eq!(
+                with_one_lie(role, size),
+                with_any_lies(role, vec![1; size], &mut known),
+                "{role} on {size}"
+            );
+        }
+    }
+}

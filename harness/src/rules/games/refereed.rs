@@ -1,0 +1,84 @@
+//! A game whose replies come from the organizer's own plugin.
+
+use guessjudge_api::abi::{GJ_REFEREED, GjRules};
+use serde::{Deserialize, Serialize};
+
+use super::{Oracle, Rules, Ruling, Unit};
+use crate::error::{Error, Result};
+use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Refereed {
+    /// Of the plugin's language and bytes.
+    pub digest: String,
+}
+
+/// The organizer's plugin, wherever it runs. It is given each game's turns in order.
+pub trait Plugin {
+    fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling>;
+}
+
+struct Relay<'a> {
+    plugin: Option<&'a dyn Plugin>,
+    secret: i64,
+}
+
+impl Rules for Refereed {
+    fn for_player(&self) -> GjRules {
+        GjRules::new(GJ_REFEREED, 0, 0)
+    }
+
+    fn oracle<'a>(
+        &self,
+        _: Range,
+        scenario: Scenario,
+        plugin: Option<&'a dyn Plugin>,
+    ) -> Box<dyn Oracle + 'a> {
+        Box::new(Relay { plugin, secret: scenario.number() })
+    }
+
+    /// Only the contest file can say.
+    fn optimum(&self, _: Role, range: Range) -> Optimum {
+        Optimum::new(None, None, range)
+    }
+
+    fn narrow(&self, _: &Possible, _: &Move, _: i32) -> Option<Possible> {
+        None
+    }
+
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    fn in_brief(&self) -> Vec<String> {
+        vec!["with the contest's own referee".into()]
+    }
+
+    fn in_words(&self) -> Vec<String> {
+        vec![
+            "The contest's own referee replies to each guess with a whole number. Read it with gj_check in C and C++, ask in Rust and Python, or Ask in Go.".into(),
+            "A query costs 1, unless the statement says otherwise. The referee may call a guess a foul, which loses the game.".into(),
+        ]
+    }
+
+    fn reply_in_words(&self, reply: i32) -> String {
+        reply.to_string()
+    }
+
+    fn unit(&self) -> Unit {
+        Unit::Cost
+    }
+}
+
+impl Oracle for Relay<'_> {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+        let plugin =
+            self.plugin.ok_or_else(|| Error::Judge("the job came without its referee".into()))?;
+        plugin.rule(self.secret, guesses)
+    }
+
+    fn secret(&self) -> i64 {
+        self.secret
+    }
+}

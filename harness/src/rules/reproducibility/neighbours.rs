@@ -1,0 +1,51 @@
+//! The exact check for truthful comparisons, in constant space for each game.
+//!
+//! Two games get the same replies until a guess tells their secrets apart, and so does every game
+//! with a secret between them. It is therefore enough to compare neighbours: each pair must agree
+//! up to and including the first guess that separates them.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroU64;
+
+use crate::rules::{Game, Scenario, Secret};
+
+pub struct Neighbours {
+    /// Sorted.
+    secrets: Vec<i64>,
+    /// At `i`: the moves that secrets `i` and `i + 1` must share, from whichever came first.
+    shared_moves: Vec<Option<NonZeroU64>>,
+    adversary: Option<(i64, u64)>,
+}
+
+impl Neighbours {
+    pub fn new(round: &[Scenario]) -> Neighbours {
+        let fixed = round.iter().filter(|scenario| scenario.secret() != Secret::Adversary);
+        let mut secrets: Vec<i64> = fixed.map(|scenario| scenario.number()).collect();
+        secrets.sort_unstable();
+        Neighbours { shared_moves: vec![None; secrets.len()], secrets, adversary: None }
+    }
+
+    /// It can vouch only for wins. An adversary game must come before all others.
+    pub fn agree_with(&mut self, game: &Game, hasher: &RandomState) -> bool {
+        let place = self.secrets.binary_search(&game.secret).unwrap_or_else(|place| {
+            self.secrets.insert(place, game.secret);
+            self.shared_moves.push(None);
+            place
+        });
+        if game.adversary {
+            self.adversary = Some((game.secret, hasher.hash_one(&game.guesses)));
+        }
+        let twin = self.adversary.filter(|&(secret, _)| secret == game.secret);
+        let pair_agrees = |pair: usize| {
+            let between = self.secrets[pair]..=self.secrets[pair + 1];
+            // If it won without telling the two apart, a twin would lose the other game.
+            game.guesses.iter().position(|guess| between.contains(guess)).is_some_and(|last| {
+                let moves = NonZeroU64::MIN | hasher.hash_one(&game.guesses[..=last]);
+                *self.shared_moves[pair].get_or_insert(moves) == moves
+            })
+        };
+        game.verdict.is_ok()
+            && twin.is_none_or(|(_, moves)| moves == hasher.hash_one(&game.guesses))
+            && (place.saturating_sub(1)..(place + 1).min(self.secrets.len() - 1)).all(pair_agrees)
+    }
+}

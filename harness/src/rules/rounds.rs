@@ -1,0 +1,75 @@
+//! Which games a submission plays, and in what order.
+//!
+//! The first round has each secret's truthful game. Where the judge may lie, each further round has
+//! every game that adds one lie, after the last, to a game of the round before.
+
+use guessjudge_api::abi::GJ_CORRECT;
+
+use super::dice::Dice;
+use super::{Game, MAX_GAMES, Play, Scenario, Secret, Verdict};
+
+pub struct Rounds {
+    dice: Dice,
+    lies: usize,
+    next: Vec<Scenario>,
+    /// The games so far, and those that are known to follow.
+    planned: usize,
+}
+
+impl Rounds {
+    /// The order depends on the `submission`, so that one upload learns nothing about the next one's.
+    pub fn all(play: &Play, submission: &[u8]) -> Rounds {
+        let numbers = play.secrets.numbers(play.range, &play.seed).into_iter().map(Secret::Fixed);
+        let secrets = play.has_adversary().then_some(Secret::Adversary).into_iter().chain(numbers);
+        let next: Vec<Scenario> = secrets.map(Into::into).collect();
+        Rounds {
+            dice: Dice::for_submission(&play.seed, submission),
+            lies: play.game.lies(),
+            planned: next.len(),
+            next,
+        }
+    }
+
+    pub fn only(scenario: Scenario) -> Rounds {
+        Rounds { dice: Dice::new(""), lies: 0, next: vec![scenario], planned: 1 }
+    }
+
+    pub fn planned(&self) -> usize {
+        self.planned
+    }
+
+    /// The games of the next round, in no order.
+    pub fn upcoming(&self) -> &[Scenario] {
+        &self.next
+    }
+
+    /// An adversary stays first, so that its secret is known when other games are compared with it.
+    pub fn next_round(&mut self) -> Option<Vec<Scenario>> {
+        let mut round = std::mem::take(&mut self.next);
+        let adversaries = usize::from(round.first()?.secret() == Secret::Adversary);
+        self.dice.shuffle(&mut round[adversaries..]);
+        Some(round)
+    }
+
+    /// Plans the games that follow from this one. If they are too many, it passes a limit.
+    pub fn follow_up(&mut self, scenario: Scenario, game: &mut Game) {
+        if scenario.lies().len() >= self.lies || game.verdict.stops_submission() {
+            return;
+        }
+        let last_lie = scenario.lies().last().copied().unwrap_or(0);
+        let replies = game
+            .replies()
+            .zip(1..)
+            .filter(|&(reply, query)| query > last_lie && reply != GJ_CORRECT);
+        let before = self.next.len();
+        let room = MAX_GAMES as usize + 1 - self.planned;
+        self.next.extend(replies.take(room).map(|(_, query)| scenario.with_lie(query)));
+        self.planned += self.next.len() - before;
+        if self.planned > MAX_GAMES as usize {
+            game.verdict = Verdict::QueryLimit;
+            game.message = Some(format!(
+                "brought the games to more than {MAX_GAMES}, since each query is one more place for a lie; make fewer queries"
+            ));
+        }
+    }
+}

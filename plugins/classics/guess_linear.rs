@@ -1,0 +1,1 @@
+../crates/linear-solver/src/lib.rs

@@ -1,0 +1,1 @@
+../crates/optimal-solver/src/lib.rs

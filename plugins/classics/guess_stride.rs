@@ -1,0 +1,1 @@
+../crates/stride-solver/src/lib.rs
