@@ -42,7 +42,7 @@ pub fn classics(seed: &str) -> Files {
             "eggs_best.c", "eggs_every_tenth.py", "eggs_fourteen.py",
             "guess_linear.rs", "guess_optimal.rs", "guess_stride.rs",
             "hot_cold_best.c", "hot_cold_ends.py", "hot_cold_mirror.py",
-            "liar_again.c", "liar_best.c", "liar_thrice.c",
+            "liar_weights.c", "liar_best.c", "liar_thrice.c",
             "liar_twice.c", "mastermind_first_fit.c", "mastermind_knuth.c",
             "mastermind_middle_fit.c", "mastermind_pegs.c", "pay_best.c",
             "pay_leaning.py"),

@@ -29,7 +29,7 @@ struct Errand<'a> {
 pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Message) {
     let settlement = match (serde_json::from_slice::<Offer>(&message.payload), token::random()) {
         (Ok(offer), _) if offer.referee.is_some_and(|language| !worker.takes(language)) => {
-            AckKind::Nak(Some(HEARTBEAT))
+            AckKind::Nak(Some(Duration::from_millis(200)))
         }
         // A server that has stalled hands out again what is still in hand.
         (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,

@@ -153,8 +153,12 @@ impl Worker {
                         drop(slot);
                     });
                 }
-                // A dead worker's job comes back with no bell.
-                Ok(None) => _ = timeout(Duration::from_secs(1), bell.next()).await,
+                // A dead worker's job comes back with no bell. The pause varies, or a worker that
+                // must decline a job could be the first to it every time.
+                Ok(None) => {
+                    let pause = 700 + getrandom::u64().unwrap_or_default() % 600;
+                    let _ = timeout(Duration::from_millis(pause), bell.next()).await;
+                }
                 Err(_) => {
                     lanes.clear();
                     sleep(Duration::from_millis(500)).await;
