@@ -9,8 +9,10 @@ if TYPE_CHECKING:
 
 def guess_my_number(game: Any) -> str:
     low, step = game.min, 14
-    while game.ask(floor := min(low + step - 1, game.max)) < 0:
+    while (reply := game.ask(floor := min(low + step - 1, game.max))) < 0:
         low, step = floor + 1, step - 1
+    if reply == 0:
+        low = floor
     while low < floor and game.ask(low) != 0:
         low += 1
     return f"Your Number was {low}"

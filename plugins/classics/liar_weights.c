@@ -2,7 +2,7 @@
  * yet weighs more, since the lie may still come. For 1..100 at most. */
 #include "guessjudge.h"
 
-enum { CLEAN = 4 };
+enum { CLEAN = 2 };
 
 static int weight[101];
 

@@ -1,6 +1,7 @@
 //! The leaderboard as plain cells, which the table, Markdown and CSV formats lay out.
 
 use super::{Audience, words};
+use crate::contest::Problem;
 use crate::standings::{Counted, Standing, Standings};
 use crate::text;
 
@@ -59,8 +60,18 @@ impl Grid<'_> {
         (0..self.0.contest.problems.len()).flat_map(columns).collect()
     }
 
-    /// As `problems`, for people: with one problem there is no need to say which.
+    /// As `problems`, for people: with one problem there is no need to say which, and many get a column each.
     pub fn problems_in_brief(&self) -> Vec<Column> {
+        if self.0.contest.problems.len() > 2 {
+            let cell = |Counted { score, .. }: &Counted| match score.won() {
+                Some(_) => score.points().to_string(),
+                None => format!("{} {}", score.summary.verdict, score.points()),
+            };
+            let column = |(place, problem): (usize, &Problem)| {
+                self.column(&problem.id, Kind::Number, |row| row.counted[place].as_ref().map(cell).unwrap_or_default())
+            };
+            return self.0.contest.problems.iter().enumerate().map(column).collect();
+        }
         let mut columns = self.problems(3);
         if self.0.contest.problems.len() == 1 {
             columns.remove(0);

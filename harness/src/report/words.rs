@@ -126,17 +126,16 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
             best.map(|best| [best.to_string(), format!("{:+}", i128::from(ours) - best as i128)]),
         )
     };
-    let each = if score.problem.play.game.lies() > 0 { "secret" } else { "game" };
     let best_mean =
         optimum.mean().map(|best| [format!("{best:.3}"), format!("{:+.3}", mean - best)]);
     let total = (score.coverage() == Coverage::All)
-        .then(|| whole(format!("all {each}s"), counts.total, optimum.total));
+        .then(|| whole("all secrets".into(), counts.total, optimum.total));
     let worst = whole(
         format!("{} game", worst(score.problem)),
         counts.worst,
         optimum.worst.map(Into::into),
     );
-    [worst, row(format!("mean {each}"), format!("{mean:.3}"), best_mean)]
+    [worst, row("mean".into(), format!("{mean:.3}"), best_mean)]
         .into_iter()
         .chain(total)
         .collect()

@@ -52,7 +52,7 @@ fn the_classics_meet_their_expectations_with_one_json_here_on_a_worker_and_live(
     assert!(browser.fits(360) && browser.fits(1280));
     lacks(&browser.text(), &["optimum 400"]);
     browser.click("td[data-label=pay] summary");
-    contains(&browser.text(), &["Worst cost: 400 (optimum 400)"]);
+    contains(&browser.text(), &["Costliest game: 400 (optimum 400)"]);
     assert!(browser.fits(360) && browser.fits(1280));
     browser.open(&format!("{}/problems/liar", server.url));
     contains(&browser.text(), &["up to 1 reply of a game", "ordered by", "fewest strange guesses"]);
