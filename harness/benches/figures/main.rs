@@ -14,10 +14,11 @@ mod services;
 mod support;
 mod tools;
 
-const PARTS: [(&str, fn()); 11] = [
+const PARTS: &[(&str, fn())] = &[
     ("languages", games::languages),
     ("long-game", games::long_game),
     ("games", other_games::each_game),
+    ("auditor", other_games::auditor),
     ("million", other_games::million),
     ("linear", games::linear),
     ("builds", games::builds),
@@ -31,11 +32,10 @@ const PARTS: [(&str, fn()); 11] = [
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let names = PARTS.map(|(name, _)| name);
+    let names: Vec<&str> = PARTS.iter().map(|(name, _)| *name).collect();
     assert!(wanted.iter().all(|word| names.contains(&word.as_str())), "the parts are {names:?}");
-    for (name, measure) in PARTS
-        .into_iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    for (name, measure) in
+        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("{name}");
         measure();

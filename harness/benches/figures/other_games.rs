@@ -61,3 +61,13 @@ pub fn million() {
     let stored = std::fs::metadata(room.path("contest.results/results.sqlite")).unwrap().len();
     report("the store, for each secret", stored as f64 / 1e6, "B", Goal::AtMost(16.0));
 }
+
+pub fn auditor() {
+    let (room, core) = (Room::new(), on_core(0));
+    let check = |name: &str| {
+        room.write(name, example(name));
+        timed(&room, &format!("{core} guessjudge check {name}"))
+    };
+    let ratio = paired(9, || check("complete_auditor.py"), || check("guesser.py"));
+    report("check of an auditor / of a Python guesser on 1..100", ratio, "x", Goal::AtMost(5.0));
+}

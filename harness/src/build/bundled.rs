@@ -38,11 +38,12 @@ macro_rules! source {
     };
 }
 
-/// A player that wins the plain game on any range.
+/// A player that wins the plain game on any range. An auditor's is only a start, since that is the exercise.
 pub fn example(language: Language, role: Role) -> &'static str {
     match role {
         Role::Solver => source!("solver", language),
         Role::Guesser => source!("guesser", language),
+        Role::Auditor => asset!("sources/auditor.py"),
     }
 }
 

@@ -19,6 +19,9 @@ fn form(language: Language, role: Role) -> String {
         (Python, Guesser) => {
             "has a top-level generator, `def guess_generator(min_value, max_value)`, with `reply = yield guess` in it"
         }
+        (_, Auditor) => {
+            return "An auditor is a Python file with `def guess_generator_iterator(guess_generator, min_value, max_value, assumed_number)`.".into();
+        }
     };
     format!("A {role} {form}.")
 }
@@ -34,15 +37,23 @@ fn advice(language: Language, roles: &[Role]) -> String {
 }
 
 pub fn no_player(language: Language) -> Refusal {
-    Refusal::load(format!("it holds no player. {}", advice(language, &Role::ALL)))
+    Refusal::load(format!(
+        "it holds no player. {}",
+        advice(language, if language == Python { &Role::ALL } else { &Role::PLAYERS })
+    ))
 }
 
-pub fn missing_role(language: Language, role: Role, plays_other: bool) -> Refusal {
-    let other = if role == Solver { Guesser } else { Solver };
-    Refusal::load(match plays_other {
-        true => {
-            format!("it is a {other}, but the problem asks for a {role}. {}", form(language, role))
+/// `other` is a role that the file does have.
+pub fn missing_role(language: Language, role: Role, other: Option<Role>) -> Refusal {
+    Refusal::load(match other {
+        Some(other) => {
+            format!(
+                "it is {}, but the problem asks for {}. {}",
+                other.with_article(),
+                role.with_article(),
+                form(language, role)
+            )
         }
-        false => format!("it holds no {role}. {}", advice(language, &[role])),
+        None => format!("it holds no {role}. {}", advice(language, &[role])),
     })
 }

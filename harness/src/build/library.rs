@@ -37,6 +37,7 @@ pub struct Library {
 fn exports_of(part: Part) -> Vec<&'static str> {
     let names: &[&CStr] = match part {
         Part::Referee => &[REFEREE],
+        Part::Player(Role::Auditor) => &[],
         Part::Player(Role::Solver) => &[SOLVE],
         Part::Player(Role::Guesser) => &[GUESSER_START, GUESSER_NEXT],
     };
@@ -122,7 +123,7 @@ impl Library {
                 .iter()
                 .any(|name| self.exports(name) || self.mangles(name))
         };
-        Role::ALL.into_iter().filter(tries).collect()
+        Role::PLAYERS.into_iter().filter(tries).collect()
     }
 
     pub fn check_exports(&self, part: Part) -> Result<(), Refusal> {

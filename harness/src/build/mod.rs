@@ -132,7 +132,7 @@ impl Built {
     pub fn into_program(self, play: &Play, function: Option<&str>) -> Result<Program, Refusal> {
         let named_by_user = function.is_some() && self.language == Language::Python;
         if !self.roles.contains(&play.role) && !named_by_user {
-            return Err(forms::missing_role(self.language, play.role, !self.roles.is_empty()));
+            return Err(forms::missing_role(self.language, play.role, self.roles.first().copied()));
         }
         self.into_part(Part::Player(play.role), play, function)
     }

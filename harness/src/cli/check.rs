@@ -38,7 +38,7 @@ impl Check {
         record.summary.count_admitted(&problem.tiers, &record.detail.games);
         let Record { summary, witness, detail, .. } = record;
         let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);
-        let review = Review::in_full(outcome, detail, &self.single.as_arguments());
+        let review = Review::in_full(outcome, detail, &self.single.as_arguments(problem.play.role));
         match self.format {
             Format::Table => console::print(|out| terminal::review(out, &review)),
             Format::Json => {

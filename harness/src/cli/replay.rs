@@ -8,9 +8,12 @@ use super::{Status, console};
 use crate::error::{Error, Result};
 use crate::judge::Record;
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Play, Scenario, Secret};
+use crate::rules::{Case, Play, Scenario, Secret};
 use crate::standings::Score;
 use crate::text;
+
+/// All of a case must fit in the pipe.
+const MAX_GUESSES: usize = 500;
 
 #[derive(Args)]
 pub struct Replay {
@@ -22,6 +25,9 @@ pub struct Replay {
     /// The queries to lie to, counted from 1, where the game has lies
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     lies: Vec<NonZeroU32>,
+    /// For an auditor: what the generator guesses
+    #[arg(long, value_name = "N,N", value_delimiter = ',', num_args = 0..=1, allow_hyphen_values = true)]
+    guesses: Option<Vec<i64>>,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -38,6 +44,9 @@ impl Replay {
     pub fn execute(self) -> Result<Status> {
         let Prepared { judge, problem, job, .. } = self.single.prepare()?;
         let record = match job {
+            Ok(job) if problem.play.role.is_auditor() => {
+                judge.play_case(&job, self.case(&problem.play)?)
+            }
             Ok(job) => judge.play_one(&job, self.scenario(&problem.play)?),
             Err(refusal) => Record::from(refusal),
         };
@@ -57,6 +66,17 @@ impl Replay {
         Ok(verdict.into())
     }
 
+    fn case(&self, play: &Play) -> Result<Case> {
+        match (self.scenario(play)?.secret(), &self.guesses) {
+            (Secret::Fixed(secret), Some(guesses)) if guesses.len() <= MAX_GUESSES => {
+                Ok(Case { range: play.range, secret, guesses: guesses.clone() })
+            }
+            _ => Err(Error::Input(format!(
+                "an auditor's case needs a number for --secret and up to {MAX_GUESSES} guesses, like --guesses 4,3,2"
+            ))),
+        }
+    }
+
     fn scenario(&self, play: &Play) -> Result<Scenario> {
         let (lies, range) =
             (BTreeSet::from_iter(self.lies.iter().map(|query| query.get())), play.range);
@@ -65,6 +85,9 @@ impl Replay {
                 format!(
                     "the secret {secret} is outside {range}; choose another, or pass --min and --max"
                 )
+            }
+            _ if self.guesses.is_some() && !play.role.is_auditor() => {
+                "--guesses is for an auditor; leave it out, or pass --role auditor".into()
             }
             Secret::Adversary if !play.game.compares_truthfully() => {
                 "this game has no adversary; give --secret a number".into()

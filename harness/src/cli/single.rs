@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::console;
 use super::options::Trust;
 use crate::contest::{Contest, Language, Problem};
 use crate::error::{Error, Result};
@@ -69,7 +70,14 @@ impl Single {
             fitting.iter().any(|(_, problem)| problem.play.role != fitting[0].1.play.role);
         if roles_differ {
             match code.as_ref().map_err(Clone::clone).and_then(|code| self.roles_of(&judge, code)) {
-                Ok(roles) => fitting.retain(|(_, problem)| roles.contains(&problem.play.role)),
+                Ok(roles) => {
+                    let fits = |&(_, problem): &(_, &Problem)| roles.contains(&problem.play.role);
+                    if fitting.iter().any(fits) {
+                        fitting.retain(fits)
+                    } else {
+                        fitting.truncate(1)
+                    }
+                }
                 // It fails under any rules, so any will do.
                 Err(refusal) => (code, _) = (Err(refusal), fitting.truncate(1)),
             }
@@ -98,15 +106,16 @@ impl Single {
         })
     }
 
-    /// The file and the options, as `replay` needs them.
-    pub fn as_arguments(&self) -> Vec<String> {
+    /// The file and the options, as `replay` needs them. An auditor's case has a range of its own.
+    pub fn as_arguments(&self, role: Role) -> Vec<String> {
+        let end = |end: Option<i64>| end.filter(|_| !role.is_auditor()).map(|end| end.to_string());
         let options = [
             ("--contest", self.contest.as_ref().map(|path| path.display().to_string())),
             ("--problem", self.problem.clone()),
             ("--role", self.role.map(|role| role.to_string())),
             ("--function", self.function.clone()),
-            ("--min", self.min.map(|min| min.to_string())),
-            ("--max", self.max.map(|max| max.to_string())),
+            ("--min", end(self.min)),
+            ("--max", end(self.max)),
         ];
         let settings = self.set.iter().map(|setting| ("--set", Some(setting.clone())));
         let given = options
@@ -139,7 +148,8 @@ impl Single {
             open.retain(|(_, problem)| problem.play.role == role);
             if open.is_empty() {
                 return Err(Error::Input(format!(
-                    "that problem is not for a {role}; leave out --role"
+                    "that problem is not for {}; leave out --role",
+                    role.with_article()
                 )));
             }
         }
@@ -152,8 +162,19 @@ impl Single {
     fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Refusal> {
         let built = judge.builder.build(code, None)?;
         Ok(match (self.function.as_deref(), built.roles()) {
+            (None, Ok([player @ .., Role::Auditor]))
+                if !player.is_empty() && self.contest.is_none() =>
+            {
+                console::note(
+                    "note",
+                    "this file has an auditor too; to grade that, pass --role auditor",
+                );
+                player.into()
+            }
             (None, roles) => roles?.into(),
-            (Some("guess_my_number"), _) | (Some(_), Ok([Role::Solver]) | Err(_)) => {
+            (Some("guess_generator_iterator"), _) => vec![Role::Auditor],
+            (Some("guess_my_number"), _)
+            | (Some(_), Ok([Role::Solver] | [Role::Solver, Role::Auditor]) | Err(_)) => {
                 vec![Role::Solver]
             }
             (Some(_), Ok(_)) => vec![Role::Guesser],

@@ -47,6 +47,8 @@ enum NewRole {
     Solver,
     /// Is asked for one guess at a time
     Guesser,
+    /// Marks a generator's strange guesses; in Python
+    Auditor,
     /// An organizer's own game
     Referee,
 }
@@ -68,6 +70,10 @@ impl New {
         match self.role {
             NewRole::Solver => player(Role::Solver),
             NewRole::Guesser => player(Role::Guesser),
+            NewRole::Auditor if self.language == Language::Python => player(Role::Auditor),
+            NewRole::Auditor => {
+                Err(Error::Input("an auditor is written in Python; pass --language python".into()))
+            }
             NewRole::Referee => {
                 let other = || {
                     Error::Input(

@@ -80,7 +80,7 @@ fn describe(out: &mut dyn Write, verdict: Verdict, result: &Value, page: &str) -
         text::count(text::line(&result["points"]), "point", "points")
     )?;
     writeln!(out, "{}", indented(result["message"].as_str().unwrap_or(verdict.in_words()), 40))?;
-    if verdict.is_ok() {
+    if result["worst"].is_u64() {
         let [worst, total] = [&result["worst"], &result["total"]].map(text::line);
         let best =
             result["optimum"]["worst"].as_u64().map(|best| format!(" (the optimum is {best})"));

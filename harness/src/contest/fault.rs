@@ -39,7 +39,7 @@ const HOMES: [(&[&str], &str); 5] = [
         "if it is a problem's own, move it directly under that [[problem]]",
     ),
     (
-        &["max_queries", "max_strange", "max_cost", "max_mean", "share"],
+        &["max_queries", "max_strange", "max_cost", "max_mean", "share", "cases"],
         "put it in a tier, like tiers = [{ points = 25, max_queries = 10 }]",
     ),
     (&["start", "freeze", "end", "reveal"], "move it under [live]"),

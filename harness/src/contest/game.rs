@@ -92,8 +92,8 @@ impl RawGame {
                 cost: optional(&self.cost, cost)?.unwrap_or_default(),
             }),
         };
-        if !game.roles().contains(role.get_ref()) {
-            let cause = format!("{title} cannot be played by a {}", role.get_ref());
+        if !game.is_plain() && !game.roles().contains(role.get_ref()) {
+            let cause = format!("{title} cannot be played by {}", role.get_ref().with_article());
             return Err(Fault::new(
                 role.span(),
                 cause,

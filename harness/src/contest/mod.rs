@@ -123,6 +123,7 @@ impl Contest {
         let source = match role {
             Role::Solver => include_str!("../../assets/contests/guess-my-number.toml"),
             Role::Guesser => include_str!("../../assets/contests/strange-guesses.toml"),
+            Role::Auditor => include_str!("../../assets/contests/write-the-auditor.toml"),
         };
         Contest::parse(source, Path::new("built-in")).expect("the built-in contests are valid")
     }

@@ -18,6 +18,8 @@ use crate::rules::{
 };
 
 pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
+/// Each of an auditor's cases has its own. This is for one that `replay` makes up.
+const AUDITORS_RANGE: Range = Range { min: 1, max: 100 };
 const MAX_TIERS: usize = 100;
 const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -102,10 +104,14 @@ impl Problem {
         let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
         let role_field = required(&raw.role, span(), "role = \"solver\"")?;
         let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
-        let range = range(
-            required(&raw.min, span(), "min = 1")?,
-            required(&raw.max, span(), "max = 360")?,
-        )?;
+        tier::not_for_auditors(role, &raw.keys_of_games())?;
+        let range = match role {
+            Role::Auditor => AUDITORS_RANGE,
+            _ => range(
+                required(&raw.min, span(), "min = 1")?,
+                required(&raw.max, span(), "max = 360")?,
+            )?,
+        };
         let example = "tiers = [{ points = 100, max_queries = 10 }]";
         let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
         let tiers = *required(&tiers, span(), example)?;
@@ -117,7 +123,10 @@ impl Problem {
             optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
         let adversaries = u128::from(game.compares_truthfully());
         Ok(Problem {
-            tiers: tiers.iter().map(|table| tier::read(table, &game)).collect::<Checked<_>>()?,
+            tiers: tiers
+                .iter()
+                .map(|table| tier::read(table, role, &game))
+                .collect::<Checked<_>>()?,
             referee,
             optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
             title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
@@ -134,7 +143,7 @@ impl Problem {
                 seed: seed.into(),
                 game,
             },
-            languages: raw.languages.as_ref().map_or(Ok(Language::ALL.into()), languages)?,
+            languages: languages(raw.languages.as_ref(), role)?,
             go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
         })
     }
@@ -155,13 +164,30 @@ impl Problem {
     /// Only the plain game measures the mean of a sample or a list against that of the whole range.
     pub fn optimum(&self) -> Optimum {
         let play = &self.play;
-        let optimum = *self.optimum.get_or_init(|| play.game.optimum(play.role, play.range));
+        let optimum = *self.optimum.get_or_init(|| match play.role {
+            Role::Auditor => Optimum::new(None, None, play.range),
+            role => play.game.optimum(role, play.range),
+        });
         let has_mean = play.game.is_plain() || play.secrets.coverage() == Coverage::All;
         Optimum { total: optimum.total.filter(|_| has_mean), ..optimum }
     }
 }
 
 impl RawProblem {
+    fn keys_of_games(&self) -> [(&str, &Option<Field>); 9] {
+        [
+            ("min", &self.min),
+            ("max", &self.max),
+            ("strikes", &self.strikes),
+            ("secrets", &self.secrets),
+            ("game", &self.game),
+            ("lies", &self.lies),
+            ("too_high_limit", &self.too_high_limit),
+            ("cost", &self.cost),
+            ("referee", &self.referee),
+        ]
+    }
+
     fn game(&self) -> RawGame {
         let [game, lies, too_high_limit, cost, referee] =
             [&self.game, &self.lies, &self.too_high_limit, &self.cost, &self.referee]
@@ -270,8 +296,17 @@ fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
     }
 }
 
-fn languages(list: &Spanned<Vec<Field>>) -> Checked<Vec<Language>> {
-    let read = |field| values::choice(field, "language", &Language::ALL, Language::name);
+fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Language>> {
+    let possible: &[_] = if role.is_auditor() { &[Language::Python] } else { &Language::ALL };
+    let Some(list) = list else { return Ok(possible.into()) };
+    let read = |field| {
+        values::choice(
+            field,
+            &format!("language for {}", role.with_article()),
+            possible,
+            Language::name,
+        )
+    };
     let named = list.get_ref().iter().map(read).collect::<Checked<Vec<_>>>()?;
     if named.is_empty() {
         return Err(Fault::new(

@@ -5,7 +5,7 @@ use toml::Spanned;
 
 use super::fault::Fault;
 use super::values::{self, Checked, Field, optional, required};
-use crate::rules::{GameKind, Points, Tier};
+use crate::rules::{GameKind, Group, Groups, Points, Role, Tier};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a tier like { points = 25, max_queries = 10 }")]
@@ -16,9 +16,10 @@ pub struct RawTier {
     max_cost: Option<Field>,
     max_mean: Option<Field>,
     share: Option<Field>,
+    cases: Option<Spanned<Vec<Field>>>,
 }
 
-pub fn read(table: &Spanned<RawTier>, game: &GameKind) -> Checked<Tier> {
+pub fn read(table: &Spanned<RawTier>, role: Role, game: &GameKind) -> Checked<Tier> {
     let raw = table.get_ref();
     let field = required(&raw.points, table.span(), "points = 25")?;
     let points = values::points(field)?;
@@ -29,6 +30,14 @@ pub fn read(table: &Spanned<RawTier>, game: &GameKind) -> Checked<Tier> {
             "use an [[adjustment]] for a penalty",
         ));
     }
+    let of_games = [
+        ("max_queries", &raw.max_queries),
+        ("max_strange", &raw.max_strange),
+        ("max_cost", &raw.max_cost),
+        ("max_mean", &raw.max_mean),
+        ("share", &raw.share),
+    ];
+    not_for_auditors(role, &of_games)?;
     needs_audit(&raw.max_strange, "max_strange", game)?;
     let most = |field| optional(field, |field| values::count(field, 0..=u64::MAX));
     let mean = |field: &Field| {
@@ -44,6 +53,7 @@ pub fn read(table: &Spanned<RawTier>, game: &GameKind) -> Checked<Tier> {
         max_strange: most(&raw.max_strange)?,
         max_cost: most(&raw.max_cost)?,
         max_mean: optional(&raw.max_mean, mean)?,
+        cases: raw.cases.as_ref().map(|list| cases(list, role)).transpose()?,
         share: optional(&raw.share, share)?.flatten(),
     })
 }
@@ -56,6 +66,36 @@ pub fn needs_audit(field: &Option<Field>, key: &str, game: &GameKind) -> Checked
             format!("this game has no use for `{key}`, since no guess is strange in it"),
             "remove it",
         ))
+    })
+}
+
+pub fn not_for_auditors(role: Role, keys: &[(&str, &Option<Field>)]) -> Checked<()> {
+    let given = keys.iter().find_map(|(key, field)| Some((key, field.as_ref()?)));
+    given.filter(|_| role.is_auditor()).map_or(Ok(()), |(key, field)| {
+        Err(Fault::new(
+            field.span(),
+            format!("an auditor's problem has no use for `{key}`, since its cases are fixed"),
+            "remove it",
+        ))
+    })
+}
+
+fn cases(list: &Spanned<Vec<Field>>, role: Role) -> Checked<Groups> {
+    if !role.is_auditor() {
+        return Err(Fault::new(
+            list.span(),
+            "only an auditor's problem has a use for `cases`",
+            "remove it",
+        ));
+    }
+    let group = |field| values::choice(field, "group of cases", &Group::ALL, Group::name);
+    let groups = list.get_ref().iter().map(group).collect::<Checked<Vec<_>>>()?;
+    Groups::of(&groups).ok_or_else(|| {
+        Fault::new(
+            list.span(),
+            "no group of cases is named",
+            "name one, or remove `cases` to ask for all",
+        )
     })
 }
 

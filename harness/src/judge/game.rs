@@ -31,8 +31,10 @@ pub struct Table<'a> {
     pub peak_memory: u64,
 }
 
+type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop)>;
+
 /// Why the exchange of moves stopped.
-enum Stop {
+pub enum Stop {
     Decided(Ending),
     LoadFailed(String),
     Closed,
@@ -61,20 +63,31 @@ impl<'a> Table<'a> {
     }
 
     pub fn play(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
-        let outcome = self.play_out(scenario, earlier_queries);
-        if !self.has_headroom && !outcome.as_ref().is_ok_and(|game| game.verdict == Verdict::Ok) {
+        let (play, plugin) = (self.play, self.plugin);
+        let (referee, ending, output) = self.conduct(&|player| {
+            let mut referee = Referee::new(play, scenario, plugin, earlier_queries);
+            exchange(player, &mut referee, play.role).map(|stop| (referee, stop))
+        })?;
+        Ok(Game { output, ..referee.into_game(ending) })
+    }
+
+    /// Has `talk` deal with a new process. Returns what that learnt, the ending, and the output.
+    pub fn conduct<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Refusal> {
+        let outcome = self.play_out(talk);
+        if !self.has_headroom
+            && !outcome.as_ref().is_ok_and(|(_, ending, _)| ending.verdict.is_ok())
+        {
             check_headroom(&self.play.limits)?;
             self.has_headroom = true;
         }
         outcome
     }
 
-    fn play_out(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
+    fn play_out<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Refusal> {
         let mut attempts = 1..ATTEMPTS;
-        let (referee, stop, aftermath) = loop {
-            let mut referee = Referee::new(self.play, scenario, self.plugin, earlier_queries);
-            match self.attempt(&mut referee) {
-                Ok((stop, aftermath)) => break (referee, stop, aftermath),
+        let (learnt, stop, aftermath) = loop {
+            match self.attempt(talk) {
+                Ok(attempt) => break attempt,
                 // The organizer's plugin has failed, and would again.
                 Err(error @ Error::Input(_)) => return Err(error.into()),
                 Err(error) if attempts.next().is_none() => return Err(error.into()),
@@ -96,18 +109,18 @@ impl<'a> Table<'a> {
         self.cpu += aftermath.cpu;
         self.clock += aftermath.clock;
         self.peak_memory = self.peak_memory.max(aftermath.peak_memory);
-        Ok(Game { output: aftermath.output, ..referee.into_game(ending) })
+        Ok((learnt, ending, aftermath.output))
     }
 
-    fn attempt(&mut self, referee: &mut Referee) -> Result<(Stop, Aftermath)> {
+    fn attempt<T>(&mut self, talk: Talk<T>) -> Result<(T, Stop, Aftermath)> {
         let budget = self.budget();
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
             none => none.insert(Launcher::start(self.program, &self.play.limits, self.isolation)?),
         };
         let mut player = Player::start(launcher, budget)?;
-        let stop = exchange(&mut player, referee, self.play.role)?;
-        Ok((stop, player.finish()?))
+        let (learnt, stop) = talk(&mut player)?;
+        Ok((learnt, stop, player.finish()?))
     }
 
     fn budget(&self) -> Budget {
@@ -159,29 +172,40 @@ impl<'a> Table<'a> {
     }
 }
 
+impl Stop {
+    /// For what is no move. `has_moved` tells a failure to load from a forged one.
+    pub fn at(received: Received, has_moved: bool) -> Stop {
+        Stop::Decided(match received {
+            Received::Closed => return Stop::Closed,
+            Received::Message(Message::LoadFailed(said)) if !has_moved => {
+                return Stop::LoadFailed(said);
+            }
+            Received::Message(Message::Crashed(said)) => Ending::lost(Verdict::Crash, said),
+            Received::Message(Message::OutOfMemory(said)) => {
+                Ending::lost(Verdict::MemoryLimit, said)
+            }
+            _ => Ending::lost(
+                Verdict::Crash,
+                "wrote to the judge's channel; print to stdout or stderr only",
+            ),
+        })
+    }
+}
+
 fn exchange(player: &mut Player, referee: &mut Referee, role: Role) -> Result<Stop> {
-    let garbage = || {
-        Ending::lost(Verdict::Crash, "wrote to the judge's channel; print to stdout or stderr only")
-    };
-    let mut moved = false;
+    let mut has_moved = false;
     let ending = loop {
-        let message = match player.receive()? {
-            Received::Message(message) => message,
-            Received::Garbage => break garbage(),
-            Received::Closed => return Ok(Stop::Closed),
-        };
-        match message {
-            Message::Guess(guess) => match referee.guess(guess)? {
-                Ok(reply) if player.reply(reply) => moved = true,
-                Ok(_) => break garbage(),
+        match player.receive()? {
+            Received::Message(Message::Guess(guess)) => match referee.guess(guess)? {
+                Ok(reply) if player.reply(reply) => has_moved = true,
+                Ok(_) => return Ok(Stop::at(Received::Garbage, true)),
                 Err(ending) => break ending,
             },
-            Message::Answer(sentence) if role == Role::Solver => break referee.answer(&sentence),
-            Message::Finished => break referee.finish(),
-            Message::LoadFailed(said) if !moved => return Ok(Stop::LoadFailed(said)),
-            Message::Crashed(said) => break Ending::lost(Verdict::Crash, said),
-            Message::OutOfMemory(said) => break Ending::lost(Verdict::MemoryLimit, said),
-            _ => break garbage(),
+            Received::Message(Message::Answer(sentence)) if role == Role::Solver => {
+                break referee.answer(&sentence);
+            }
+            Received::Message(Message::Finished) => break referee.finish(),
+            other => return Ok(Stop::at(other, has_moved)),
         }
     };
     Ok(Stop::Decided(ending))

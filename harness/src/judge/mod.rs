@@ -1,5 +1,6 @@
 //! Judging: one function from a [`Job`] to a [`Record`].
 
+mod auditor;
 mod death;
 mod game;
 mod job;
@@ -16,7 +17,7 @@ use self::recheck::Recheck;
 use crate::build::{Builder, example};
 use crate::contest::{Contest, Language, Problem};
 use crate::error::{Error, Result};
-use crate::rules::{Play, Plugin, Role, Rounds, Scenario, Secret, Tally, Verdict};
+use crate::rules::{Case, Play, Plugin, Role, Rounds, Scenario, Secret, Tally, Verdict, all_cases};
 use crate::sandbox::{self, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
 use crate::token;
@@ -27,6 +28,13 @@ pub const UNCONFINED: &str = ", unconfined";
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     Played { done: usize, of: usize },
+}
+
+/// What a submission is put through.
+enum Trial {
+    Games(Rounds),
+    /// An auditor's.
+    Cases(Vec<Case>),
 }
 
 pub struct Judge {
@@ -68,7 +76,11 @@ impl Judge {
         for role in roles {
             let library = Code { language: Language::Library, bytes: bytes.clone() };
             let job = Job::new(library, &Contest::built_in(role).problems[0], None);
-            self.build_and_play(&job, Rounds::only(Secret::Adversary.into()), &|_| {})?;
+            self.build_and_play(
+                &job,
+                Trial::Games(Rounds::only(Secret::Adversary.into())),
+                &|_| {},
+            )?;
         }
         Ok(bytes)
     }
@@ -90,19 +102,27 @@ impl Judge {
     }
 
     pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {
-        self.play(job, Rounds::all(&job.terms.play, &job.code.bytes), on_event)
+        let trial = match job.terms.play.role {
+            Role::Auditor => Trial::Cases(all_cases()),
+            _ => Trial::Games(Rounds::all(&job.terms.play, &job.code.bytes)),
+        };
+        self.play(job, trial, on_event)
     }
 
     pub fn play_one(&self, job: &Job, scenario: Scenario) -> Record {
-        self.play(job, Rounds::only(scenario), &|_| {})
+        self.play(job, Trial::Games(Rounds::only(scenario)), &|_| {})
     }
 
-    fn play(&self, job: &Job, rounds: Rounds, on_event: &dyn Fn(Event)) -> Record {
+    pub fn play_case(&self, job: &Job, case: Case) -> Record {
+        self.play(job, Trial::Cases(vec![case]), &|_| {})
+    }
+
+    fn play(&self, job: &Job, trial: Trial, on_event: &dyn Fn(Event)) -> Record {
         let language = job.code.language;
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
-        let record = self.build_and_play(job, rounds, on_event).unwrap_or_else(Record::from);
+        let record = self.build_and_play(job, trial, on_event).unwrap_or_else(Record::from);
         Record { toolchain: self.toolchain(language).ok(), ..record }
     }
 
@@ -119,14 +139,25 @@ impl Judge {
     fn build_and_play(
         &self,
         job: &Job,
-        rounds: Rounds,
+        trial: Trial,
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
         let built = self.builder.build(&job.code, go_imports.as_deref())?;
-        // A lone game is a replay, or has no other to agree with.
-        let mut recheck = (built.reads_clock && rounds.planned() > 1).then(Recheck::new);
+        let reads_clock = built.reads_clock;
         let program = built.into_program(play, function.as_deref())?;
+        let rounds = match trial {
+            Trial::Games(rounds) => rounds,
+            Trial::Cases(cases) => {
+                return auditor::grade(
+                    Table::new(&program, play, None, self.isolation),
+                    cases,
+                    on_event,
+                );
+            }
+        };
+        // A lone game is a replay, or has no other to agree with.
+        let mut recheck = (reads_clock && rounds.planned() > 1).then(Recheck::new);
         let referee =
             job.referee.as_ref().map(|code| self.build_referee(code, play)).transpose()?;
         let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);

@@ -66,7 +66,7 @@ impl Record {
     pub fn of_games(totals: Totals, usage: Usage) -> Record {
         let Totals { counts, games, witness, tree, strangest, public_loss } = totals;
         let message = witness.as_ref().and_then(Game::loss_in_words);
-        let verdict = witness.as_ref().map_or(Verdict::JudgeError, |game| game.verdict);
+        let verdict = witness.as_ref().map_or(Verdict::Ok, |game| game.verdict);
         let summary = Summary {
             verdict,
             message,

@@ -68,7 +68,9 @@ impl Grid<'_> {
                 None => format!("{} {}", score.summary.verdict, score.points()),
             };
             let column = |(place, problem): (usize, &Problem)| {
-                self.column(&problem.id, Kind::Number, |row| row.counted[place].as_ref().map(cell).unwrap_or_default())
+                self.column(&problem.id, Kind::Number, |row| {
+                    row.counted[place].as_ref().map(cell).unwrap_or_default()
+                })
             };
             return self.0.contest.problems.iter().enumerate().map(column).collect();
         }

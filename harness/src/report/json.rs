@@ -96,7 +96,19 @@ struct GameObject<'a> {
     cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lies: Option<&'a [u32]>,
+    #[serde(flatten)]
+    case: Option<CaseObject<'a>>,
     output: &'a str,
+}
+
+/// An auditor's. The game's `transcript` is then the right list.
+#[derive(Serialize)]
+struct CaseObject<'a> {
+    min: i64,
+    max: i64,
+    guesses: &'a [i64],
+    /// Each item as Python writes it.
+    returned: &'a [String],
 }
 
 struct Transcript<'a>(&'a Outcome<'a>);
@@ -137,6 +149,7 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Resul
         replies: None,
         cost: None,
         lies: None,
+        case: None,
         output: "",
     };
     write(out, &GameObject::witness(outcome).unwrap_or_else(unplayed))
@@ -197,6 +210,12 @@ impl<'a> GameObject<'a> {
             replies: game.replies.as_deref(),
             cost: game.replies.as_ref().map(|_| game.cost()),
             lies: game.lies.as_deref(),
+            case: game.conduct.as_ref().map(|conduct| CaseObject {
+                min: game.range.min,
+                max: game.range.max,
+                guesses: &game.guesses,
+                returned: &conduct.items,
+            }),
             output: &game.output,
         })
     }

@@ -1,5 +1,6 @@
 //! Turns results into text and pages: one file for each format.
 
+mod case;
 pub mod csv;
 mod grid;
 pub mod html;

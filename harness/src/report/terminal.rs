@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
+use super::case::Comparison;
 use super::grid::{Column, Kind};
 use super::{Outcome, Review, table, words};
 use crate::rules::{Game, Play, Step, Unit};
@@ -43,18 +44,36 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         text::line(file)
     )?;
     // A file that never played may not have shown which role it is for.
-    if witness.is_some() {
+    let has_played = score.summary.counts.games > 0;
+    if has_played {
         writeln!(out, "{}: {}", text::line(&problem.title), words::rules_in_brief(problem))?;
     }
-    writeln!(out, "\n{}", text::block(message.as_deref().unwrap_or(verdict.in_words())))?;
-    let Some(game) = witness else { return Ok(()) };
-
+    writeln!(out, "\n{}", text::block(message.clone().unwrap_or_else(|| words::verdict(score))))?;
+    if !has_played {
+        return Ok(());
+    }
     heading(out, "Tiers")?;
     tiers(out, score)?;
+    let Some(game) = witness else { return Ok(()) };
+    if let Some(comparison) = Comparison::of(game) {
+        heading(out, &words::witness_title(&review.outcome, game))?;
+        lists(out, &comparison)?;
+    } else {
+        games(out, review, game)?;
+    }
+    output(out, game, SHOWN_LINES)?;
+    review
+        .replay
+        .iter()
+        .try_for_each(|command| writeln!(out, "\nTo see it again:\n  {}", text::line(command)))
+}
+
+fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {
+    let (score, problem) = (&review.outcome.score, review.outcome.score.problem);
     heading(out, if problem.play.game.unit() == Unit::Cost { "Cost" } else { "Queries" })?;
     figures(out, score)?;
 
-    if !verdict.stops_submission() {
+    if !game.verdict.stops_submission() {
         heading(out, &format!("Secrets, by their {}", words::unit(problem)))?;
         histogram(out, score)?;
     }
@@ -64,11 +83,23 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     }
     heading(out, &words::witness_title(&review.outcome, game))?;
     moves(out, &problem.play, game, words::abridged(&problem.play, game))?;
-    output(out, game, SHOWN_LINES)?;
-    review
-        .replay
-        .iter()
-        .try_for_each(|command| writeln!(out, "\nTo see it again:\n  {}", text::line(command)))
+    Ok(())
+}
+
+fn lists(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
+    let column = |(side, title): (usize, &str)| Column {
+        title: title.into(),
+        kind: Kind::Text,
+        cells: comparison.rows.iter().map(|row| text::line(&row[side])).collect(),
+    };
+    let marks = (0..comparison.rows.len())
+        .map(|row| if comparison.parting == Some(row) { "<- they part here" } else { "" });
+    let marks =
+        Column { title: String::new(), kind: Kind::Text, cells: marks.map(Into::into).collect() };
+    let columns: Vec<Column> =
+        ["right", "returned"].into_iter().enumerate().map(column).chain([marks]).collect();
+    writeln!(out, "  {}\n{}", comparison.title, table::lay_out(&columns))?;
+    comparison.rule_at_stake.iter().try_for_each(|rule| writeln!(out, "  {rule}"))
 }
 
 pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
@@ -81,6 +112,12 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
             text::block(outcome.message.as_deref().unwrap_or_default())
         );
     };
+    if let Some(comparison) = Comparison::of(game) {
+        lists(out, &comparison)?;
+        output(out, game, usize::MAX - 1)?;
+        let what = text::block(game.message.as_deref().unwrap_or("returned the right list"));
+        return writeln!(out, "\n{style}{verdict}{style:#}: the auditor {what}");
+    }
     writeln!(
         out,
         "{BOLD}{} on {}, {}{BOLD:#}",
@@ -101,8 +138,11 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
     )
 }
 
-/// The transcript as a Python list.
+/// The transcript as a Python list; for an auditor, the one that it returned.
 pub fn list(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
+    if let Some(conduct) = outcome.witness.as_ref().and_then(|game| game.conduct.as_ref()) {
+        return writeln!(out, "[{}]", text::line(conduct.items.join(", ")));
+    }
     write!(out, "[")?;
     for played in outcome.moves() {
         write!(out, "{}{}", if played.number > 1 { ", " } else { "" }, played.guess)?;

@@ -6,7 +6,7 @@ use crate::contest::{Contest, Language, Problem};
 use crate::error::Result;
 use crate::grading::Graded;
 use crate::judge::{Detail, Summary};
-use crate::rules::{Coverage, Game, Move, Verdict};
+use crate::rules::{Case, Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::SOURCE_STEM;
@@ -58,9 +58,14 @@ impl<'a> Outcome<'a> {
         Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
     }
 
-    /// Those of the witness.
+    /// Those of the witness; for an auditor's case, the right ones.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
-        self.witness.iter().flat_map(|game| game.moves(&self.score.problem.play))
+        let (case, game) = match &self.witness {
+            Some(game) if game.conduct.is_some() => (Case::of(game).moves(), None),
+            game => (Vec::new(), game.as_ref()),
+        };
+        case.into_iter()
+            .chain(game.into_iter().flat_map(|game| game.moves(&self.score.problem.play)))
     }
 
     pub fn load(Counted { graded, score }: Counted<'a>, store: &Store) -> Result<Outcome<'a>> {
@@ -120,9 +125,24 @@ fn replay_command(game: &Game, options: &[String]) -> String {
     let quote = |word: &String| shlex::try_quote(word).map_or_else(|_| word.clone(), Into::into);
     let options: Vec<String> = options.iter().map(quote).collect();
     let scenario = game.scenario();
-    let lies: Vec<String> = scenario.lies().iter().map(u32::to_string).collect();
-    let lies = if lies.is_empty() { String::new() } else { format!(" --lies {}", lies.join(",")) };
-    format!("guessjudge replay {} --secret {}{lies}", options.join(" "), scenario.secret())
+    let more = match scenario.lies() {
+        _ if game.conduct.is_some() => {
+            let guesses = format!(
+                " --min {} --max {} --guesses {}",
+                game.range.min,
+                game.range.max,
+                with_commas(&game.guesses)
+            );
+            guesses.trim_end().into()
+        }
+        [] => String::new(),
+        lies => format!(" --lies {}", with_commas(lies)),
+    };
+    format!("guessjudge replay {} --secret {}{more}", options.join(" "), scenario.secret())
+}
+
+fn with_commas(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
 }
 
 /// Options that need no contest file, unless only that can name the referee.
@@ -139,9 +159,11 @@ fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
     let built_in = Contest::built_in(play.role);
     let settings = problem.settings_over(&built_in.problems[0], Language::of(file.as_ref()));
     let function = submission.function.iter().flat_map(|name| ["--function", name]);
-    let words = [&file, "--role", play.role.name(), "--min", &range[0], "--max", &range[1]];
+    let range =
+        ["--min", &range[0], "--max", &range[1]].into_iter().filter(|_| !play.role.is_auditor());
+    let words = [&file, "--role", play.role.name()].into_iter().chain(range);
     let settings = settings.iter().flat_map(|setting| ["--set", setting]);
-    words.into_iter().chain(function).chain(settings).map(Into::into).collect()
+    words.chain(function).chain(settings).map(Into::into).collect()
 }
 
 /// The games of a sample or a list would give its secrets away.

@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use super::{Audience, Outcome};
 use crate::contest::{Adjustment, Contest, Problem, TieBreak};
 use crate::judge::Summary;
-use crate::rules::{Coverage, Game, Move, Play, Points, Rule, Step, Strikes, Tier, Unit, Verdict};
+use crate::rules::{
+    Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit, Verdict,
+    all_cases,
+};
 use crate::standings::{Figure, Score, Standing, Standings};
 use crate::text::count;
 
@@ -25,6 +28,9 @@ pub fn not_reproducible(problem: &Problem) -> String {
 /// "solver on 1..360, every secret, no strike limit".
 pub fn rules_in_brief(problem: &Problem) -> String {
     let play = &problem.play;
+    if play.role.is_auditor() {
+        return format!("auditor, on {} fixed cases", all_cases().len());
+    }
     let count_of_secrets = play.secrets.count(play.range);
     let adversary = if play.has_adversary() { " and an adversary" } else { "" };
     let secrets = match play.secrets.coverage() {
@@ -59,7 +65,33 @@ fn by_unit(problem: &Problem, queries: &'static str, cost: &'static str) -> &'st
     if problem.play.game.unit() == Unit::Queries { queries } else { cost }
 }
 
+/// What is won or lost: a game, or an auditor's case.
+pub fn games(problem: &Problem, number: u64) -> String {
+    if problem.play.role.is_auditor() {
+        count(number, "case", "cases")
+    } else {
+        count(number, "game", "games")
+    }
+}
+
+pub fn verdict(score: &Score) -> String {
+    let words = score.summary.verdict.in_words();
+    match score.problem.play.role {
+        Role::Auditor => words.replace("The player", "The auditor").replace("game", "case"),
+        _ => words.into(),
+    }
+}
+
+fn groups(groups: Groups) -> String {
+    groups.iter().map(|group| group.name()).collect::<Vec<_>>().join(", ")
+}
+
 pub fn describe_tier(problem: &Problem, tier: &Tier) -> String {
+    if problem.play.role.is_auditor() {
+        return tier.cases.map_or("win every case".into(), |cases| {
+            format!("win every case of {}", groups(cases))
+        });
+    }
     let strange = |most| match most {
         0 => "with no strange guess".into(),
         _ => format!("with at most {}", count(most, "strange guess", "strange guesses")),
@@ -83,7 +115,7 @@ pub fn describe_tier(problem: &Problem, tier: &Tier) -> String {
 /// What stood between a submission and the tier at this place.
 pub fn why_missed(place: usize, score: &Score) -> String {
     let (tier, Summary { verdict, counts, .. }) = (&score.problem.tiers[place], score.summary);
-    let (worst, games) = (counts.worst_of_all(), count(counts.games, "game", "games"));
+    let (worst, games) = (counts.worst_of_all(), games(score.problem, counts.games));
     let beyond = |most: Option<u64>, figure: u64| {
         tier.share.is_none() && most.is_some_and(|most| figure > most)
     };
@@ -91,6 +123,13 @@ pub fn why_missed(place: usize, score: &Score) -> String {
     match () {
         () if counts.games == 0 => "no game was played".into(),
         () if verdict.stops_submission() => format!("judging stopped at a limit, after {games}"),
+        () if tier.cases.is_some() => {
+            let lost = tier
+                .cases
+                .zip(counts.lost_groups)
+                .and_then(|(cases, lost)| cases.shared_with(lost));
+            format!("a case of {} was lost", lost.map(groups).unwrap_or_default())
+        }
         () if counts.lost > 0 && (tier.share.is_none() || tier.max_mean.is_some()) => {
             format!("{} of {games} lost", counts.lost)
         }
@@ -135,10 +174,7 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
         counts.worst,
         optimum.worst.map(Into::into),
     );
-    [worst, row("mean".into(), format!("{mean:.3}"), best_mean)]
-        .into_iter()
-        .chain(total)
-        .collect()
+    [worst, row("mean".into(), format!("{mean:.3}"), best_mean)].into_iter().chain(total).collect()
 }
 
 /// The order of teams on equal points.
@@ -163,6 +199,14 @@ pub fn strangest_title(game: &Game) -> String {
 pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
     let which = match game.verdict {
         _ if outcome.withheld => "A lost game that gives no secret away".into(),
+        verdict if game.conduct.is_some() => {
+            return if verdict.stops_submission() {
+                "The case that passed the limit"
+            } else {
+                "The shortest lost case"
+            }
+            .into();
+        }
         verdict if verdict.is_ok() => format!("The {} game", worst(outcome.score.problem)),
         verdict if verdict.stops_submission() => "The game that passed the limit".into(),
         _ => "The first lost game".into(),

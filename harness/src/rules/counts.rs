@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Groups;
+
 /// Figures over the games that a submission played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
@@ -21,6 +23,9 @@ pub struct Counts {
     /// The most queries in one game, where that is not `worst`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub longest: Option<u64>,
+    /// Those in which an auditor lost a case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost_groups: Option<Groups>,
 }
 
 /// The games of one secret, in brief: the worst of each figure.

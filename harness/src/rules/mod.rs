@@ -1,6 +1,7 @@
 //! The rules of the game. Nothing here does I/O, reads a clock or sees a process.
 
 mod audit;
+mod auditing;
 mod counts;
 mod dice;
 mod games;
@@ -24,6 +25,7 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub use audit::{Rule, Strikes};
+pub use auditing::{Case, Conduct, Group, Groups, all_cases};
 pub use counts::{Counts, GameCount};
 pub use games::{Cost, GameKind, HigherLower, HotCold, Liar, Plugin, Refereed, Ruling, Unit};
 pub use histogram::Histogram;
@@ -52,22 +54,36 @@ pub enum Role {
     Solver,
     /// Is asked for one guess at a time
     Guesser,
+    /// Plays a generator, and returns the transcript with its strange guesses marked
+    Auditor,
 }
 
 impl Role {
-    pub const ALL: [Role; 2] = [Role::Solver, Role::Guesser];
+    pub const ALL: [Role; 3] = [Role::Solver, Role::Guesser, Role::Auditor];
+    /// Those that look for the secret, in any language.
+    pub const PLAYERS: [Role; 2] = [Role::Solver, Role::Guesser];
 
     pub fn name(self) -> &'static str {
         match self {
             Role::Solver => "solver",
             Role::Guesser => "guesser",
+            Role::Auditor => "auditor",
         }
+    }
+
+    pub fn is_auditor(self) -> bool {
+        self == Role::Auditor
+    }
+
+    /// "a solver", "an auditor".
+    pub fn with_article(self) -> String {
+        format!("{} {self}", if self == Role::Auditor { "an" } else { "a" })
     }
 
     pub fn default_strikes(self) -> Strikes {
         match self {
             Role::Solver => Strikes::Unlimited,
-            Role::Guesser => Strikes::At(3),
+            Role::Guesser | Role::Auditor => Strikes::At(3),
         }
     }
 }

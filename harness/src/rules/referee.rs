@@ -53,6 +53,7 @@ impl<'a> Referee<'a> {
             output: String::new(),
             replies: (!play.game.is_plain()).then(Vec::new),
             costs: (play.game.unit() == Unit::Cost).then(Vec::new),
+            conduct: None,
             lies: (play.game.lies() > 0).then(Vec::new),
         };
         let oracle = play.game.oracle(play.range, scenario, plugin);
@@ -124,7 +125,7 @@ impl<'a> Referee<'a> {
         match self.play.role {
             Role::Guesser if self.audit.found_secret() => Ending::WON,
             Role::Guesser => Ending::lost(Verdict::GaveUp, "finished without guessing the secret"),
-            Role::Solver => Ending::lost(Verdict::GaveUp, "returned without answering"),
+            _ => Ending::lost(Verdict::GaveUp, "returned without answering"),
         }
     }
 

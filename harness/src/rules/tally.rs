@@ -19,11 +19,12 @@ pub struct Tally {
     tree: TreeBuilder,
 }
 
+#[derive(Default)]
 pub struct Totals {
     pub counts: Counts,
     /// By secret.
     pub games: Vec<GameCount>,
-    /// Its verdict is the submission's.
+    /// Its verdict is the submission's. An auditor that wins has none.
     pub witness: Option<Game>,
     pub tree: Option<DecisionTree>,
     /// The game with the most strange guesses, where the witness has none to show.

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Counts, GameCount, Points};
+use super::{Counts, GameCount, Groups, Points};
 
 /// Points for winning within some conditions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Tier {
     pub max_mean: Option<Mean>,
     /// The percentage of secrets that must be won within the conditions; `None` for all.
     pub share: Option<Points>,
+    /// The groups of cases that an auditor must win; `None` for all.
+    pub cases: Option<Groups>,
 }
 
 /// A bound on the mean, in whole thousandths.
@@ -31,6 +33,9 @@ impl Tier {
 
     /// `admitted` counts the secrets that it admits, and matters only with a share.
     pub fn is_earned_by(&self, counts: &Counts, admitted: u64) -> bool {
+        if let Some(cases) = self.cases {
+            return counts.lost_groups.and_then(|lost| lost.shared_with(cases)).is_none();
+        }
         let secrets = counts.secrets();
         let has_share = |share: Points| 100 * 100 * admitted >= share.hundredths() as u64 * secrets;
         let has_mean =

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
 use super::games::compare;
-use super::{Play, Possible, Range, Rule, Scenario, Secret, Verdict};
+use super::{Conduct, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Game {
     /// The queries that were lied to, from 1, where the judge may lie.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lies: Option<Vec<u32>>,
+    /// An auditor's. The game is then a [`Case`](super::Case), and has all its guesses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conduct: Option<Box<Conduct>>,
 }
 
 /// One guess, with all that the referee knew about it.
@@ -101,6 +104,13 @@ impl Game {
 
     /// A sentence that names the game, and says how it was lost.
     pub fn loss_in_words(&self) -> Option<String> {
+        if self.conduct.is_some() {
+            let Game { range, secret, guesses, message, .. } = self;
+            return Some(format!(
+                "On {range}, with secret {secret} and the guesses {guesses:?}, the auditor {}",
+                message.as_ref()?
+            ));
+        }
         let occasion = match self.adversary {
             true => "Against the adversary".into(),
             false => format!("With secret {}", self.secret),
@@ -136,6 +146,7 @@ impl Game {
             replies: None,
             costs: None,
             lies: None,
+            conduct: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a player sends: `MAGIC`, a tag, a little-endian `u16` length, and that many bytes.
 //! A reply is the ABI's code, as a little-endian `i32`. A referee plugin is sent each turn as three
-//! `i64`: the secret, the guess, and how many guesses came before it.
+//! `i64`: the secret, the guess, and how many guesses came before it. An auditor is sent its
+//! case likewise: the range, the secret, the number of guesses, and those.
 
 use std::io::{self, BufRead, ErrorKind};
 use std::time::Duration;
@@ -23,6 +24,8 @@ pub enum Message {
     Finished,
     /// A referee plugin's: the reply, the cost, and the text of any foul. The cost is sent first.
     Ruling(i32, u64, String),
+    /// One thing that an auditor did: a letter for its kind, and then a value.
+    Note(String),
     LoadFailed(String),
     Crashed(String),
     OutOfMemory(String),
@@ -43,6 +46,7 @@ pub mod tag {
     pub const ANSWER: u8 = b'A';
     pub const FINISHED: u8 = b'F';
     pub const RULING: u8 = b'U';
+    pub const NOTE: u8 = b'N';
     pub const LOAD_FAILED: u8 = b'L';
     pub const CRASHED: u8 = b'X';
     pub const OUT_OF_MEMORY: u8 = b'M';
@@ -91,6 +95,7 @@ fn read_frame(from: &mut impl BufRead) -> io::Result<Option<Message>> {
             from.read_exact(&mut reply)?;
             Message::Ruling(i32::from_le_bytes(reply), cost, text(from, length - RULING_NUMBERS)?)
         }
+        (tag::NOTE, ..=MAX_PAYLOAD) => Message::Note(text(from, length)?),
         (tag::LOAD_FAILED, ..=MAX_PAYLOAD) => Message::LoadFailed(text(from, length)?),
         (tag::CRASHED, ..=MAX_PAYLOAD) => Message::Crashed(text(from, length)?),
         (tag::OUT_OF_MEMORY, ..=MAX_PAYLOAD) => Message::OutOfMemory(text(from, length)?),

@@ -95,7 +95,11 @@ impl<'a> Player<'a> {
         if earlier == 0 && self.ready {
             let _ = self.output.0.set_len(0);
         }
-        self.send([secret, guess, earlier as i64].map(i64::to_le_bytes).as_flattened())
+        self.send_numbers(&[secret, guess, earlier as i64])
+    }
+
+    pub fn send_numbers(&mut self, numbers: &[i64]) -> bool {
+        self.send(&numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>())
     }
 
     fn send(&mut self, bytes: &[u8]) -> bool {

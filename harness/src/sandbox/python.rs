@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::Setup;
 use super::fork_server::Exit;
 use super::player_filter::PlayerFilter;
-use crate::rules::Range;
+use super::{Part, Setup};
+use crate::rules::{Range, Role};
 
 const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
+const GENERATORS: &str = include_str!("../../assets/adapters/python/generators.py");
 
 #[derive(Clone, Debug)]
 pub struct Interpreter {
@@ -38,6 +39,7 @@ impl Interpreter {
             setup.part.name(),
             &format!("{min} {max} {} {kind} {lies} {too_high_limit}", setup.seed),
             function.unwrap_or(""),
+            if setup.part == Part::Player(Role::Auditor) { GENERATORS } else { "" },
             &if confined { PlayerFilter::new().template() } else { String::new() },
             &size_of::<libc::rusage>().to_string(),
             &size_of::<Exit>().to_string(),

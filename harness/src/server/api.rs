@@ -40,7 +40,8 @@ pub async fn problems(State(desk): State<Shared>) -> Result<Json<Value>, Refused
     intake::check_started(&desk, Timestamp::now())?;
     let problems = desk.contest.problems.iter().map(|problem| {
         let play = &problem.play;
-        json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": play.range.min, "max": play.range.max })
+        let [min, max] = [play.range.min, play.range.max].map(|end| (!play.role.is_auditor()).then_some(end));
+        json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": min, "max": max })
     });
     Ok(Json(json!({ "problems": problems.collect::<Value>() })))
 }

@@ -16,9 +16,9 @@ impl<'a> Score<'a> {
         Score { problem, summary, hidden: false }
     }
 
-    /// As `won`, for display.
+    /// As `won`, for display. An auditor makes no queries.
     pub fn shown(&self) -> Option<&'a Counts> {
-        self.won().filter(|_| !self.hidden)
+        self.won().filter(|_| !self.hidden && !self.problem.play.role.is_auditor())
     }
 
     /// The counts of a submission that won every game.

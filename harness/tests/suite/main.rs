@@ -1,5 +1,6 @@
 //! The judge, driven as its users drive it: through the binary, with real compilers and players.
 
+mod auditors;
 mod browser;
 mod build_troubles;
 mod builds;

@@ -22,7 +22,7 @@ def roles(code: types.CodeType) -> list[str]:
     yields = any(item.co_flags & GENERATOR_FLAG and item.co_argcount >= 2 for item in functions)
     if yields or "guess_generator" in code.co_names:
         found.append("guesser")
-    return found
+    return found + (["auditor"] if "guess_generator_iterator" in code.co_names else [])
 
 
 def imports(tree: ast.AST) -> set[str]:

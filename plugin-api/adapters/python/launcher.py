@@ -22,12 +22,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-ROLE, _numbers, FUNCTION, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
+ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
 MIN, MAX, SEED, _kind, LIES, TOO_HIGH_LIMIT = map(int, _numbers.split())
 KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
 CONTROL, MOVES, REPLIES, PROGRAM, OUTPUT = 1, 3, 4, 5, 6
 CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
-LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING = b"L", b"X", b"M", b"U"
+LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING, NOTE = b"L", b"X", b"M", b"U", b"N"
 MAX_PAYLOAD = 2000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
 RLIMIT_STACK = 3
@@ -38,7 +38,12 @@ GENERATOR_FORM = (
     "The judge itself drives the generator with `send`."
 )
 
-ENTRY_POINTS = {"solver": "guess_my_number", "guesser": "guess_generator", "referee": "referee"}
+ENTRY_POINTS = {
+    "solver": "guess_my_number",
+    "guesser": "guess_generator",
+    "auditor": "guess_generator_iterator",
+    "referee": "referee",
+}
 SOLVER_REPLIES = {1: "My Number is Lower", -1: "My Number is Greater", 0: "CORRECT"}
 GUESSER_REPLIES = {1: "G", -1: "L", 0: "E"}
 OTHER_REPLIES = {"hot-cold": {1: "HOTTER", -1: "COLDER", 0: "SAME"}, "referee": {}}
@@ -191,7 +196,37 @@ def play_referee(rule: Any) -> NoReturn:
         send(RULING, numbers + str(foul or "").encode(errors="backslashreplace"))
 
 
-PLAY = {"solver": play_solver, "guesser": play_guesser, "referee": play_referee}[ROLE]
+def play_auditor(audit: Any) -> NoReturn:
+    """Hands it a generator of the case's guesses, and tells the judge all that it does."""
+    low, high, secret, count = memoryview(receive(32)).cast("q")
+    guesses = memoryview(receive(8 * count) if count else b"").cast("q").tolist()
+    calls: list[tuple[object, list[object]]] = []
+
+    def guess_generator(min_value: int, max_value: int) -> Any:
+        replies: list[object] = []
+        calls.append(((min_value, max_value), replies))
+        for guess in guesses:
+            replies.append((yield guess))
+
+    def output_size() -> int:
+        stdout.flush()
+        return os.fstat(1).st_size
+
+    before = output_size()
+    returned = audit(guess_generator, low, high, secret)
+    notes: list[tuple[str, object]] = [("P", None)] if output_size() > before else []
+    for arguments, replies in calls[-1:]:
+        notes += [("A", arguments), *(("R", reply) for reply in replies)]
+    if isinstance(returned, list):
+        notes += [("I", item) for item in returned[: 3 * count + 10]]
+    else:
+        notes.append(("V", returned))
+    for kind, value in notes:
+        send(NOTE, f"{kind}{value!r:.200}".encode(errors="backslashreplace"))
+    end(FINISHED)
+
+
+PLAY = globals()[f"play_{ROLE}"]
 
 
 def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
@@ -289,6 +324,9 @@ def prepare() -> ModuleType:
     if "mmap" in sys.modules:
         keep_maps_private()
     module = sys.modules["player"] = ModuleType("player")
+    if GENERATORS:  # The auditor exercise's sample imports these two.
+        sys.modules.update(source=module, generators=ModuleType("generators"))
+        exec(compile(GENERATORS, "generators.py", "exec"), vars(sys.modules["generators"]))
     return module
 
 

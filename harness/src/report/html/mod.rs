@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
+use super::case::Comparison;
 use super::{Audience, Review, words};
 use crate::contest::{Language, Problem, TieBreak};
 use crate::rules::Points;
@@ -114,6 +115,11 @@ impl Feedback<'_> {
 }
 
 impl Board<'_> {
+    /// One cell for each problem, unless there is only one and it has figures to show.
+    fn is_compact(&self) -> bool {
+        !matches!(&self.standings.contest.problems[..], [only] if !only.play.role.is_auditor())
+    }
+
     /// How full a compact cell's colour is.
     fn grade(&self, Counted { score, .. }: &Counted) -> &'static str {
         match score.points() {

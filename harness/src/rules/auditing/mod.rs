@@ -1,0 +1,201 @@
+//! The auditor's role: a student's function plays a scripted generator, and returns its transcript.
+
+mod cases;
+
+use guessjudge_api::abi::{GJ_TOO_HIGH, GJ_TOO_LOW};
+use serde::{Deserialize, Serialize};
+
+pub use cases::all_cases;
+
+use super::audit::Audit;
+use super::games::compare;
+use super::{Ending, Game, Move, Range, Rule, Verdict};
+
+const STRIKES: usize = 3;
+
+/// What a generator guesses, whatever it is told.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub range: Range,
+    pub secret: i64,
+    pub guesses: Vec<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// No guess is strange.
+    Clean,
+    /// Only this rule is broken, and fewer than three times.
+    Only(Rule),
+    Strikes,
+}
+
+/// A set of groups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Groups(u8);
+
+/// What an auditor did with a case. Values are as Python writes them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conduct {
+    /// What it called the generator with, if it did.
+    pub arguments: Option<String>,
+    pub replies: Vec<String>,
+    /// The items of the list that it returned.
+    pub items: Vec<String>,
+    /// What it returned, if that is no list.
+    pub instead: Option<String>,
+    pub printed: bool,
+}
+
+impl Group {
+    pub const ALL: [Group; 6] = [
+        Group::Clean,
+        Group::Only(Rule::AfterCorrect),
+        Group::Only(Rule::OutOfRange),
+        Group::Only(Rule::NotLower),
+        Group::Only(Rule::NotHigher),
+        Group::Strikes,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Group::Clean => "clean",
+            Group::Only(rule) => rule.name(),
+            Group::Strikes => "strikes",
+        }
+    }
+}
+
+impl Groups {
+    pub fn iter(self) -> impl Iterator<Item = Group> {
+        Group::ALL
+            .into_iter()
+            .zip(0..)
+            .filter(move |(_, bit)| self.0 >> bit & 1 == 1)
+            .map(|(group, _)| group)
+    }
+
+    pub fn shared_with(self, other: Groups) -> Option<Groups> {
+        Some(Groups(self.0 & other.0)).filter(|shared| shared.0 != 0)
+    }
+
+    /// `None` for no group.
+    pub fn of(groups: &[Group]) -> Option<Groups> {
+        let bits =
+            Group::ALL.iter().zip(0..).map(|(group, bit)| u8::from(groups.contains(group)) << bit);
+        Some(Groups(bits.sum())).filter(|_| !groups.is_empty())
+    }
+}
+
+impl Case {
+    pub fn of(game: &Game) -> Case {
+        Case { range: game.range, secret: game.secret, guesses: game.guesses.clone() }
+    }
+
+    /// As the judge itself audits them, up to the third strike.
+    pub fn moves(&self) -> Vec<Move> {
+        let (mut audit, mut moves, mut strikes) =
+            (Audit::new(self.range, &Rule::ALL), Vec::<Move>::new(), 0);
+        for (&guess, number) in self.guesses.iter().zip(1..) {
+            let (reply, previous) =
+                (compare(guess, self.secret), moves.last().map(|played| played.guess));
+            let broke = audit.inspect(guess, reply);
+            strikes += usize::from(broke.is_some());
+            let reply = (strikes < STRIKES).then_some(reply);
+            moves.push(Move { number, guess, previous, reply, cost: 1, is_lie: false, broke });
+            if strikes == STRIKES {
+                break;
+            }
+        }
+        moves
+    }
+
+    /// The right list's items, each with the move that it is about.
+    pub fn items(&self) -> Vec<(String, Move)> {
+        let of_move = |played: Move| {
+            let marks = played.marks().iter().map(|mark| format!("'{mark}'"));
+            [played.guess.to_string()].into_iter().chain(marks).map(move |item| (item, played))
+        };
+        self.moves().into_iter().flat_map(of_move).collect()
+    }
+
+    pub fn group(&self) -> Group {
+        match self.moves().iter().filter_map(|played| played.broke).collect::<Vec<_>>()[..] {
+            [] => Group::Clean,
+            [rule] => Group::Only(rule),
+            [one, other] if one == other => Group::Only(one),
+            _ => Group::Strikes,
+        }
+    }
+
+    /// Where a returned list first differs from the right one, counted from 0.
+    pub fn parting(&self, returned: &[String]) -> Option<usize> {
+        let right = self.items();
+        (0..right.len().max(returned.len()))
+            .find(|&place| right.get(place).map(|item| &item.0) != returned.get(place))
+    }
+
+    pub fn grade(&self, conduct: &Conduct) -> Ending {
+        let list = |items: &[String]| format!("[{}]", items.join(", "));
+        let right = list(&self.items().into_iter().map(|item| item.0).collect::<Vec<_>>());
+        let arguments = format!("({}, {})", self.range.min, self.range.max);
+        let call = conduct.arguments.as_ref().filter(|given| **given != arguments);
+        let faults = [
+            call.map(|given| format!("called the generator with {given}, not {arguments}")),
+            self.wrong_reply(conduct),
+            conduct.printed.then(|| "printed during the call, and must print nothing".into()),
+            conduct.instead.as_ref().map(|other| format!("returned {other}, which is no list")),
+            self.parting(&conduct.items).filter(|_| conduct.instead.is_none()).map(|place| {
+                format!(
+                    "returned a wrong list, which parts from the right one at item {}",
+                    place + 1
+                )
+            }),
+        ];
+        let faults: Vec<String> = faults.into_iter().flatten().collect();
+        if faults.is_empty() {
+            return Ending::WON;
+        }
+        let returned = conduct.instead.clone().unwrap_or_else(|| list(&conduct.items));
+        Ending::lost(
+            Verdict::WrongAnswer,
+            format!("{}:\nreturned  {returned}\nright     {right}", faults.join("; and it ")),
+        )
+    }
+
+    /// From the third strike on, a reply may be left out.
+    fn wrong_reply(&self, conduct: &Conduct) -> Option<String> {
+        let due = self.moves().iter().filter(|played| played.reply.is_some()).count();
+        self.guesses.iter().zip(&conduct.replies).enumerate().find_map(|(place, (&guess, sent))| {
+            let right = match compare(guess, self.secret) {
+                GJ_TOO_HIGH => "'G'",
+                GJ_TOO_LOW => "'L'",
+                _ => "'E'",
+            };
+            let hint =
+                if sent == "None" { " (`next` and `for` send None; use `send`)" } else { "" };
+            (sent != right && (place < due || sent != "None")).then(|| {
+                format!(
+                    "sent the wrong reply {sent} to the guess {guess}, in place of {right}{hint}"
+                )
+            })
+        })
+    }
+
+    pub fn into_game(self, ending: Ending, conduct: Conduct, output: String) -> Game {
+        Game {
+            verdict: ending.verdict,
+            message: ending.message,
+            range: self.range,
+            secret: self.secret,
+            adversary: false,
+            guesses: self.guesses,
+            strange: 0,
+            output,
+            replies: None,
+            costs: None,
+            lies: None,
+            conduct: Some(conduct.into()),
+        }
+    }
+}
