@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub fn pack(value: &impl Serialize) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
     serde_json::to_writer(BufWriter::new(&mut encoder), value).expect("a record is plain data");
     encoder.finish().expect("writing to memory cannot fail")
 }

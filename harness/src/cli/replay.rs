@@ -8,7 +8,7 @@ use super::{Status, console};
 use crate::error::{Error, Result};
 use crate::judge::Record;
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Case, Play, Scenario, Secret};
+use crate::rules::{Case, MAX_LIES, Play, Scenario, Secret};
 use crate::standings::Score;
 use crate::text;
 
@@ -95,7 +95,7 @@ impl Replay {
             _ if lies.len() > play.game.lies() => format!(
                 "this game allows {}; name fewer with --lies, or pass --set game=liar --set lies={}",
                 text::count(play.game.lies(), "lie", "lies"),
-                lies.len()
+                lies.len().min(MAX_LIES)
             ),
             _ => return Ok(lies.into_iter().fold(self.secret.into(), Scenario::with_lie)),
         }))

@@ -8,6 +8,7 @@ use super::{Status, feedback};
 use crate::contest::Contest;
 use crate::error::Result;
 use crate::grading::{self, Change, Graded, Grader};
+use crate::judge::Summary;
 use crate::report::{Audience, json, table, words};
 use crate::rules::Verdict;
 use crate::standings::{Score, Standings};
@@ -78,9 +79,12 @@ impl Run {
 
 fn report_change(contest: &Contest, Change { now, before }: &Change) {
     let problem = &contest.problems[now.submission.problem];
-    let describe = |summary| {
-        let score = Score::new(problem, summary);
-        format!("{}, {}", score.summary.verdict, words::points(score.points()))
+    // What a share admitted before is not known under today's tiers.
+    let describe = |summary: &Summary| match problem.has_shares() {
+        true => summary.verdict.to_string(),
+        false => {
+            format!("{}, {}", summary.verdict, words::points(Score::new(problem, summary).points()))
+        }
     };
     if let Some(after) =
         now.summary.as_ref().map(describe).filter(|after| *after != describe(before))

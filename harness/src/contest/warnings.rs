@@ -27,12 +27,12 @@ fn too_many_games(Problem { id, play, .. }: &Problem) -> Option<String> {
     })
 }
 
-/// Over fewer than all secrets a player can be lucky, except against the plain game's adversary.
 fn tiers_out_of_reach(problem: &Problem) -> Vec<String> {
     let play = &problem.play;
     let plays_all = play.secrets.coverage() == Coverage::All;
     let is_bounded = |tier: &&Tier| tier.share.is_none() && tier.bounds_cost_or_queries();
-    let can_tell = plays_all || play.has_adversary() && play.game.is_plain();
+    // Over fewer than all secrets a player can be lucky.
+    let who = if plays_all { "nobody can earn" } else { "only luck can earn" };
     let fewest_queries = std::cell::LazyCell::new(|| match play.game.unit() {
         Unit::Queries => problem.optimum().worst,
         Unit::Cost => play.game.without_costs()?.optimum(play.role, play.range).worst,
@@ -46,7 +46,7 @@ fn tiers_out_of_reach(problem: &Problem) -> Vec<String> {
         let mean = tier
             .max_mean
             .zip(optimum.total)
-            .filter(|(mean, total)| plays_all && !mean.allows(*total, optimum.secrets));
+            .filter(|(mean, total)| !mean.allows(*total, optimum.secrets));
         let mean = mean.map(|(mean, total)| {
             format!("`max_mean = {mean}` is below the optimum of {total} / {}", optimum.secrets)
         });
@@ -54,9 +54,6 @@ fn tiers_out_of_reach(problem: &Problem) -> Vec<String> {
             tier.max_queries.and_then(|bound| whole("max_queries", bound, *fewest_queries));
         queries.or(tier.max_cost.and_then(|bound| whole("max_cost", bound, optimum.worst))).or(mean)
     };
-    let tiers = problem.tiers.iter().filter(|tier| can_tell && is_bounded(tier));
-    tiers
-        .filter_map(below)
-        .map(|why| format!("nobody can earn a tier of `{}`: {why}", problem.id))
-        .collect()
+    let tiers = problem.tiers.iter().filter(|tier| is_bounded(tier));
+    tiers.filter_map(below).map(|why| format!("{who} a tier of `{}`: {why}", problem.id)).collect()
 }

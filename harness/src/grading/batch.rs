@@ -77,6 +77,12 @@ impl Grader<'_> {
             let before = self.store.latest(&now.submission.team, &slot(now))?;
             changes.extend(before.filter(differs).map(|before| Change { now, before }));
         }
+        // Our own failure is no result, but it ends the one before, which would stay stale for ever.
+        let mut failed =
+            graded.iter().filter(|graded| graded.summary.is_some() && !graded.is_settled());
+        failed.try_for_each(|graded| {
+            self.store.forget_latest(&graded.submission.team, &slot(graded))
+        })?;
         self.store.set_latest(files().filter_map(|graded| {
             Some((&graded.submission.team, slot(graded), graded.summary.as_ref()?))
         }))?;

@@ -156,8 +156,7 @@ impl Judge {
                 );
             }
         };
-        // A lone game is a replay, or has no other to agree with.
-        let mut recheck = (reads_clock && rounds.planned() > 1).then(Recheck::new);
+        let mut recheck = (reads_clock && !rounds.is_replay).then(Recheck::new);
         let referee =
             job.referee.as_ref().map(|code| self.build_referee(code, play)).transpose()?;
         let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);

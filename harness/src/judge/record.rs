@@ -24,7 +24,7 @@ pub struct Summary {
     pub histogram: Histogram,
     pub usage: Usage,
     /// How many secrets each tier admits, where one has a share. It is no part of a stored record.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip)]
     pub admitted: Vec<u64>,
 }
 

@@ -122,6 +122,7 @@ pub fn why_missed(place: usize, score: &Score) -> String {
     let has_share = Tier { max_mean: None, ..*tier }.is_earned_by(counts, score.admitted(place));
     match () {
         () if counts.games == 0 => "no game was played".into(),
+        () if score.hides_games() && counts.lost > 0 => "a game was lost".into(),
         () if verdict.stops_submission() => format!("judging stopped at a limit, after {games}"),
         () if tier.cases.is_some() => {
             let lost = tier
@@ -158,11 +159,11 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
         let [best, distance] = best.unwrap_or(["not known".into(), String::new()]);
         [label, ours, best, distance]
     };
-    let whole = |label, ours: u64, best: Option<u128>| {
+    let whole = |label, ours: u128, best: Option<u128>| {
         row(
             label,
             ours.to_string(),
-            best.map(|best| [best.to_string(), format!("{:+}", i128::from(ours) - best as i128)]),
+            best.map(|best| [best.to_string(), format!("{:+}", ours as i128 - best as i128)]),
         )
     };
     let best_mean =
@@ -171,7 +172,7 @@ pub fn against_optimum(score: &Score) -> Vec<[String; 4]> {
         .then(|| whole("all secrets".into(), counts.total, optimum.total));
     let worst = whole(
         format!("{} game", worst(score.problem)),
-        counts.worst,
+        counts.worst.into(),
         optimum.worst.map(Into::into),
     );
     [worst, row("mean".into(), format!("{mean:.3}"), best_mean)].into_iter().chain(total).collect()

@@ -12,7 +12,7 @@ pub struct Counts {
     /// The cost of the dearest game.
     pub worst: u64,
     /// The cost of each secret's dearest game, summed.
-    pub total: u64,
+    pub total: u128,
     pub strange: u64,
     /// The most strange guesses in one game.
     pub worst_strange: u64,

@@ -26,8 +26,8 @@ impl Optimum {
     }
 
     /// How far `total / secrets` lies above the optimal mean, or else above 0, in whole billionths.
-    pub fn mean_excess(self, total: u64, secrets: u64) -> i128 {
-        let (total, secrets) = (u128::from(total) * BILLION, u128::from(secrets));
+    pub fn mean_excess(self, total: u128, secrets: u64) -> i128 {
+        let (total, secrets) = (total * BILLION, u128::from(secrets));
         let best = self.total.unwrap_or(0) * BILLION;
         let best = best / self.secrets * secrets + best % self.secrets * secrets / self.secrets;
         (total as i128 - best as i128).div_euclid(secrets as i128)
@@ -44,7 +44,7 @@ fn the_mean_excess_is_exact_in_billionths() {
         [0, 500_000_000, 2_777_777]
     );
     assert_eq!(
-        Optimum { total: None, ..optimum }.mean_excess(u64::MAX, 1),
+        Optimum { total: None, ..optimum }.mean_excess(u64::MAX.into(), 1),
         i128::from(u64::MAX) * 1_000_000_000
     );
     let widest = GameKind::default().optimum(Role::Guesser, Range { min: i64::MIN, max: i64::MAX });

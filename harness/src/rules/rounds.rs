@@ -9,7 +9,9 @@ use super::dice::Dice;
 use super::{Game, MAX_GAMES, Play, Scenario, Secret, Verdict};
 
 pub struct Rounds {
-    dice: Dice,
+    /// One game, and no grade.
+    pub is_replay: bool,
+    dice: Box<Dice>,
     lies: usize,
     next: Vec<Scenario>,
     /// The games so far, and those that are known to follow.
@@ -23,7 +25,8 @@ impl Rounds {
         let secrets = play.has_adversary().then_some(Secret::Adversary).into_iter().chain(numbers);
         let next: Vec<Scenario> = secrets.map(Into::into).collect();
         Rounds {
-            dice: Dice::for_submission(&play.seed, submission),
+            is_replay: false,
+            dice: Dice::for_submission(&play.seed, submission).into(),
             lies: play.game.lies(),
             planned: next.len(),
             next,
@@ -31,7 +34,13 @@ impl Rounds {
     }
 
     pub fn only(scenario: Scenario) -> Rounds {
-        Rounds { dice: Dice::new(""), lies: 0, next: vec![scenario], planned: 1 }
+        Rounds {
+            is_replay: true,
+            dice: Dice::new("").into(),
+            lies: 0,
+            next: vec![scenario],
+            planned: 1,
+        }
     }
 
     pub fn planned(&self) -> usize {

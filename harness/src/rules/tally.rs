@@ -110,7 +110,7 @@ impl Tally {
         Totals {
             counts: Counts {
                 worst,
-                total: self.games.iter().map(|count| count.cost).fold(0, u64::saturating_add),
+                total: self.games.iter().map(|count| u128::from(count.cost)).sum(),
                 worst_strange: most(|count| count.strange.into()),
                 reproducible,
                 secrets: (secrets != self.counts.games).then_some(secrets),

@@ -38,8 +38,7 @@ impl Tier {
         }
         let secrets = counts.secrets();
         let has_share = |share: Points| 100 * 100 * admitted >= share.hundredths() as u64 * secrets;
-        let has_mean =
-            |mean: Mean| counts.lost == 0 && mean.allows(counts.total.into(), secrets.into());
+        let has_mean = |mean: Mean| counts.lost == 0 && mean.allows(counts.total, secrets.into());
         self.share.map_or_else(|| self.admits(&counts.worst_of_all()), has_share)
             && self.max_mean.is_none_or(has_mean)
     }

@@ -21,6 +21,11 @@ impl<'a> Score<'a> {
         self.won().filter(|_| !self.hidden && !self.problem.play.role.is_auditor())
     }
 
+    /// Against a liar, a submission's games are about as many as its queries.
+    pub fn hides_games(&self) -> bool {
+        self.hidden && self.problem.play.game.lies() > 0
+    }
+
     /// The counts of a submission that won every game.
     pub fn won(&self) -> Option<&'a Counts> {
         self.summary.verdict.is_ok().then_some(&self.summary.counts)

@@ -27,7 +27,7 @@ fn won(worst: u64, total: u64, strange: u64, reproducible: bool) -> Option<Count
         games: 360,
         lost: 0,
         worst,
-        total,
+        total: total.into(),
         strange,
         worst_strange: strange,
         reproducible,

@@ -92,6 +92,12 @@ impl Store {
         })
     }
 
+    /// The row stays, to show that this store keeps them for uploads.
+    pub fn forget_latest(&self, team: &TeamId, slot: &str) -> Result<()> {
+        let rename = "UPDATE OR REPLACE latest SET problem = problem || ' before' WHERE team = ? AND problem = ?";
+        self.with(|connection| connection.execute(rename, [team.key(), slot])).map(drop)
+    }
+
     pub fn set_latest<'a>(
         &self,
         files: impl IntoIterator<Item = (&'a TeamId, String, &'a Summary)>,

@@ -215,3 +215,13 @@ fn a_sample_shows_its_team_a_lost_game_that_hides_nothing() {
         json!(["The player gave a wrong answer.", null])
     );
 }
+
+#[test]
+fn a_liars_games_do_not_count_out_a_listed_secret() {
+    let rules = contest("", &format!("game = \"liar\"\nsecrets = [137]\n[live]\nend = {FUTURE}"));
+    let room = Room::with(&rules.replace("max = 10", "max = 200"), &[]);
+    room.write("submissions/a.c", c_solver("guess++"));
+    room.judge("run contest.toml --format json --feedback pages").says(&["\"games\": 137"]);
+    lacks(&room.judge("leaderboard contest.toml --format json").out, &["137"]);
+    lacks(&room.read("pages/a.html"), &["137 games"]);
+}

@@ -145,6 +145,9 @@ fn a_referee_is_confined_and_its_time_and_output_are_not_the_players() {
     room.write("hidden.c", c_referee("turn->cost = 2"));
     room.judge("leaderboard contest.toml").exits(2).says(&["stale"]);
     assert_eq!(result_of(&room.run(), "a")["worst"], 20);
+    room.write("hidden.c", c_referee("if (guess == 5) abort()"));
+    room.judge("run contest.toml").exits(3);
+    room.judge("leaderboard contest.toml").exits(0).says(&["provisional"]);
 }
 
 #[test]

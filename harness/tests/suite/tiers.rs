@@ -57,10 +57,20 @@ fn a_tier_below_the_optimum_gets_a_warning() {
         ("", "max_mean = 2.4", false),
         ("cost = \"guess\"", "max_cost = 15", true),
         ("cost = \"guess\"", "max_cost = 16, max_queries = 3", false),
-        ("secrets = [5]", "max_queries = 1", false),
+        ("too_high_limit = 1\nsecrets = { sample = 3 }", "max_queries = 4", true),
     ] {
         let said =
             Room::with(&with_tiers(keys, &[condition]), &[]).judge("run contest.toml").exits(0).err;
-        assert_eq!(said.contains("nobody can earn"), is_warned, "{keys} {condition}: {said}");
+        assert_eq!(said.contains("can earn a tier"), is_warned, "{keys} {condition}: {said}");
     }
+}
+
+#[test]
+fn a_mean_is_exact_where_the_total_is_beyond_64_bits() {
+    let room =
+        Room::with(&with_tiers("cost = \"guess\"", &["max_mean = 4000000000000000000"]), &[]);
+    assert_eq!(
+        earned(&room.check("a.c", c_solver("gj_check(game, INT64_MAX)"), "--contest contest.toml")),
+        [false]
+    );
 }
