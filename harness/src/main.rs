@@ -18,6 +18,7 @@ mod cli;
 mod client;
 mod contest;
 mod error;
+mod export;
 mod grading;
 mod judge;
 mod packed;

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::judge::{Event, Record};
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};
-use crate::report::{Outcome, Review, terminal};
+use crate::report::{Outcome, Review, gradescope, terminal};
 use crate::standings::Score;
 
 #[derive(Args)]
@@ -24,6 +24,8 @@ enum Format {
     Table,
     Json,
     Html,
+    /// An autograder's results.json
+    Gradescope,
 }
 
 impl Check {
@@ -44,6 +46,7 @@ impl Check {
             Format::Json => {
                 console::print_data(|out| json::write(out, &ResultObject::private(&review.outcome)))
             }
+            Format::Gradescope => console::print_data(|out| gradescope::results(out, &review)),
             Format::Html => {
                 let problems = vec![(&problem, Some(review))];
                 let page = Page::feedback(&Feedback {

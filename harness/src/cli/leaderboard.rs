@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
 use super::options::ContestOptions;
+use super::stored::Stored;
 use super::{Status, console};
 use crate::contest::Contest;
 use crate::error::{Cannot, Error, Result};
@@ -13,7 +14,6 @@ use crate::report::html::Page;
 use crate::report::{self, Audience, csv, json, markdown, table};
 use crate::standings::Standings;
 use crate::store::Store;
-use crate::submission::Field;
 use crate::text;
 
 #[derive(Args)]
@@ -46,20 +46,7 @@ impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
         self.check_output(&contest)?;
-        let mut field = Field::gather(&contest)?;
-        let folder = self.contest.results();
-        let none = || {
-            Error::Input(format!("there are no results in {}; {}", folder.display(), self.cure()))
-        };
-        let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
-        let judging = store.is_being_judged();
-        grading::add_uploads(&contest, &store, &mut field)?;
-        field.warnings.iter().for_each(console::warn);
-        if !judging && store.is_empty()? && !field.submissions.is_empty() {
-            return Err(none());
-        }
-        let look_up = |submission| Graded::look_up(&contest, &store, submission, |_, _| true);
-        let graded = field.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
+        let Stored { field, store, graded, judging } = Stored::read(&self.contest, &contest)?;
         if !judging {
             self.refuse_stale(&contest, &store, &graded)?;
         }
@@ -87,7 +74,7 @@ impl Leaderboard {
             "the result of `{}` for `{}`{others} is stale, since its file or the rules have changed; {}",
             submission.team,
             contest.problems[submission.problem].id,
-            self.cure()
+            Stored::cure(&self.contest)
         )))
     }
 
@@ -102,10 +89,6 @@ impl Leaderboard {
             )));
         }
         Ok(())
-    }
-
-    fn cure(&self) -> String {
-        format!("run `guessjudge run {}` first", self.contest)
     }
 
     fn write(&self, standings: &Standings, audience: Audience) -> Result<()> {

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod console;
 mod doctor;
+mod export;
 mod feedback;
 mod leaderboard;
 mod options;
@@ -13,6 +14,7 @@ mod run;
 mod serve;
 mod single;
 mod start;
+mod stored;
 mod submit;
 mod token_file;
 mod tokens;
@@ -47,6 +49,8 @@ enum Command {
     Replay(replay::Replay),
     /// Print the standings from stored results
     Leaderboard(leaderboard::Leaderboard),
+    /// Write the filled-in grade sheet, the feedback and the files that count
+    Export(export::Export),
     /// Start a contest that runs as it is
     Init(start::Init),
     /// Start a player that wins, or a referee
@@ -105,6 +109,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Check(check) => check.execute(),
         Command::Replay(replay) => replay.execute(),
         Command::Leaderboard(leaderboard) => leaderboard.execute(),
+        Command::Export(export) => export.execute(),
         Command::Init(init) => init.execute(),
         Command::New(new) => new.execute(),
         Command::Build(build) => build.execute(),

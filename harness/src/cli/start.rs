@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::{Status, console};
-use crate::contest::Language;
+use crate::contest::{Language, Site};
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Role;
+use crate::starter::course::{self, BuiltIn};
 use crate::starter::{self, Files};
 use crate::{text, token};
 
@@ -20,6 +21,12 @@ pub struct Init {
     /// Write a ready contest, in place of the plain game
     #[arg(long, ignore_case = true)]
     example: Option<Example>,
+    /// Write a contest for this course site's download and grade sheet
+    #[arg(long, ignore_case = true, conflicts_with = "example")]
+    site: Option<Site>,
+    /// A built-in problem for it; repeat for several [default: guess-my-number and write-the-auditor]
+    #[arg(long, value_name = "NAME", ignore_case = true, requires = "site")]
+    problem: Vec<BuiltIn>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,11 +63,33 @@ enum NewRole {
 impl Init {
     pub fn execute(self) -> Result<Status> {
         let seed = token::random()?;
+        if let Some(site) = self.site {
+            return self.for_site(site, &seed);
+        }
         let files = match self.example {
             Some(Example::Classics) => starter::classics(&seed),
             None => starter::contest(&seed),
         };
         write_new(&self.folder, &files, "run")
+    }
+
+    fn for_site(mut self, site: Site, seed: &str) -> Result<Status> {
+        self.problem.sort();
+        self.problem.dedup();
+        let problems =
+            if self.problem.is_empty() { &BuiltIn::EXERCISES } else { &self.problem[..] };
+        let files = vec![("contest.toml".into(), course::contest(site, problems, seed))];
+        let contest = write_all(&self.folder, &files)?;
+        console::print(|out| {
+            writeln!(out, "\nSave these two files beside it:")?;
+            for (name, origin) in course::downloads(site) {
+                writeln!(out, "  {}: {origin}", text::line(self.folder.join(name).display()))?;
+            }
+            let output = quoted(&self.folder.join("export"));
+            writeln!(out, "\nNext: guessjudge run {contest}")?;
+            writeln!(out, "Then: guessjudge export {contest} --output {output}")
+        })?;
+        Ok(Status::Done)
     }
 }
 
@@ -91,8 +120,15 @@ impl New {
     }
 }
 
-/// Writes all of the files or none, and says how to try the first.
+/// Writes the files, and says how to try the first.
 fn write_new(folder: &Path, files: &Files, next_command: &str) -> Result<Status> {
+    let first = write_all(folder, files)?;
+    console::print(|out| writeln!(out, "\nNext: guessjudge {next_command} {first}"))?;
+    Ok(Status::Done)
+}
+
+/// Writes all of the files or none, and returns the first as a shell would take it.
+fn write_all(folder: &Path, files: &Files) -> Result<String> {
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Error::Input(format!(
@@ -106,13 +142,12 @@ fn write_new(folder: &Path, files: &Files, next_command: &str) -> Result<Status>
         fs::write(path, text).cannot(format!("write {}", path.display()))?;
     }
     console::print(|out| {
-        paths.iter().try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))?;
-        let first = paths[0].to_string_lossy();
-        writeln!(
-            out,
-            "\nNext: guessjudge {next_command} {}",
-            text::line(shlex::try_quote(&first).unwrap_or(first.clone()))
-        )
+        paths.iter().try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
     })?;
-    Ok(Status::Done)
+    Ok(quoted(&paths[0]))
+}
+
+fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    text::line(shlex::try_quote(&path).unwrap_or(path.clone()))
 }

@@ -34,7 +34,7 @@ impl Tokens {
                     .into(),
             )
         };
-        let roster = Roster::load(&self.contest.load()?.roster.ok_or_else(no_roster)?)?;
+        let roster = Roster::of(&self.contest.load()?)?.ok_or_else(no_roster)?;
         roster.warnings.iter().for_each(console::warn);
         let teams = match &self.reset {
             None => roster.teams.iter().collect(),

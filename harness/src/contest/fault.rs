@@ -11,7 +11,17 @@ use crate::text;
 /// Keys that are easily misplaced, since TOML puts a key that follows a table into that table.
 const HOMES: [(&[&str], &str); 5] = [
     (
-        &["name", "seed", "submissions", "roster", "tie_break"],
+        &[
+            "name",
+            "seed",
+            "site",
+            "submissions",
+            "roster",
+            "roster_columns",
+            "late_percent",
+            "late_word",
+            "tie_break",
+        ],
         "if it is the contest's own, move it above the first [table]",
     ),
     (&LIMIT_KEYS, "move it under [limits], or under [problem.limits] for one problem"),

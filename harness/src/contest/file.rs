@@ -6,11 +6,12 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::adjustment::{self, RawAdjustment};
 use super::fault::Fault;
 use super::problem::{RawLimits, RawProblem};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Adjustment, Contest, Entry, Expectation, Language, Problem, Schedule, TieBreak};
-use crate::rules::{Limits, Verdict};
+use super::{Contest, Entry, Expectation, Language, Layout, Problem, Schedule, Site, TieBreak};
+use crate::rules::{Limits, Points, Verdict};
 use crate::text;
 
 const MAX_PROBLEMS: usize = 100;
@@ -21,8 +22,12 @@ const PUBLIC_SEED: &str = "guessjudge";
 struct RawContest {
     name: Option<Field>,
     seed: Option<Field>,
+    site: Option<Field>,
     submissions: Option<Field>,
     roster: Option<Field>,
+    roster_columns: Option<Spanned<RawColumns>>,
+    late_percent: Option<Field>,
+    late_word: Option<Field>,
     tie_break: Option<Vec<Field>>,
     #[serde(default)]
     limits: RawLimits,
@@ -54,12 +59,13 @@ struct RawExpectation {
     points: Option<Field>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an [[adjustment]] table")]
-struct RawAdjustment {
-    team: Option<Field>,
-    points: Option<Field>,
-    reason: Option<Field>,
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table like { id = \"Number\", grade = \"HW2\" }")]
+struct RawColumns {
+    id: Option<Field>,
+    name: Option<Field>,
+    grade: Option<Field>,
+    status: Option<Field>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,6 +85,8 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let seed = optional(&raw.seed, values::string)?;
     let problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;
     let path = |field: &Field| Ok(home.join(values::string(field)?));
+    let layout = layout(&raw)?;
+    let adjustment = |table| adjustment::read(table, &problems);
     Ok(Contest {
         name,
         path: file.into(),
@@ -88,12 +96,42 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         submissions: optional(&raw.submissions, path)?
             .filter(|folder| *folder != home.join("submissions")),
         roster: optional(&raw.roster, path)?,
+        late_percent: optional(&raw.late_percent, |field| late_percent(field, &raw, &layout))?,
+        layout,
         tie_break: raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?,
         entries: entries(&raw.entry, &problems, home)?,
         adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
         live: schedule(&raw.live)?,
         problems,
     })
+}
+
+fn layout(raw: &RawContest) -> Checked<Layout> {
+    if let Some(columns) = raw.roster_columns.as_ref().filter(|_| raw.roster.is_none()) {
+        let cure = "add a line like roster = \"Grades.csv\"";
+        return Err(Fault::new(columns.span(), "there is no `roster` to have these columns", cure));
+    }
+    let none = RawColumns::default();
+    let columns = raw.roster_columns.as_ref().map_or(&none, Spanned::get_ref);
+    let text = |field| optional(field, values::string);
+    Ok(Layout {
+        site: optional(&raw.site, |field| values::choice(field, "site", &Site::ALL, Site::name))?,
+        id: text(&columns.id)?,
+        name: text(&columns.name)?,
+        grade: text(&columns.grade)?,
+        status: text(&columns.status)?,
+        late_word: text(&raw.late_word)?,
+    })
+}
+
+fn late_percent(field: &Field, raw: &RawContest, layout: &Layout) -> Checked<Points> {
+    if raw.roster.is_none() && layout.site != Some(Site::Canvas) {
+        let cause = "`late_percent` needs late marks, and there are none to read";
+        let cure =
+            "add a `roster` with a status column, such as Moodle's sheet, or use [[adjustment]]";
+        return Err(Fault::new(field.span(), cause, cure));
+    }
+    adjustment::percent(field, 0)
 }
 
 fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> {
@@ -109,6 +147,11 @@ fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> 
         if problems.iter().any(|earlier| earlier.is_called(&problem.id)) {
             let cause = format!("a second problem has the id `{}`", problem.id);
             return Err(Fault::new(table.span(), cause, "give each problem its own id"));
+        }
+        if problem.files.is_some() && problem.submissions.is_some() {
+            let cause = format!("`{}` has both `files` and `submissions`", problem.id);
+            let cure = "keep one; the contest's own `submissions` goes above the first [table]";
+            return Err(Fault::new(table.span(), cause, cure));
         }
         problems.push(problem);
     }
@@ -154,15 +197,7 @@ fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checke
     } else {
         let field =
             required(&raw.problem, table.span(), &format!("problem = \"{}\"", problems[0].id))?;
-        let id = values::string(field)?;
-        problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
-            let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
-            Fault::new(
-                field.span(),
-                format!("there is no problem `{id}`"),
-                text::suggest(&id, &ids),
-            )
-        })?
+        problem_named(field, problems)?
     };
     let file =
         home.join(values::string(required(&raw.file, table.span(), "file = \"ada/player.c\"")?)?);
@@ -188,12 +223,11 @@ fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checke
     })
 }
 
-fn adjustment(table: &Spanned<RawAdjustment>) -> Checked<Adjustment> {
-    let raw = table.get_ref();
-    Ok(Adjustment {
-        team: values::team(required(&raw.team, table.span(), "team = \"ada\"")?)?,
-        points: values::points(required(&raw.points, table.span(), "points = -10")?)?,
-        reason: values::string(required(&raw.reason, table.span(), "reason = \"a day late\"")?)?,
+pub(super) fn problem_named(field: &Field, problems: &[Problem]) -> Checked<usize> {
+    let id = values::string(field)?;
+    problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
+        let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
+        Fault::new(field.span(), format!("there is no problem `{id}`"), text::suggest(&id, &ids))
     })
 }
 

@@ -1,5 +1,6 @@
 //! A contest, as its file describes it.
 
+mod adjustment;
 mod fault;
 mod file;
 mod game;
@@ -9,6 +10,8 @@ mod problem;
 mod roster;
 mod schedule;
 mod settings;
+mod sheet;
+mod site;
 mod team;
 mod tier;
 mod values;
@@ -18,12 +21,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use adjustment::Adjustment;
 pub use game::RefereeFile;
 pub use language::Language;
 pub use pattern::{Pattern, Step, captures};
 pub use problem::Problem;
 pub use roster::Roster;
 pub use schedule::Schedule;
+pub use sheet::{Layout, Sheet, SheetRow};
+pub use site::Site;
 pub use team::{MAX_TEAMS, Team, TeamId};
 
 use self::fault::Fault;
@@ -45,6 +51,10 @@ pub struct Contest {
     /// `None` for the default folder, which may be absent.
     pub submissions: Option<PathBuf>,
     pub roster: Option<PathBuf>,
+    /// The course site, and how to read the roster.
+    pub layout: Layout,
+    /// Taken off each problem that is marked late.
+    pub late_percent: Option<Points>,
     pub tie_break: Vec<TieBreak>,
     pub problems: Vec<Problem>,
     pub entries: Vec<Entry>,
@@ -66,13 +76,6 @@ pub struct Entry {
 pub struct Expectation {
     pub verdict: Option<Verdict>,
     pub points: Option<Points>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Adjustment {
-    pub team: TeamId,
-    pub points: Points,
-    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,17 +123,43 @@ impl Contest {
 
     /// The rules that `check` and `replay` use when they are given no contest.
     pub fn built_in(role: Role) -> Contest {
-        let source = match role {
+        Contest::parse(Contest::built_in_source(role), Path::new("built-in"))
+            .expect("the built-in contests are valid")
+    }
+
+    pub fn built_in_source(role: Role) -> &'static str {
+        match role {
             Role::Solver => include_str!("../../assets/contests/guess-my-number.toml"),
             Role::Guesser => include_str!("../../assets/contests/strange-guesses.toml"),
             Role::Auditor => include_str!("../../assets/contests/write-the-auditor.toml"),
-        };
-        Contest::parse(source, Path::new("built-in")).expect("the built-in contests are valid")
+        }
     }
 
     fn parse(source: &str, path: &Path) -> Result<Contest> {
         let source = source.trim_start_matches('\u{feff}');
         file::parse(source, path).map_err(|fault| Error::Input(fault.render(source, path)))
+    }
+
+    pub fn site(&self) -> Option<Site> {
+        self.layout.site
+    }
+
+    /// Each folder or download to search, with the indexes of the problems that share it.
+    pub fn places(&self) -> Vec<(PathBuf, Vec<usize>)> {
+        let usual = self.home.join("submissions");
+        let mut places: Vec<(PathBuf, Vec<usize>)> = Vec::new();
+        for (index, problem) in self.problems.iter().enumerate() {
+            let named = problem.submissions.as_ref().or(self.submissions.as_ref());
+            let place = named.or(usual.exists().then_some(&usual));
+            match places.iter_mut().find(|(known, _)| Some(known) == place) {
+                Some((_, indexes)) => indexes.push(index),
+                None => places.extend(place.map(|place| (place.clone(), vec![index]))),
+            }
+        }
+        places.retain(|(_, indexes)| {
+            indexes.iter().any(|&index| self.problems[index].files.is_none())
+        });
+        places
     }
 
     pub fn problem_index(&self, id: &str) -> Option<usize> {

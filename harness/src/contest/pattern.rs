@@ -1,4 +1,4 @@
-//! A problem's `files`: a path with `*`, `?` and one `{team}`.
+//! A problem's `files`: a path with `*`, `?`, `**` and one `{team}`.
 
 use wildmatch::WildMatch;
 
@@ -15,7 +15,12 @@ pub struct Pattern {
 pub enum Step {
     Literal(String),
     Wild(WildMatch),
-    Team { before: WildMatch, after: WildMatch },
+    /// `**`: any number of folders, or none.
+    AnyDepth,
+    Team {
+        before: WildMatch,
+        after: WildMatch,
+    },
 }
 
 impl Pattern {
@@ -23,6 +28,7 @@ impl Pattern {
         let wild = WildMatch::new_case_insensitive;
         let step = |name: &str| match name.split_once(TEAM) {
             Some((before, after)) => Step::Team { before: wild(before), after: wild(after) },
+            None if name == "**" => Step::AnyDepth,
             None if name.contains(['*', '?']) => Step::Wild(wild(name)),
             None => Step::Literal(name.into()),
         };

@@ -29,6 +29,8 @@ pub struct Problem {
     pub title: String,
     pub statement: Option<PathBuf>,
     pub files: Option<Pattern>,
+    /// Its own folder or download, in place of the contest's.
+    pub submissions: Option<PathBuf>,
     pub play: Play,
     pub languages: Vec<Language>,
     /// Sorted; `None` allows every standard package.
@@ -46,6 +48,7 @@ pub struct RawProblem {
     title: Option<Field>,
     statement: Option<Field>,
     files: Option<Field>,
+    submissions: Option<Field>,
     role: Option<Field>,
     min: Option<Field>,
     max: Option<Field>,
@@ -133,6 +136,7 @@ impl Problem {
             id,
             statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
             files: optional(&raw.files, pattern)?,
+            submissions: optional(&raw.submissions, values::string)?.map(|path| home.join(path)),
             play: Play {
                 role,
                 range,

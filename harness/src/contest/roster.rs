@@ -1,15 +1,16 @@
 //! The list of teams: CSV as spreadsheets save it.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
 
-use super::{MAX_TEAMS, Team, TeamId};
+use super::sheet::{self, Layout, Sheet, SheetRow};
+use super::{Contest, MAX_TEAMS, Site, Team, TeamId};
 use crate::error::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const RUNS_ON: &str = "a cell runs on into the next rows; close its \"quote\"";
+const NO_ID: &str = "no column is headed `id`; put `id` above the column that identifies the teams, name that column in `roster_columns`, or set the `site` that the sheet is from";
 const MAY_RUN_ON: &str =
     "a cell has several lines that look like rows; if they are teams, mend its \"quotes\"";
 
@@ -21,6 +22,8 @@ pub struct Roster {
     /// In the file's order.
     pub teams: Vec<Team>,
     pub warnings: Vec<String>,
+    pub sheet: Sheet,
+    late: BTreeSet<TeamId>,
     by_id: BTreeMap<TeamId, usize>,
     by_name: BTreeMap<TeamId, Vec<usize>>,
 }
@@ -29,30 +32,50 @@ struct Row {
     number: u64,
     /// Trimmed.
     cells: Vec<String>,
+    untrimmed: Vec<String>,
     /// A quote is left open, and has swallowed what follows.
     runs_on: bool,
     /// If it has several lines, the fewest cells that one of them would have as a row.
     narrowest_line: Option<usize>,
 }
 
-struct Header {
+struct Header<'a> {
+    layout: &'a Layout,
     separator: u8,
     row: u64,
+    titles: Vec<String>,
     id: usize,
-    name: Option<usize>,
-    width: usize,
+    names: Vec<usize>,
 }
 
 impl Roster {
-    pub fn load(path: &Path) -> Result<Roster> {
+    /// `None` for a contest without one.
+    pub fn of(contest: &Contest) -> Result<Option<Roster>> {
+        let Some(path) = &contest.roster else { return Ok(None) };
         let bytes = super::read_bounded(path, "roster")?;
         let locate = |(row, fault): Fault| {
             format!("{}, row {row}: {}", path.display(), crate::text::line(fault))
         };
-        let (roster, doubts) = Roster::parse(&bytes).map_err(|faults| {
+        let (roster, doubts) = Roster::parse(&bytes, &contest.layout).map_err(|faults| {
             Error::Input(faults.into_iter().map(locate).collect::<Vec<_>>().join("\n"))
         })?;
-        Ok(Roster { warnings: doubts.into_iter().map(locate).collect(), ..roster })
+        // Canvas marks the files themselves.
+        let needs_marks = contest.late_percent.is_some() && contest.site() != Some(Site::Canvas);
+        let late = match roster.sheet.late_teams() {
+            Ok(teams) => teams.cloned().collect(),
+            Err(why) if needs_marks => {
+                let path = path.display();
+                return Err(Error::Input(format!(
+                    "{path}: `late_percent` needs late marks, but {why}"
+                )));
+            }
+            Err(_) => BTreeSet::new(),
+        };
+        Ok(Some(Roster { warnings: doubts.into_iter().map(locate).collect(), late, ..roster }))
+    }
+
+    pub fn is_late(&self, id: &TeamId) -> bool {
+        self.late.contains(id)
     }
 
     pub fn by_id(&self, id: &TeamId) -> Option<&Team> {
@@ -68,21 +91,30 @@ impl Roster {
     }
 
     /// The roster and what is doubtful in it, or else every fault.
-    fn parse(bytes: &[u8]) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
+    fn parse(bytes: &[u8], layout: &Layout) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
         let text = str::from_utf8(bytes).map_err(|error| {
             let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             vec![(row as u64, "this is not UTF-8 text; save it again as \"CSV UTF-8\"".to_owned())]
         })?;
         // One kind of line break, so that rows are numbered as a spreadsheet numbers them.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let header = Header::find(&text).map_err(|fault| vec![fault])?;
-        let mut roster = Roster::default();
+        let header = Header::find(&text, layout).map_err(|fault| vec![fault])?;
+        let titles = header.titles.clone();
+        let sheet = Sheet { layout: layout.clone(), titles, rows: Vec::new() };
+        let mut roster = Roster { sheet, ..Roster::default() };
         let (mut team_rows, mut doubts, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for row in rows(&text, header.separator).filter(|row| row.number >= header.row) {
-            if row.narrowest_line.is_some_and(|cells| cells >= header.width) {
+            if row.narrowest_line.is_some_and(|cells| cells >= header.titles.len()) {
                 doubts.push((row.number, MAY_RUN_ON.into()));
             }
-            let added = match header.team(&row) {
+            let team = header.team(&row, roster.teams.is_empty());
+            if !header.is_repeated_by(&row) && row.cells.iter().any(|cell| !cell.is_empty()) {
+                let mut cells = row.untrimmed;
+                cells.resize(header.titles.len(), String::new());
+                let team = team.iter().flatten().next().map(|team| team.id.clone());
+                roster.sheet.rows.push(SheetRow { team, cells });
+            }
+            let added = match team {
                 Ok(None) => continue,
                 Ok(Some(team)) => roster.add(team, &team_rows),
                 Err(fault) => Err(fault),
@@ -118,39 +150,53 @@ impl Roster {
     }
 }
 
-impl Header {
-    /// The first row with `id` and `name`, or else with `id`, under whichever separator gives one.
-    fn find(text: &str) -> Result<Header, Fault> {
+impl<'a> Header<'a> {
+    /// The first row with an id and a name, or else with an id, under whichever separator gives one.
+    fn find(text: &str, layout: &'a Layout) -> Result<Header<'a>, Fault> {
         let under = |separator| {
-            rows(text, separator).take(100).filter_map(move |Row { number: row, cells, .. }| {
-                let column =
-                    |title: &str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(title));
-                Some(Header {
-                    separator,
-                    row,
-                    id: column("id")?,
-                    name: column("name"),
-                    width: cells.len(),
-                })
+            let top: Vec<Row> = rows(text, separator).take(100).collect();
+            (0..top.len()).filter_map(move |place| {
+                let Row { number: row, cells, .. } = &top[place];
+                let mut firsts = top[place + 1..].iter().filter_map(|row| row.cells.first());
+                let below = firsts.find(|cell| !cell.is_empty()).map_or("", String::as_str);
+                let id = layout.id_column(cells, below)?;
+                let names = layout.name_columns(cells, id);
+                Some(Header { layout, separator, row: *row, titles: cells.clone(), id, names })
             })
         };
         let first = SEPARATORS
             .into_iter()
             .flat_map(under)
-            .min_by_key(|header| (header.name.is_none(), header.row));
-        first.ok_or((
-            1,
-            "no column is headed `id`; put `id` above the column that identifies the teams".into(),
-        ))
+            .min_by_key(|header| (header.names.is_empty(), header.row));
+        let header = first.ok_or_else(|| match &layout.id {
+            Some(title) => {
+                (1, format!("no column is headed `{title}`; mend `id` in `roster_columns`"))
+            }
+            None => (1, NO_ID.into()),
+        })?;
+        layout.missing(&header.titles).map_or(Ok(()), |fault| Err((header.row, fault)))?;
+        Ok(header)
     }
 
-    /// `None` for an empty row or the header, which comes again where two lists were pasted together.
-    fn team(&self, Row { cells, runs_on, .. }: &Row) -> Result<Option<Team>, String> {
+    /// It comes again where two lists were pasted together.
+    fn is_repeated_by(&self, Row { cells, .. }: &Row) -> bool {
+        [self.id].iter().chain(&self.names).all(|&place| {
+            cells
+                .get(place..=place)
+                .and_then(|cell| sheet::column(cell, &self.titles[place]))
+                .is_some()
+        })
+    }
+
+    /// `None` for a row that is nobody's. `is_early` holds until the first team.
+    fn team(&self, row: &Row, is_early: bool) -> Result<Option<Team>, String> {
+        let Row { cells, runs_on, .. } = row;
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
-        let name = self.name.map_or("", cell);
+        let words = self.names.iter().flat_map(|&column| cell(column).split_whitespace());
+        let name = words.collect::<Vec<_>>().join(" ");
         if *runs_on || cell(self.id).contains('\n') {
             return Err(RUNS_ON.into());
-        } else if cells.iter().skip(self.width).any(|extra| !extra.is_empty()) {
+        } else if cells.iter().skip(self.titles.len()).any(|extra| !extra.is_empty()) {
             let separator = char::from(self.separator);
             return Err(format!(
                 "it has more cells than the header; put \"quotes\" around a cell with {separator:?} in it, and no space before them"
@@ -161,18 +207,14 @@ impl Header {
                 cell(self.id)
             ));
         }
-        match TeamId::new(cell(self.id)) {
-            Some(id)
-                if id.key() == "id"
-                    && (self.name.is_none() || name.eq_ignore_ascii_case("name")) =>
-            {
-                Ok(None)
-            }
+        // Canvas has "Points Possible" above the students, in the site's language.
+        let is_canvas_own =
+            is_early && self.layout.site == Some(Site::Canvas) || name == "Points Possible";
+        match TeamId::new(self.layout.id_in(cell(self.id))) {
+            Some(_) if self.is_repeated_by(row) => Ok(None),
             Some(id) if name.is_empty() => Ok(Some(Team::unnamed(id))),
-            Some(id) => {
-                Ok(Some(Team { id, name: name.split_whitespace().collect::<Vec<_>>().join(" ") }))
-            }
-            None if name.is_empty() => Ok(None),
+            Some(id) => Ok(Some(Team { name, ..Team::unnamed(id) })),
+            None if name.is_empty() || is_canvas_own => Ok(None),
             None => Err(format!("`{name}` has no id; give one, or delete the row")),
         }
     }
@@ -209,7 +251,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             .iter()
             .take_while(|&&byte| byte == b'\n')
             .count();
-        let cells = record.iter().map(|cell| String::from_utf8_lossy(cell).trim().to_owned());
+        let untrimmed: Vec<String> =
+            record.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect();
         let written = &text[start.byte() as usize..reader.position().byte() as usize];
         let widths = written
             .trim_matches('\n')
@@ -217,7 +260,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
             .map(|line| line.split(char::from(separator)).count());
         Some(Row {
             number: start.line() + blank as u64,
-            cells: cells.collect(),
+            cells: untrimmed.iter().map(|cell| cell.trim().into()).collect(),
+            untrimmed,
             runs_on: runs_on(&record, written),
             narrowest_line: widths.min().filter(|_| record.as_slice().contains(&b'\n')),
         })
@@ -227,6 +271,10 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(bytes: &[u8]) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
+        Roster::parse(bytes, &Layout::default())
+    }
 
     #[test]
     fn rosters_as_spreadsheets_save_them_read_like_the_clean_file() {
@@ -240,7 +288,7 @@ mod tests {
             "sep=;\rid;name\r007;Doe, A\rb",
             "Class list, autumn\n\nMail\t NAME \tId\nx\tDoe, A\t 007 \n\t\t\ny\t\tb\n",
         ] {
-            let (roster, doubts) = Roster::parse(saved.as_bytes()).unwrap();
+            let (roster, doubts) = parse(saved.as_bytes()).unwrap();
             assert_eq!(doubts, []);
             let teams: Vec<_> =
                 roster.teams.iter().map(|team| (team.id.spelling(), team.name.as_str())).collect();
@@ -265,7 +313,7 @@ mod tests {
             (b"id;name\n4,01123E+11;A\n", 2, "as text"),
             (b"id\n4e+11\n", 2, "as text"),
         ] {
-            let (at, fault) = Roster::parse(saved).unwrap_err().remove(0);
+            let (at, fault) = parse(saved).unwrap_err().remove(0);
             assert!(at == row && fault.contains(words), "row {at}: {fault}");
         }
     }
@@ -274,9 +322,7 @@ mod tests {
     fn twenty_thousand_teams_are_the_limit() {
         let roster =
             |teams| (0..teams).fold("id\n".to_owned(), |text, id: usize| text + &format!("{id}\n"));
-        assert_eq!(Roster::parse(roster(MAX_TEAMS).as_bytes()).unwrap().0.teams.len(), MAX_TEAMS);
-        assert!(
-            Roster::parse(roster(MAX_TEAMS + 1).as_bytes()).unwrap_err()[0].1.contains("20000")
-        );
+        assert_eq!(parse(roster(MAX_TEAMS).as_bytes()).unwrap().0.teams.len(), MAX_TEAMS);
+        assert!(parse(roster(MAX_TEAMS + 1).as_bytes()).unwrap_err()[0].1.contains("20000"));
     }
 }

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
+use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text;
@@ -20,6 +21,8 @@ pub struct TeamId {
 pub struct Team {
     pub id: TeamId,
     pub name: String,
+    /// Canvas's number for a file that it handed in, by which feedback finds its way back.
+    pub attachment: Option<String>,
 }
 
 impl TeamId {
@@ -39,11 +42,30 @@ impl TeamId {
     pub fn spelling(&self) -> &str {
         &self.spelling
     }
+
+    /// The id itself, where that is a safe name on any system. Otherwise a hash keeps the names apart.
+    pub fn file_name(&self) -> String {
+        let id = self.spelling();
+        let keep = |(place, character): (usize, char)| {
+            let is_mark = unicode_normalization::char::is_combining_mark(character);
+            let safe = character.is_alphanumeric()
+                || character == '_'
+                || place > 0 && (is_mark || " -.@+\u{200c}".contains(character));
+            if safe { character } else { '_' }
+        };
+        let safe: String =
+            id.char_indices().take_while(|&(place, _)| place < 200).map(keep).collect();
+        if safe == id {
+            safe
+        } else {
+            format!("{safe}~{}", hex::encode(&Sha256::digest(self.key())[..6]))
+        }
+    }
 }
 
 impl Team {
     pub fn unnamed(id: TeamId) -> Team {
-        Team { name: id.spelling.clone(), id }
+        Team { name: id.spelling.clone(), id, attachment: None }
     }
 }
 

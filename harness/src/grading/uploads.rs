@@ -52,9 +52,14 @@ pub fn submission_of(store: &Store, upload: &Upload, problem: usize) -> Submissi
         team: upload.team.clone(),
         problem,
         name: upload.name.clone(),
-        source: Source::Upload { path: store.path_of(upload), digest: upload.digest.clone() },
+        source: Source::Upload {
+            id: upload.id.clone(),
+            path: store.path_of(upload),
+            digest: upload.digest.clone(),
+        },
         function: None,
         expect: Default::default(),
+        late: false,
         arrived: Some(upload.arrived),
     }
 }

@@ -16,7 +16,7 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
     let mut columns = vec![grid.rank(), grid.team(), grid.name(), grid.points()];
     columns.extend(grid.problems(6));
     columns.extend(grid.tie_break().filter(|_| needs_tie_break));
-    columns.extend(grid.adjustments());
+    columns.extend(grid.adjustments(audience));
     columns.extend(grid.messages(audience));
 
     // Without a byte order mark, Excel takes UTF-8 for a local encoding.

@@ -88,8 +88,11 @@ impl Grid<'_> {
         self.column("tie-break", Kind::Text, words::deciders).unless_empty()
     }
 
-    pub fn adjustments(&self) -> Option<Column> {
-        self.column("adjustments", Kind::Text, words::adjustments).unless_empty()
+    pub fn adjustments(&self, audience: Audience) -> Option<Column> {
+        self.column("adjustments", Kind::Text, |row| {
+            words::adjustments(row, audience.is_organizer())
+        })
+        .unless_empty()
     }
 
     pub fn messages(&self, audience: Audience) -> Vec<Column> {

@@ -40,7 +40,7 @@ struct Row<'a> {
 #[derive(Serialize)]
 struct Adjustment<'a> {
     points: Points,
-    reason: &'a str,
+    reason: Option<&'a str>,
 }
 
 /// Loads each witness as it is written, so that they are never all in memory.
@@ -123,7 +123,10 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
         adjustments: row
             .adjustments
             .iter()
-            .map(|made| Adjustment { points: made.points, reason: &made.reason })
+            .map(|made| Adjustment {
+                points: made.points,
+                reason: made.reason(audience.is_organizer()),
+            })
             .collect(),
         problems: Problems(row, audience),
     });

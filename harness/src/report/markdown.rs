@@ -12,7 +12,10 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
     let mut columns = vec![grid.rank(), grid.team(), grid.name(), grid.points()];
     columns.extend(grid.problems_in_brief());
     columns.extend(
-        grid.tie_break().into_iter().chain(grid.adjustments()).chain(grid.messages(audience)),
+        grid.tie_break()
+            .into_iter()
+            .chain(grid.adjustments(audience))
+            .chain(grid.messages(audience)),
     );
 
     writeln!(out, "# {}\n", escape(&text::line(&standings.contest.name)))?;

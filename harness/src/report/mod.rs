@@ -2,11 +2,13 @@
 
 mod case;
 pub mod csv;
+pub mod gradescope;
 mod grid;
 pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod table;
+pub mod team_page;
 pub mod terminal;
 mod view;
 pub mod words;

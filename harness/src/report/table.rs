@@ -14,7 +14,7 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
     let grid = Grid(standings);
     let mut columns = vec![grid.rank(), grid.points()];
     columns.extend(grid.problems_in_brief());
-    columns.extend(grid.tie_break().into_iter().chain(grid.adjustments()));
+    columns.extend(grid.tie_break().into_iter().chain(grid.adjustments(audience)));
     // Names go last, where right-to-left text cannot upset the columns.
     let (team, name) = (grid.team(), grid.name());
     let named = team.cells != name.cells;

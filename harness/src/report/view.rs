@@ -37,6 +37,10 @@ pub struct Review<'a> {
 }
 
 impl Audience<'_> {
+    pub fn is_organizer(&self) -> bool {
+        matches!(self, Audience::Organizer(_))
+    }
+
     /// A linear player's histogram is a list of the secrets.
     pub fn sees_histogram(&self, score: &Score, revealed: bool) -> bool {
         matches!(self, Audience::Organizer(_)) || !games_are_secret(score, revealed)

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::{Audience, Outcome};
-use crate::contest::{Adjustment, Contest, Problem, TieBreak};
+use crate::contest::{Contest, Problem, TieBreak};
 use crate::judge::Summary;
 use crate::rules::{
     Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit, Verdict,
     all_cases,
 };
-use crate::standings::{Figure, Score, Standing, Standings};
+use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
 use crate::text::count;
 
 pub fn not_reproducible(problem: &Problem) -> String {
@@ -292,10 +292,12 @@ pub fn deciders(row: &Standing) -> String {
     row.deciders.iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
-pub fn adjustments(row: &Standing) -> String {
-    let describe = |adjustment: &&Adjustment| {
-        let sign = if adjustment.points.is_negative() { "" } else { "+" };
-        format!("{} ({sign}{})", adjustment.reason, adjustment.points)
+/// `in_private` is for the team itself and the organizer.
+pub fn adjustments(row: &Standing, in_private: bool) -> String {
+    let describe = |adjusted: &Adjusted| {
+        let sign = if adjusted.points.is_negative() { "" } else { "+" };
+        let amount = format!("{sign}{}", adjusted.points);
+        adjusted.reason(in_private).map_or(amount.clone(), |reason| format!("{reason} ({amount})"))
     };
     row.adjustments.iter().map(describe).collect::<Vec<_>>().join("; ")
 }

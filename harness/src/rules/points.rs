@@ -1,6 +1,6 @@
 use std::fmt;
 use std::iter::Sum;
-use std::ops::Add;
+use std::ops::{Add, Neg};
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
@@ -19,6 +19,12 @@ impl Points {
 
     pub fn is_negative(self) -> bool {
         self.0 < 0
+    }
+
+    /// So many percent of these, to a hundredth, with halves away from zero.
+    pub fn percent(self, percent: Points) -> Points {
+        let exact = i128::from(self.0) * i128::from(percent.0);
+        Points(((exact + exact.signum() * 5_000) / 10_000) as i64)
     }
 }
 
@@ -59,6 +65,14 @@ impl Add for Points {
     }
 }
 
+impl Neg for Points {
+    type Output = Points;
+
+    fn neg(self) -> Points {
+        Points(-self.0)
+    }
+}
+
 impl Sum for Points {
     fn sum<I: Iterator<Item = Points>>(points: I) -> Points {
         points.fold(Points::default(), Add::add)
@@ -77,6 +91,15 @@ mod tests {
         assert_eq!("-0.5".parse(), Ok(Points(-50)));
         for bad in ["0.125", "NaN", "inf", "1000000.01"] {
             assert_eq!(bad.parse::<Points>(), Err(()), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_percentage_rounds_its_halves_away_from_zero() {
+        for (of, percent, is) in
+            [(25, 1000, 3), (25, -1000, -3), (24, 1000, 2), (10000, -3333, -3333)]
+        {
+            assert_eq!(Points(of).percent(Points(percent)), Points(is));
         }
     }
 

@@ -110,7 +110,7 @@ impl Desk {
         if lock(&self.roster).contains(&id) {
             return Ok(self.ledger().teams.get(&id).cloned());
         }
-        let roster = self.contest.roster.as_deref().map(Roster::load).transpose()?;
+        let roster = Roster::of(&self.contest)?;
         let newcomer = roster.and_then(|roster| roster.by_id(&id).cloned());
         if let Some(team) = &newcomer {
             self.change(|ledger| ledger.teams.insert(team.id.clone(), team.clone()));

@@ -1,5 +1,7 @@
 //! Receives one upload: everything is checked before the body is read, and the body goes to disk.
 
+use std::io::Write;
+
 use axum::body::{Body, BodyDataStream};
 use axum::http::{HeaderMap, StatusCode, header};
 use futures_util::StreamExt;
@@ -16,7 +18,7 @@ use super::refused::Refused;
 use super::{Desk, Shared, blocking};
 use crate::contest::{Language, Team, TeamId};
 use crate::store::Upload;
-use crate::{text, token};
+use crate::{submission, text, token};
 
 const MAX_NAME: usize = 100;
 
@@ -80,6 +82,7 @@ async fn take_from(
     // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
     let _storing = desk.storing.lock().await;
     blocking(desk, move |desk| {
+        let received = received.and_then(|received| unzip(desk, received));
         let accepted = received.and_then(|Received { file, name, digest, size, arrived }| {
             check_open(desk, arrived)?;
             let (id, problem_id) =
@@ -141,6 +144,17 @@ async fn receive(
         Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default();
     writer.flush().await.map_err(Refused::not_stored)?;
     Ok(Received { file, name, digest: hex::encode(digest.finalize()), size, arrived })
+}
+
+/// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
+fn unzip(desk: &Desk, received: Received) -> Result<Received, Refused> {
+    let Some((name, bytes)) = submission::unzipped(&received.name, received.file.path()) else {
+        return Ok(received);
+    };
+    let mut file = desk.store.begin_upload().map_err(Refused::not_stored)?;
+    file.write_all(&bytes).map_err(Refused::not_stored)?;
+    let (digest, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len() as u64);
+    Ok(Received { file, name: plain_name(&name), digest, size, arrived: received.arrived })
 }
 
 /// The last part of a name, short and printable, with its extension.

@@ -121,6 +121,7 @@ fn a_judge_error_is_tried_five_more_times_and_a_verdict_never() {
             source: Source::Refused(refusal.clone()),
             function: None,
             expect: Default::default(),
+            late: false,
             arrived: None,
         };
         let waiting = Graded { submission, job: None, summary: None };

@@ -30,10 +30,17 @@ pub struct Standing<'a> {
     pub points: Points,
     /// For each problem, the submission that counts.
     pub counted: Vec<Option<Counted<'a>>>,
-    pub adjustments: Vec<&'a Adjustment>,
+    pub adjustments: Vec<Adjusted>,
     /// The figures that set it apart from its neighbours on the same points.
     pub deciders: Vec<Figure>,
     figures: Vec<Figure>,
+}
+
+/// What an adjustment or a late mark came to.
+pub struct Adjusted {
+    pub points: Points,
+    reason: String,
+    private: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -85,15 +92,13 @@ impl<'a> Standings<'a> {
                 let new =
                     Counted { graded, score: Score::new(&contest.problems[problem], summary) };
                 let best = &mut row.counted[problem];
-                *best = best
-                    .iter()
-                    .copied()
-                    .chain([new])
-                    .min_by_key(|counted| counted.merit(&contest.tie_break));
+                *best =
+                    best.iter().copied().chain([new]).min_by_key(|counted| counted.merit(contest));
             }
         }
+        rows.values_mut().for_each(|row| row.adjust_for_lateness(contest));
         for adjustment in &contest.adjustments {
-            rows.entry(&adjustment.team).and_modify(|row| row.adjustments.push(adjustment));
+            rows.entry(&adjustment.team).and_modify(|row| row.adjust(adjustment));
         }
         let mut rows: Vec<Standing> = rows.into_values().collect();
         for row in &mut rows {
@@ -133,14 +138,47 @@ impl<'a> Standings<'a> {
     }
 }
 
+impl Standing<'_> {
+    fn adjust_for_lateness(&mut self, contest: &Contest) {
+        for counted in self.counted.iter().flatten() {
+            let reason = || match contest.problems.len() {
+                1 => "late".into(),
+                _ => format!("late for {}", counted.score.problem.id),
+            };
+            let adjusted = |points| Adjusted { points, reason: reason(), private: false };
+            self.adjustments.extend(counted.late_penalty(contest).map(adjusted));
+        }
+    }
+
+    fn adjust(&mut self, Adjustment { problem, amount, reason, private, .. }: &Adjustment) {
+        let concerned =
+            problem.map_or(&self.counted[..], |problem| &self.counted[problem..=problem]);
+        let earned = concerned.iter().flatten().map(|counted| counted.score.points()).sum();
+        let points = amount.given(earned);
+        self.adjustments.push(Adjusted { points, reason: reason.clone(), private: *private });
+    }
+}
+
+impl Adjusted {
+    /// `in_private` is for its own team and the organizer.
+    pub fn reason(&self, in_private: bool) -> Option<&str> {
+        (in_private || !self.private).then_some(&self.reason)
+    }
+}
+
 impl Counted<'_> {
+    fn late_penalty(self, contest: &Contest) -> Option<Points> {
+        let percent = contest.late_percent.filter(|_| self.graded.submission.late)?;
+        Some(-self.score.points().percent(percent))
+    }
+
     /// Of a team's submissions to one problem, the smallest counts.
-    fn merit(self, keys: &[TieBreak]) -> impl Ord + use<> {
+    fn merit(self, contest: &Contest) -> impl Ord + use<> {
         let graded = self.graded;
         (
             !graded.is_settled(),
-            Reverse(self.score.points()),
-            figures(&[self], keys),
+            Reverse(self.score.points() + self.late_penalty(contest).unwrap_or_default()),
+            figures(&[self], &contest.tie_break),
             graded.submission.arrived,
         )
     }

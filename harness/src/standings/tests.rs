@@ -17,6 +17,7 @@ fn graded(team: &str, counts: Option<Counts>, second: Option<i64>) -> Graded {
         source: Source::Refused(Refusal::load("")),
         function: None,
         expect: Default::default(),
+        late: false,
         arrived: second.map(|second| Timestamp::from_second(second).unwrap()),
     };
     Graded { submission, job: None, summary: Some(summary) }

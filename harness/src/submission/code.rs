@@ -36,6 +36,17 @@ impl Refusal {
     pub fn build(message: impl Into<String>) -> Refusal {
         Refusal { verdict: Verdict::BuildError, message: message.into() }
     }
+
+    pub(super) fn odd(kind: &str) -> Refusal {
+        Refusal::load(format!("it is {kind}. Hand in the file itself."))
+    }
+
+    pub(super) fn several(paths: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> Refusal {
+        const SHOWN: usize = 10;
+        let more = if paths.len() > SHOWN { " and more" } else { "" };
+        let names = text::quoted_list(paths.take(SHOWN));
+        Refusal::load(format!("there are several files for one problem: {names}{more}. Keep one."))
+    }
 }
 
 impl From<Error> for Refusal {
@@ -47,33 +58,35 @@ impl From<Error> for Refusal {
 impl Code {
     /// `name` decides the language.
     pub fn read(path: &Path, name: &str, links: Links) -> Result<Code, Refusal> {
-        let language = Language::to_try(name);
-        let failed = |error: io::Error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::load(format!(
-                "there is no file at {}. Check the path, or build it first.",
-                path.display()
-            )),
-            _ => Error::Judge(format!("cannot read {}: {error}", path.display())).into(),
-        };
-        let look =
-            if links == Links::Follow { fs::metadata(path) } else { fs::symlink_metadata(path) };
-        let found = look.map_err(failed)?;
-        if let Some(kind) = odd_kind(found.file_type()) {
-            return Err(Refusal::load(format!("it is {kind}. Hand in the file itself.")));
-        }
-        check_size(language, found.len())?;
-        // The flags and the bound hold even if the file is swapped after that look.
-        let flags = libc::O_NONBLOCK | if links == Links::Follow { 0 } else { libc::O_NOFOLLOW };
-        let file = OpenOptions::new().read(true).custom_flags(flags).open(path).map_err(failed)?;
-        let mut bytes = Vec::with_capacity(found.len() as usize);
-        file.take(language.max_size() + 1).read_to_end(&mut bytes).map_err(failed)?;
-        Code::new(name, bytes)
+        Code::new(name, read_file(path, links, Language::to_try(name).max_size())?)
     }
 
     pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Refusal> {
         let language = Language::to_try(name);
         check_size(language, bytes.len() as u64).map(|()| Code { language, bytes })
     }
+}
+
+/// At most one byte more than `most`.
+pub(super) fn read_file(path: &Path, links: Links, most: u64) -> Result<Vec<u8>, Refusal> {
+    let failed = |error: io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::load(format!(
+            "there is no file at {}. Check the path, or build it first.",
+            path.display()
+        )),
+        _ => Error::Judge(format!("cannot read {}: {error}", path.display())).into(),
+    };
+    let look = if links == Links::Follow { fs::metadata(path) } else { fs::symlink_metadata(path) };
+    let found = look.map_err(failed)?;
+    if let Some(kind) = odd_kind(found.file_type()) {
+        return Err(Refusal::odd(kind));
+    }
+    // The flags and the bound hold even if the file is swapped after that look.
+    let flags = libc::O_NONBLOCK | if links == Links::Follow { 0 } else { libc::O_NOFOLLOW };
+    let file = OpenOptions::new().read(true).custom_flags(flags).open(path).map_err(failed)?;
+    let mut bytes = Vec::with_capacity(found.len().min(most + 1) as usize);
+    file.take(most + 1).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
 }
 
 fn odd_kind(kind: fs::FileType) -> Option<&'static str> {

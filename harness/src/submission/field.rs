@@ -1,9 +1,12 @@
 //! Brings the roster, the entries and the files on disk together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::archive::is_zip;
+use super::download::{self, Student};
 use super::folder::{Candidate, Search};
+use super::handed_in::{File, HandedIn};
 use super::{Links, Refusal, Source, Submission};
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
 use crate::error::{Error, Result};
@@ -18,21 +21,43 @@ pub struct Field {
     pub warnings: Vec<String>,
 }
 
-/// What one team has for one problem.
+/// What one team has for one problem. An entry replaces what was found.
 #[derive(Default)]
 struct Slot<'a> {
-    entry: Option<&'a Entry>,
+    entries: Vec<&'a Entry>,
     found: Vec<PathBuf>,
+    downloaded: Option<File>,
+    late: bool,
 }
 
 impl Field {
     pub fn gather(contest: &Contest) -> Result<Field> {
-        let roster = contest.roster.as_deref().map(Roster::load).transpose()?;
-        let Search { candidates, folders, warnings, .. } =
-            Search::run(contest, roster.as_ref().unwrap_or(&Roster::default()))?;
+        let (roster, nobody) = (Roster::of(contest)?, Roster::default());
+        let listed = roster.as_ref().unwrap_or(&nobody);
+        // A file that an entry names is that entry, wherever it lies.
+        let named: HashSet<PathBuf> =
+            contest.entries.iter().filter_map(|entry| place_of(&entry.file)).collect();
+        let is_named = |path: &Path| {
+            !named.is_empty() && place_of(path).is_some_and(|place| named.contains(&place))
+        };
+        let Search { mut candidates, mut folders, warnings, .. } = Search::run(contest, listed)?;
+        let mut warnings = [listed.warnings.clone(), warnings].concat();
+        candidates.retain(|Candidate { label, path, .. }| {
+            let doubt = namesakes(listed, label);
+            warnings.extend(doubt.iter().filter(|_| !is_named(path)).map(|doubt| {
+                format!(
+                    "{} is passed over: {doubt}; name it for its team's id, or give that team an [[entry]]",
+                    path.display()
+                )
+            }));
+            doubt.is_none()
+        });
+        folders.retain(|label| namesakes(listed, label).is_none());
         refuse_clashes(contest, &candidates)?;
-        let doubts = roster.iter().flat_map(|roster| roster.warnings.clone());
-        let warnings = doubts.chain(warnings).collect();
+        let students = match contest.site() {
+            Some(site) => download::search(contest, site, listed, is_named, &mut warnings)?,
+            None => Vec::new(),
+        };
         let teams = roster
             .iter()
             .flat_map(|roster| &roster.teams)
@@ -43,16 +68,22 @@ impl Field {
 
         let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
         for entry in &contest.entries {
-            let slot = slots.entry((field.enrol(&entry.team)?, entry.problem)).or_default();
-            slot.found.extend(slot.entry.replace(entry).map(|twin| twin.file.clone()));
+            slots
+                .entry((field.enrol(&entry.team)?, entry.problem))
+                .or_default()
+                .entries
+                .push(entry);
         }
-        // A file that an entry names is that entry, wherever it lies.
-        let named: Vec<PathBuf> =
-            contest.entries.iter().filter_map(|entry| place_of(&entry.file)).collect();
-        let named = std::collections::HashSet::<PathBuf>::from_iter(named);
         for Candidate { label, problem, path } in candidates {
-            if named.is_empty() || !place_of(&path).is_some_and(|place| named.contains(&place)) {
+            if !is_named(&path) {
                 slots.entry((field.enrol(&label)?, problem)).or_default().found.push(path);
+            }
+        }
+        for student in students {
+            let team = field.enrol_student(&student);
+            for (problem, file) in student.files {
+                let slot = slots.entry((team.clone(), problem)).or_default();
+                (slot.downloaded, slot.late) = (file, student.late);
             }
         }
         for label in &folders {
@@ -63,9 +94,10 @@ impl Field {
                 "there are more than {MAX_TEAMS} teams; split the contest"
             )));
         }
-        let submission =
-            |((team, problem), slot): (_, Slot)| slot.into_submission(team, problem, &contest.home);
-        field.submissions = slots.into_iter().map(submission).collect();
+        for ((team, problem), mut slot) in slots {
+            slot.late |= field.roster.as_ref().is_some_and(|roster| roster.is_late(&team));
+            field.submissions.extend(slot.into_submission(team, problem, contest));
+        }
         Ok(field)
     }
 
@@ -107,45 +139,78 @@ impl Field {
 
     /// As `enrol_id`, but the label may be a team's name.
     fn enrol(&mut self, label: &TeamId) -> Result<TeamId> {
-        match self.roster.as_ref().map(|roster| roster.matching(label)).as_deref() {
-            Some([team]) => Ok(team.id.clone()),
-            Some([one, other, ..]) => Err(Error::Input(format!(
-                "`{label}` is the name of both `{}` and `{}` on the roster; name the submission for its team's id",
-                one.id, other.id
-            ))),
-            _ => Ok(self.enrol_id(label)),
+        let Some(roster) = &self.roster else { return Ok(self.enrol_id(label)) };
+        if let Some(doubt) = namesakes(roster, label) {
+            return Err(Error::Input(format!("{doubt}; give the [[entry]] its team's id")));
         }
+        let listed = roster.matching(label).first().map(|team| team.id.clone());
+        Ok(listed.unwrap_or_else(|| self.enrol_id(label)))
+    }
+
+    /// As `enrol_id`, and it notes what the download knows and the roster does not.
+    fn enrol_student(&mut self, student: &Student) -> TeamId {
+        let id = self.enrol_id(&student.team);
+        self.teams.entry(id.clone()).and_modify(|team| {
+            if let Some(name) = student.name.as_ref().filter(|_| team.name == id.spelling()) {
+                team.name = name.clone();
+            }
+            team.attachment = team.attachment.take().or(student.attachment.clone());
+        });
+        id
     }
 }
 
 impl Slot<'_> {
-    fn into_submission(self, team: TeamId, problem: usize, home: &Path) -> Submission {
-        let paths: Vec<&PathBuf> =
-            self.entry.map(|entry| &entry.file).into_iter().chain(&self.found).collect();
-        let source = match paths[..] {
-            [path] => Source::File {
-                path: path.clone(),
-                links: self.entry.map_or(Links::Refuse, |_| Links::Follow),
-            },
-            _ => {
-                let names = text::quoted_list(
-                    paths.iter().map(|path| path.strip_prefix(home).unwrap_or(path).display()),
-                );
-                Source::Refused(Refusal::load(format!(
-                    "there are several files for one problem: {names}. Keep one."
-                )))
+    fn into_submission(
+        self,
+        team: TeamId,
+        problem: usize,
+        contest: &Contest,
+    ) -> Option<Submission> {
+        let entry = self.entries.first();
+        let (paths, links) = match entry {
+            Some(_) => {
+                (self.entries.iter().map(|entry| entry.file.clone()).collect(), Links::Follow)
+            }
+            None => (self.found, Links::Refuse),
+        };
+        let name_of =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let (name, source) = match &paths[..] {
+            [] => self.downloaded.map(|file| (file.name, file.source))?,
+            [path] => {
+                let (name, source) = (name_of(path), Source::File { path: path.clone(), links });
+                if contest.site().is_some() && is_zip(&name) {
+                    let file = HandedIn::lone_file(&name, source);
+                    (file.name, file.source)
+                } else {
+                    (name, source)
+                }
+            }
+            [first, ..] => {
+                let shown = paths
+                    .iter()
+                    .map(|path| path.strip_prefix(&contest.home).unwrap_or(path).display());
+                (name_of(first), Source::Refused(Refusal::several(shown)))
             }
         };
-        Submission {
+        Some(Submission {
             team,
             problem,
-            name: paths[0].file_name().unwrap_or_default().to_string_lossy().into(),
+            name,
             source,
-            function: self.entry.and_then(|entry| entry.function.clone()),
-            expect: self.entry.map(|entry| entry.expect).unwrap_or_default(),
+            function: entry.and_then(|entry| entry.function.clone()),
+            expect: entry.map(|entry| entry.expect).unwrap_or_default(),
+            late: self.late,
             arrived: None,
-        }
+        })
     }
+}
+
+/// Says so, if the label is the name of several teams.
+fn namesakes(roster: &Roster, label: &TeamId) -> Option<String> {
+    let [one, other, ..] = roster.matching(label)[..] else { return None };
+    Some(format!("`{label}` is the name of both `{}` and `{}` on the roster", one.id, other.id))
 }
 
 /// Where a file lies, without following the file itself if it is a link.

@@ -1,11 +1,11 @@
 //! Finds submissions on disk: in the folder's three shapes, or by a problem's pattern.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::contest::{Contest, Language, Pattern, Roster, Step, TeamId, captures};
-use crate::error::{Cannot, Result};
+use crate::error::{Cannot, Error, Result};
 use crate::text;
 
 /// A file that may be a team's submission.
@@ -23,14 +23,14 @@ pub struct Search<'a> {
     /// Every team folder, even one with nothing in it.
     pub folders: Vec<TeamId>,
     pub warnings: Vec<String>,
-    /// What lies where `{team}` is, but does not fit the pattern.
-    misfits: BTreeSet<PathBuf>,
+    /// What lies where `{team}` is, but does not fit the pattern, and how.
+    misfits: BTreeMap<PathBuf, &'static str>,
 }
 
-struct Item {
-    name: String,
-    path: PathBuf,
-    kind: fs::FileType,
+pub struct Item {
+    pub name: String,
+    pub path: PathBuf,
+    pub kind: fs::FileType,
 }
 
 impl<'a> Search<'a> {
@@ -41,13 +41,16 @@ impl<'a> Search<'a> {
             candidates: Vec::new(),
             folders: Vec::new(),
             warnings: Vec::new(),
-            misfits: BTreeSet::new(),
+            misfits: BTreeMap::new(),
         };
-        let folder =
-            contest.submissions.clone().unwrap_or_else(|| contest.home.join("submissions"));
-        let needed = contest.problems.iter().any(|problem| problem.files.is_none());
-        if needed && (contest.submissions.is_some() || folder.exists()) {
-            list(&folder)?.into_iter().try_for_each(|item| search.top_level(item))?;
+        for (folder, sharing) in contest.places().iter().filter(|_| contest.site().is_none()) {
+            if folder.is_file() {
+                return Err(Error::Input(format!(
+                    "{} is a file, and no folder; for a course site's download, set `site` to moodle, canvas or quera",
+                    folder.display()
+                )));
+            }
+            list(folder)?.into_iter().try_for_each(|item| search.top_level(item, sharing))?;
         }
         for (index, problem) in contest.problems.iter().enumerate() {
             problem.files.as_ref().map_or(Ok(()), |pattern| search.by_pattern(index, pattern))?;
@@ -58,14 +61,15 @@ impl<'a> Search<'a> {
         let misfits = search
             .misfits
             .iter()
-            .map(|path| format!("{} is passed over: it does not fit `files`", path.display()));
+            .map(|(path, why)| format!("{} is passed over: {why}", path.display()));
         search.warnings.extend(misfits);
         Ok(search)
     }
 
-    fn top_level(&mut self, item: Item) -> Result<()> {
+    /// `sharing` are the problems whose folder this is.
+    fn top_level(&mut self, item: Item, sharing: &[usize]) -> Result<()> {
         let known = Language::of(&item.path).is_some();
-        let single = self.contest.problems.len() == 1;
+        let single = sharing.len() == 1;
         let Some(label) = TeamId::new(if known { stem(&item.name) } else { &item.name }) else {
             self.pass_over(&item, "its name is blank");
             return Ok(());
@@ -74,17 +78,13 @@ impl<'a> Search<'a> {
         if item.kind.is_dir() && !(known && single && inside.is_empty()) {
             // A team may be called `ada.c`; only an empty folder of that name is a botched file.
             let label = TeamId::new(&item.name).unwrap_or(label);
-            inside.into_iter().for_each(|file| self.team_file(&label, file));
+            inside.into_iter().for_each(|file| self.team_file(&label, file, sharing));
             self.folders.push(label);
         } else if item.kind.is_symlink() && !known || known && single {
-            let problems = self
-                .contest
-                .problems
-                .iter()
-                .enumerate()
-                .filter(|(_, problem)| problem.files.is_none());
+            let problems =
+                sharing.iter().filter(|&&problem| self.contest.problems[problem].files.is_none());
             let candidate =
-                |(problem, _)| Candidate { label: label.clone(), problem, path: item.path.clone() };
+                |&problem| Candidate { label: label.clone(), problem, path: item.path.clone() };
             self.candidates.extend(problems.map(candidate));
         } else if known {
             self.pass_over(&item, "with several problems, a file must be TEAM/PROBLEM.EXT");
@@ -94,17 +94,19 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn team_file(&mut self, label: &TeamId, item: Item) {
+    fn team_file(&mut self, label: &TeamId, item: Item, sharing: &[usize]) {
         if Language::of(&item.path).is_none() {
             return self.pass_over_unknown(&item);
         }
         let problems = &self.contest.problems;
-        let problem = if problems.len() == 1 {
-            Some(0)
-        } else {
-            self.contest.problem_index(stem(&item.name))
+        let problem = match sharing {
+            &[only] => Some(only),
+            _ => self.contest.problem_index(stem(&item.name)),
         };
         match problem {
+            Some(problem) if !sharing.contains(&problem) => {
+                self.pass_over(&item, "that problem takes its files from its own `submissions`")
+            }
             Some(problem) if problems[problem].files.is_none() => {
                 self.candidates.push(Candidate { label: label.clone(), problem, path: item.path });
             }
@@ -121,6 +123,10 @@ impl<'a> Search<'a> {
     fn by_pattern(&mut self, problem: usize, pattern: &Pattern) -> Result<()> {
         let before = self.candidates.len();
         self.follow(problem, &pattern.steps, &self.contest.home, None)?;
+        // With `**`, several ways may lead to one file.
+        let (mut found, mut seen) = (self.candidates.split_off(before), BTreeSet::new());
+        found.retain(|candidate| seen.insert((candidate.label.clone(), candidate.path.clone())));
+        self.candidates.append(&mut found);
         if self.candidates.len() == before {
             self.warnings.push(format!("no file matches `{}`", pattern.written));
         }
@@ -159,6 +165,9 @@ impl<'a> Search<'a> {
         {
             return self.follow(problem, rest, &next, label);
         }
+        if matches!(step, Step::AnyDepth) && !rest.is_empty() {
+            self.follow(problem, rest, at, label)?;
+        }
         let folder = if at.as_os_str().is_empty() { Path::new(".") } else { at };
         let items = if folder.is_dir() { list(folder)? } else { Vec::new() };
         for item in items {
@@ -170,17 +179,22 @@ impl<'a> Search<'a> {
                 Step::Wild(wild) if wild.matches(&item.name) => {
                     self.follow(problem, rest, &next, label)?
                 }
+                Step::AnyDepth if item.kind.is_dir() => {
+                    self.follow(problem, steps, &next, label)?
+                }
+                Step::AnyDepth if rest.is_empty() => self.follow(problem, rest, &next, label)?,
                 Step::Team { before, after } => {
                     let Some(team) = self.likeliest(&captures(&item.name, before, after)) else {
                         self.misfits.extend(
-                            (item.kind.is_dir() || Language::of(&next).is_some()).then_some(next),
+                            (item.kind.is_dir() || Language::of(&next).is_some())
+                                .then_some((next, "it does not fit `files`")),
                         );
                         continue;
                     };
                     let found = self.candidates.len();
                     self.follow(problem, rest, &next, Some(&team))?;
                     if self.candidates.len() == found && item.kind.is_dir() {
-                        self.pass_over(&item, "nothing in it matches the rest of `files`");
+                        self.misfits.insert(next, "nothing in it matches the rest of `files`");
                     }
                 }
                 _ => {}
@@ -212,7 +226,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn unknown_kind() -> String {
+pub fn unknown_kind() -> String {
     let extensions = Language::ALL.map(|language| format!(".{}", language.extension()));
     format!("it is none of {}", extensions.join(", "))
 }
@@ -221,8 +235,16 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// By name, without what tools and archives leave lying about.
-fn list(folder: &Path) -> Result<Vec<Item>> {
+/// What tools and archives leave lying about.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with("_test.go")
+        || name.ends_with(".results")
+        || ["__MACOSX", "__pycache__", "go.mod", "go.sum", "utils.go"].contains(&name)
+}
+
+/// By name, without litter.
+pub fn list(folder: &Path) -> Result<Vec<Item>> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
         let entry = entry?;
         Ok(Item {
@@ -234,13 +256,7 @@ fn list(folder: &Path) -> Result<Vec<Item>> {
     let items: std::io::Result<Vec<Item>> =
         fs::read_dir(folder).and_then(|entries| entries.map(read).collect());
     let mut items = items.cannot_use(format!("read the submissions in {}", folder.display()))?;
-    let litter = ["__MACOSX", "__pycache__", "go.mod", "go.sum", "utils.go"];
-    items.retain(|item| {
-        !(item.name.starts_with('.')
-            || item.name.ends_with("_test.go")
-            || item.name.ends_with(".results")
-            || litter.contains(&&*item.name))
-    });
+    items.retain(|item| !is_litter(&item.name));
     items.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(items)
 }

@@ -1,19 +1,24 @@
 //! Who handed in what: the teams of a contest, and the file of each for each problem.
 
+mod archive;
 mod code;
+mod download;
 mod field;
 mod folder;
+mod handed_in;
+mod site_names;
+mod source;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use jiff::Timestamp;
-use sha2::{Digest, Sha256};
 
 pub use code::{Code, Refusal, SOURCE_STEM};
 pub use field::Field;
+pub use source::{Links, Source};
 
+use self::handed_in::HandedIn;
 use crate::contest::{Contest, Expectation, TeamId};
-use crate::error::Error;
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -25,29 +30,10 @@ pub struct Submission {
     pub source: Source,
     pub function: Option<String>,
     pub expect: Expectation,
+    /// As the course site or the roster marks it.
+    pub late: bool,
     /// Only uploads have a time; other files count as older than them all.
     pub arrived: Option<Timestamp>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Source {
-    File {
-        path: PathBuf,
-        links: Links,
-    },
-    /// In the store, with the SHA-256 of what arrived.
-    Upload {
-        path: PathBuf,
-        digest: String,
-    },
-    Refused(Refusal),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Links {
-    Follow,
-    /// In a contestant's folder, a link could point at a rival's file.
-    Refuse,
 }
 
 impl Submission {
@@ -58,24 +44,28 @@ impl Submission {
     }
 
     pub fn read(&self) -> Result<Code, Refusal> {
-        match &self.source {
-            Source::Upload { path, digest } => {
-                let read = std::fs::read(path).map_err(|error| error.to_string());
-                let bytes =
-                    read.and_then(|bytes| match hex::encode(Sha256::digest(&bytes)) == *digest {
-                        true => Ok(bytes),
-                        false => Err("it is not what arrived".into()),
-                    });
-                let bytes = bytes.map_err(|cause| {
-                    Error::Judge(format!(
-                        "the upload {} is damaged or gone: {cause}. Restore it from a backup, or have its team upload the same file again.",
-                        path.display()
-                    ))
-                })?;
-                Code::new(&self.name, bytes)
-            }
-            Source::File { path, links } => Code::read(path, &self.name, *links),
-            Source::Refused(refusal) => Err(refusal.clone()),
+        let code = self.source.code(&self.name)?;
+        // The server keeps an archive only if it gave no file, and this says why. The first release
+        // kept every archive, and its verdicts stand.
+        if self.arrived.is_some() && is_zip(&self.name, &code.bytes) {
+            lone_file(&self.name, self.source.clone())?;
         }
+        Ok(code)
     }
+}
+
+/// The name and bytes of the one file in an upload, if that is a zip that holds one.
+pub fn unzipped(name: &str, path: &Path) -> Option<(String, Vec<u8>)> {
+    let source = Source::File { path: path.into(), links: Links::Refuse };
+    let (name, code) = archive::is_zip(name).then(|| lone_file(name, source))?.ok()?;
+    Some((name, code.bytes))
+}
+
+fn is_zip(name: &str, bytes: &[u8]) -> bool {
+    archive::is_zip(name) && bytes.starts_with(b"PK")
+}
+
+fn lone_file(archive: &str, source: Source) -> Result<(String, Code), Refusal> {
+    let file = HandedIn::lone_file(archive, source);
+    file.source.code(&file.name).map(|code| (file.name, code))
 }

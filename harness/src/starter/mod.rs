@@ -1,5 +1,7 @@
 //! The files that start a contest or a player. In each list, the one to open comes first.
 
+pub mod course;
+
 use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee};
 use crate::contest::Language;
 use crate::rules::Role;
@@ -8,7 +10,7 @@ pub type Files = Vec<(String, String)>;
 
 macro_rules! template {
     ($name:literal) => {
-        include_str!(concat!("../assets/starters/", $name))
+        include_str!(concat!("../../assets/starters/", $name))
     };
 }
 
@@ -18,7 +20,7 @@ pub fn contest(seed: &str) -> Files {
         ("teams.csv", template!("teams.csv")),
         ("guess.md", template!("guess.md")),
         ("submissions/bisection.c", example(Language::C, Role::Solver)),
-        ("submissions/off-by-one.c", include_str!("../assets/sources/off_by_one.c")),
+        ("submissions/off-by-one.c", include_str!("../../assets/sources/off_by_one.c")),
     ])
 }
 
@@ -26,10 +28,10 @@ pub fn contest(seed: &str) -> Files {
 pub fn classics(seed: &str) -> Files {
     macro_rules! files {
         ($to:literal, $from:literal: $($name:literal),+) => {
-            owned([$((concat!($to, $name), include_str!(concat!("../assets/", $from, $name)))),+])
+            owned([$((concat!($to, $name), include_str!(concat!("../../assets/", $from, $name)))),+])
         };
     }
-    let contest = include_str!("../assets/contests/classics.toml")
+    let contest = include_str!("../../assets/contests/classics.toml")
         .replacen("roster =", &format!("seed = \"{seed}\"\nroster ="), 1)
         .replace("../plugins/classics/", "examples/")
         .replace("../plugins/sources/", "examples/");

@@ -1,0 +1,123 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::ContestOptions;
+use super::stored::Stored;
+use super::{Status, console};
+use crate::contest::Contest;
+use crate::error::{Cannot, Error, Result};
+use crate::export::{self, Doubt, FEEDBACK, FILES, GRADEBOOK, INDEX};
+use crate::grading::Graded;
+use crate::standings::Standings;
+use crate::text;
+
+const OUTPUTS: [&str; 4] = [GRADEBOOK, FEEDBACK, INDEX, FILES];
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    contest: ContestOptions,
+    /// The folder to write into; an earlier export there is replaced
+    #[arg(long, short, value_name = "DIR")]
+    output: PathBuf,
+    /// Where a result is stale or provisional, leave that team's grade empty
+    #[arg(long)]
+    force: bool,
+}
+
+impl Export {
+    pub fn execute(self) -> Result<Status> {
+        let contest = self.contest.load()?;
+        let Stored { field, store, graded, .. } = Stored::read(&self.contest, &contest)?;
+        let doubts = Doubt::all(&contest, &store, &graded)?;
+        let named = doubts.iter().map(|doubt| doubt.in_words(&contest));
+        if !self.force && !doubts.is_empty() {
+            return Err(Error::Input(format!(
+                "some results are stale or provisional; {}, or pass --force to leave these teams' grades empty\n  {}",
+                Stored::cure(&self.contest),
+                named.collect::<Vec<_>>().join("\n  ")
+            )));
+        }
+        named
+            .for_each(|doubt| console::warn(format!("{doubt}, so its team gets no grade or page")));
+        self.check_output(&contest, &graded)?;
+
+        let standings = Standings::rank(&contest, &field.teams, &graded, None);
+        let (roster, doubts) = (field.roster.as_ref(), &doubts);
+        self.save(&export::Export {
+            standings: &standings,
+            roster,
+            graded: &graded,
+            store: &store,
+            doubts,
+        })?;
+        console::print(|out| {
+            let mut paths = OUTPUTS.iter().map(|name| self.output.join(name));
+            paths.try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
+        })?;
+        Ok(Status::Done)
+    }
+
+    /// Nothing but an earlier export may be replaced.
+    fn check_output(&self, contest: &Contest, graded: &[Graded]) -> Result<()> {
+        let Ok(folder) = self.output.canonicalize() else { return Ok(()) };
+        let refuse =
+            |why: String| Err(Error::Input(format!("{why}; give --output a folder of its own")));
+        if !folder.is_dir() {
+            return refuse(format!("{} is a file", self.output.display()));
+        }
+        let outputs = OUTPUTS.map(|name| folder.join(name));
+        let results = self.contest.results();
+        let named =
+            [&contest.path, &results].into_iter().chain(&contest.roster).map(PathBuf::as_path);
+        let mut inputs =
+            named.chain(graded.iter().filter_map(|graded| graded.submission.source.on_disk()));
+        let is_replaced = |input: &&Path| {
+            input
+                .canonicalize()
+                .is_ok_and(|input| outputs.iter().any(|output| input.starts_with(output)))
+        };
+        if let Some(input) = inputs.find(is_replaced) {
+            return refuse(format!("the export would replace {}", input.display()));
+        }
+        let is_home =
+            Path::new(".").join(&contest.home).canonicalize().is_ok_and(|home| home == folder);
+        let is_foreign = folder.join(FILES).exists() && !folder.join(INDEX).exists();
+        if is_foreign || is_home && contest.submissions.is_none() {
+            return refuse(format!(
+                "{} is not an export's to fill",
+                self.output.join(FILES).display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// All is written beside the outputs first, so that a failure leaves an earlier export whole.
+    fn save(&self, export: &export::Export) -> Result<()> {
+        let folder = &self.output;
+        let action = || format!("write to {}", folder.display());
+        let is_new = !folder.exists();
+        fs::create_dir_all(folder).cannot_use(action())?;
+        let draft =
+            tempfile::Builder::new().prefix(".export").tempdir_in(folder).cannot(action())?;
+        fs::create_dir(draft.path().join(FILES)).cannot(action())?;
+        let written = export.write(&mut |name, bytes| {
+            let path = draft.path().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, bytes))
+                .cannot(format!("write {}", folder.join(name).display()))
+        });
+        if written.is_err() && is_new {
+            let _ = draft.close().and_then(|()| fs::remove_dir(folder));
+            return written.map(drop);
+        }
+        written?.iter().for_each(console::warn);
+        if folder.join(FILES).exists() {
+            fs::rename(folder.join(FILES), draft.path().join("earlier")).cannot(action())?;
+        }
+        let place = |name: &&str| fs::rename(draft.path().join(name), folder.join(name));
+        OUTPUTS.iter().try_for_each(place).cannot(action())
+    }
+}

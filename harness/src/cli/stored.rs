@@ -1,0 +1,43 @@
+//! What `leaderboard` and `export` share: a contest's results as they are stored, with nothing judged.
+
+use super::console;
+use super::options::ContestOptions;
+use crate::contest::Contest;
+use crate::error::{Error, Result};
+use crate::grading::{self, Graded};
+use crate::store::Store;
+use crate::submission::Field;
+
+pub struct Stored {
+    /// Its submissions have moved to `graded`.
+    pub field: Field,
+    pub store: Store,
+    pub graded: Vec<Graded>,
+    /// Whether a `run` or `serve` is at work.
+    pub judging: bool,
+}
+
+impl Stored {
+    pub fn read(options: &ContestOptions, contest: &Contest) -> Result<Stored> {
+        let mut field = Field::gather(contest)?;
+        let folder = options.results();
+        let none = || {
+            let cure = Stored::cure(options);
+            Error::Input(format!("there are no results in {}; {cure}", folder.display()))
+        };
+        let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
+        let judging = store.is_being_judged();
+        grading::add_uploads(contest, &store, &mut field)?;
+        field.warnings.iter().for_each(console::warn);
+        if !judging && store.is_empty()? && !field.submissions.is_empty() {
+            return Err(none());
+        }
+        let look_up = |submission| Graded::look_up(contest, &store, submission, |_, _| true);
+        let graded = field.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
+        Ok(Stored { field, store, graded, judging })
+    }
+
+    pub fn cure(options: &ContestOptions) -> String {
+        format!("run `guessjudge run {options}` first")
+    }
+}

@@ -1,0 +1,136 @@
+//! The list of all that was handed in, and the files that count.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use sha2::{Digest, Sha256};
+
+use super::{Export, FILES, INDEX, Sink, spreadsheet};
+use crate::build;
+use crate::contest::{Language, Problem, TeamId};
+use crate::error::Result;
+use crate::grading::Graded;
+use crate::report::csv::as_text;
+use crate::rules::Verdict;
+use crate::standings::Score;
+use crate::submission::Source;
+use crate::text;
+
+const TITLES: [&str; 10] =
+    ["team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as"];
+
+type Fingerprint = [u8; 32];
+
+impl Export<'_> {
+    pub(super) fn submissions(&self, sink: Sink) -> Result<()> {
+        let problems = &self.standings.contest.problems;
+        let counted = self.standings.rows.iter().flat_map(|row| row.counted.iter().flatten());
+        let counted: HashSet<_> =
+            counted.map(|counted| std::ptr::from_ref(counted.graded)).collect();
+        let counts = |graded: &Graded| counted.contains(&std::ptr::from_ref(graded));
+        let starters = starters(problems);
+
+        let mut listed = Vec::new();
+        let mut owners: BTreeMap<Fingerprint, BTreeSet<&TeamId>> = BTreeMap::new();
+        for graded in self.graded {
+            let submission = &graded.submission;
+            // One that cannot be read has that as its verdict.
+            let code = submission.read().ok();
+            if let Some(code) = code.as_ref().filter(|_| counts(graded)) {
+                let (problem, team) =
+                    (&problems[submission.problem].id, submission.team.file_name());
+                sink(
+                    &format!("{FILES}/{problem}/{team}/{}", safe_name(&submission.name)),
+                    &code.bytes,
+                )?;
+            }
+            let print = code.map(|code| fingerprint(code.language, &code.bytes));
+            let print = print.filter(|print| !starters.contains(print));
+            print
+                .into_iter()
+                .for_each(|print| _ = owners.entry(print).or_default().insert(&submission.team));
+            listed.push((graded, print));
+        }
+        listed.sort_by_key(|(Graded { submission, .. }, _)| {
+            (&submission.team, submission.problem, submission.arrived)
+        });
+        let rows = listed.into_iter().map(|(graded, print)| {
+            let Graded { submission, summary, .. } = graded;
+            let problem = &problems[submission.problem];
+            let twins = print.iter().flat_map(|print| &owners[print]);
+            let twins: Vec<&str> = twins
+                .filter(|&&team| *team != submission.team)
+                .map(|team| team.spelling())
+                .collect();
+            let scored = summary.as_ref().filter(|summary| summary.verdict != Verdict::JudgeError);
+            let cell = |text: &str| as_text(&text::line(text));
+            vec![
+                cell(submission.team.spelling()),
+                cell(&problem.id),
+                if let Source::Upload { id, .. } = &submission.source {
+                    id.clone()
+                } else {
+                    String::new()
+                },
+                submission.arrived.map(|time| time.to_string()).unwrap_or_default(),
+                cell(&submission.name),
+                summary.as_ref().map(|summary| summary.verdict.to_string()).unwrap_or_default(),
+                scored
+                    .map(|summary| Score::new(problem, summary).points().to_string())
+                    .unwrap_or_default(),
+                counts(graded).to_string(),
+                submission.late.to_string(),
+                cell(&twins.join(";")),
+            ]
+        });
+        sink(INDEX, &spreadsheet([TITLES.map(Into::into).into()].into_iter().chain(rows))?)
+    }
+}
+
+/// What `new` and the live site hand out, so that having it is no sign of copying.
+fn starters(problems: &[Problem]) -> HashSet<Fingerprint> {
+    let mut prints = HashSet::new();
+    for Problem { play, .. } in problems {
+        for language in Language::SOURCES {
+            let sources = [build::example(language, play.role), build::starter(language, play)];
+            prints.extend(sources.map(|source| fingerprint(language, source.as_bytes())));
+        }
+    }
+    prints
+}
+
+/// The same for a source whatever ends its lines.
+fn fingerprint(language: Language, bytes: &[u8]) -> Fingerprint {
+    if language == Language::Library {
+        return Sha256::digest(bytes).into();
+    }
+    let mut unified = Vec::with_capacity(bytes.len());
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
+            b'\r' => unified.push(b'\n'),
+            _ => unified.push(byte),
+        }
+    }
+    Sha256::digest(unified.strip_suffix(b"\n").unwrap_or(&unified)).into()
+}
+
+/// A student's name for a file, as one short and harmless name that keeps its extension.
+fn safe_name(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let keep = |(place, &letter): (usize, &char)| {
+        if letter.is_alphanumeric() || place > 0 && " -.".contains(letter) { letter } else { '_' }
+    };
+    let safe: String =
+        letters[letters.len().saturating_sub(60)..].iter().enumerate().map(keep).collect();
+    if safe.is_empty() { "_".into() } else { safe }
+}
+
+#[test]
+fn a_students_file_name_stays_one_name() {
+    for (given, safe) in
+        [("..", "_."), ("../a\n.c", "_._a_.c"), ("-o x.py", "_o x.py"), ("حدس.go", "حدس.go")]
+    {
+        assert_eq!(safe_name(given), safe);
+    }
+    assert!(safe_name(&("𠀀".repeat(300) + ".c")).len() <= 255);
+}

@@ -1,0 +1,25 @@
+//! A team's private page, as a file of its own.
+
+use jiff::Timestamp;
+
+use super::html::{Feedback, Page};
+use super::{Review, files_are_revealed};
+use crate::contest::{Contest, TeamId};
+use crate::error::Result;
+use crate::standings::Standing;
+use crate::store::Store;
+
+pub fn render(contest: &Contest, row: &Standing, store: &Store) -> Result<String> {
+    let revealed = files_are_revealed(contest, Timestamp::now());
+    let reviews = row.counted.iter().map(|counted| {
+        counted.map(|counted| Review::for_team(counted, store, revealed)).transpose()
+    });
+    let problems = contest.problems.iter().zip(reviews.collect::<Result<Vec<_>>>()?).collect();
+    let feedback =
+        Feedback { contest: &contest.name, heading: &row.team.name, standing: Some(row), problems };
+    Ok(Page::feedback(&feedback).document())
+}
+
+pub fn file_name(team: &TeamId) -> String {
+    format!("{}.html", team.file_name())
+}

@@ -1,0 +1,90 @@
+//! How each course site names the files of its download.
+
+use crate::contest::{Problem, Roster, Site, TeamId};
+
+/// What a site's path says of a file.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Named {
+    pub team: TeamId,
+    /// The student's name, where the path spells it as a person would.
+    pub name: Option<String>,
+    /// Its place among the download's problems, where the site says.
+    pub problem: Option<usize>,
+    pub late: bool,
+    pub attachment: Option<String>,
+    /// The student's own folders, and then the file. Empty for a file of the site's own.
+    pub own_path: Vec<String>,
+}
+
+/// Folders above the site's own names are passed through, as unpacking and packing again adds them.
+pub fn read(site: Site, path: &[String], problems: &[&Problem], roster: &Roster) -> Option<Named> {
+    (0..path.len()).find_map(|depth| {
+        let (first, rest) = (&path[depth], &path[depth + 1..]);
+        match site {
+            Site::Moodle => moodle(first, rest),
+            Site::Canvas => canvas(first, rest, roster),
+            Site::Quera => quera(first, rest, problems),
+        }
+    })
+}
+
+pub fn shape(site: Site) -> &'static str {
+    match site {
+        Site::Moodle => "NAME_ID_assignsubmission_file/FILE",
+        Site::Canvas => "NAME_ID_ATTACHMENT_FILE",
+        Site::Quera => "QUESTION/NUMBER/FILE, where QUESTION is a problem's `id` or `title`",
+    }
+}
+
+impl Named {
+    /// `start` is what the site joined to its own part of the name.
+    fn new(team: &str, start: &str, rest: &[String]) -> Option<Named> {
+        let start = (!start.is_empty()).then(|| start.to_owned());
+        Some(Named {
+            team: TeamId::new(team)?,
+            name: None,
+            problem: None,
+            late: false,
+            attachment: None,
+            own_path: start.into_iter().chain(rest.iter().cloned()).collect(),
+        })
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn moodle(first: &str, rest: &[String]) -> Option<Named> {
+    let (student, plugin) = first.split_once("_assignsubmission_")?;
+    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let start = plugin.split_once('_').map_or("", |(_, start)| start);
+    Some(Named { name: Some(name.into()), ..Named::new(id, start, rest)? })
+}
+
+fn canvas(first: &str, rest: &[String], roster: &Roster) -> Option<Named> {
+    let parts: Vec<&str> = first.split('_').collect();
+    let pairs = || {
+        (1..parts.len().saturating_sub(2))
+            .filter(|&at| is_number(parts[at]) && is_number(parts[at + 1]))
+    };
+    // A group's name may end in a number.
+    let is_listed =
+        |&at: &usize| TeamId::new(parts[at]).is_some_and(|id| roster.by_id(&id).is_some());
+    let at = pairs().find(is_listed).or_else(|| pairs().next())?;
+    Some(Named {
+        late: parts[at - 1] == "LATE" || at > 1 && parts[at - 1] == "late",
+        attachment: Some(parts[at + 1].into()),
+        ..Named::new(parts[at], &parts[at + 2..].join("_"), rest)?
+    })
+}
+
+fn quera(first: &str, rest: &[String], problems: &[&Problem]) -> Option<Named> {
+    let (number, own) = rest.split_first().filter(|(_, own)| !own.is_empty())?;
+    let question = TeamId::new(first)?;
+    let by_title = |problem: &&Problem| TeamId::new(&problem.title).as_ref() == Some(&question);
+    let by_id = problems.iter().position(|problem| problem.is_called(first));
+    let problem = by_id.or_else(|| problems.iter().position(by_title))?;
+    let own = if own == ["result.txt"] { &[] } else { own };
+    Some(Named { problem: Some(problem), ..Named::new(number, "", own)? })
+}

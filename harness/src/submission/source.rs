@@ -1,0 +1,89 @@
+//! Where a submission's bytes are.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use super::archive::{Download, OwnArchive};
+use super::code::read_file;
+use super::{Code, Refusal};
+use crate::contest::Language;
+use crate::error::Error;
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    File {
+        path: PathBuf,
+        links: Links,
+    },
+    /// In the store, with the SHA-256 of what arrived.
+    Upload {
+        id: String,
+        path: PathBuf,
+        digest: String,
+    },
+    InDownload {
+        download: Arc<Download>,
+        index: usize,
+    },
+    /// In a student's own zip.
+    InArchive {
+        archive: Arc<Source>,
+        index: usize,
+    },
+    Refused(Refusal),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    /// In a contestant's folder, a link could point at a rival's file.
+    Refuse,
+}
+
+impl Source {
+    /// The file that is or holds it.
+    pub fn on_disk(&self) -> Option<&Path> {
+        match self {
+            Source::File { path, .. } | Source::Upload { path, .. } => Some(path),
+            Source::InDownload { download, .. } => Some(&download.path),
+            Source::InArchive { archive, .. } => archive.on_disk(),
+            Source::Refused(_) => None,
+        }
+    }
+
+    /// `name` decides the language.
+    pub(super) fn code(&self, name: &str) -> Result<Code, Refusal> {
+        Code::new(name, self.bytes(Language::to_try(name))?)
+    }
+
+    /// Reading stops once they are too many for this language.
+    pub(super) fn bytes(&self, language: Language) -> Result<Vec<u8>, Refusal> {
+        match self {
+            Source::File { path, links } => read_file(path, *links, language.max_size()),
+            Source::Upload { path, digest, .. } => Ok(read_upload(path, digest)?),
+            Source::InDownload { download, index } => {
+                Ok(download.read(*index, language.max_size())?)
+            }
+            Source::InArchive { archive, index } => {
+                OwnArchive::open(&archive.bytes(Language::Library)?)?.read(*index, language)
+            }
+            Source::Refused(refusal) => Err(refusal.clone()),
+        }
+    }
+}
+
+fn read_upload(path: &Path, digest: &str) -> Result<Vec<u8>, Error> {
+    let read = std::fs::read(path).map_err(|error| error.to_string());
+    let bytes = read.and_then(|bytes| match hex::encode(Sha256::digest(&bytes)) == digest {
+        true => Ok(bytes),
+        false => Err("it is not what arrived".into()),
+    });
+    bytes.map_err(|cause| {
+        Error::Judge(format!(
+            "the upload {} is damaged or gone: {cause}. Restore it from a backup, or have its team upload the same file again.",
+            path.display()
+        ))
+    })
+}
