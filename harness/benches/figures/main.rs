@@ -13,6 +13,9 @@ mod services;
 #[path = "../../tests/suite/support.rs"]
 mod support;
 mod tools;
+#[allow(dead_code)]
+#[path = "../../tests/suite/zips.rs"]
+mod zips;
 
 const PARTS: &[(&str, fn())] = &[
     ("languages", games::languages),
@@ -25,6 +28,8 @@ const PARTS: &[(&str, fn())] = &[
     ("jobs", scale::jobs),
     ("store", scale::store),
     ("growth", scale::growth),
+    ("zipped", scale::zipped_class),
+    ("course", scale::course_growth),
     ("workers", scale::workers),
     ("live", live::live),
 ];

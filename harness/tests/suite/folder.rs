@@ -127,9 +127,54 @@ fn a_clash_names_both_sides() {
         "ada.c",
         "same team",
     ]);
-    let room = Room::with(&contest("roster = \"teams.csv\"", ""), &["Same Name"]);
-    room.write("teams.csv", "id,name\n1,Same Name\n2,same name\n");
-    room.judge("run contest.toml").exits(2).says(&["`1` and `2`"]);
+}
+
+#[test]
+fn two_students_of_one_name_do_not_stop_the_class() {
+    let room =
+        Room::with(&contest("roster = \"teams.csv\"", ""), &["Same Name", "same name", "2", "3"]);
+    room.write("teams.csv", "id,name\n1,Same Name\n2,same name\n3,Other\n");
+    let ran = room.judge("run contest.toml --format json").exits(0);
+    let board = ran.says(&["Same Name.c is passed over", "`1` and `2`", "[[entry]]"]).json();
+    assert_eq!(
+        points(&board),
+        json!([["2", "same name", 100], ["3", "Other", 100], ["1", "Same Name", 0]])
+    );
+}
+
+#[test]
+fn an_entry_replaces_what_was_found() {
+    let room = Room::with(&contest("", "[[entry]]\nteam = \"a\"\nfile = \"mended.c\""), &[]);
+    room.write("submissions/a/main.c", "broken");
+    hand_in(&room, &["mended.c"]);
+    has_verdict(result_of(&room.run(), "a"), "ok", &[]);
+}
+
+#[test]
+fn two_stars_are_any_depth() {
+    for pattern in ["hw/{team}/**/main.c", "hw/{team}/**/**/*.c", "hw/{team}/**"] {
+        let room = Room::with(&contest("", &format!("files = \"{pattern}\"")), &[]);
+        hand_in(&room, &["hw/flat/main.c", "hw/deep/x/y/main.c"]);
+        let ran = room.judge("run contest.toml --format json").exits(0);
+        assert_eq!(
+            points(&ran.json()),
+            json!([["deep", "deep", 100], ["flat", "flat", 100]]),
+            "{pattern}"
+        );
+        assert_eq!(ran.err, "", "{pattern}");
+    }
+}
+
+#[test]
+fn a_problem_may_have_a_folder_of_its_own() {
+    let second = contest("", "submissions = \"other\"")
+        .replace("name = \"Cup\"", "")
+        .replace("\"guess\"", "\"more\"");
+    let room = Room::with(&(contest("", "") + &second), &["both"]);
+    hand_in(&room, &["other/both.c", "other/one/main.c"]);
+    let board = room.run();
+    assert_eq!(points(&board), json!([["both", "both", 200], ["one", "one", 100]]));
+    assert_eq!(team(&board, "one")["problems"]["more"]["verdict"], "ok");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The judge, driven as its users drive it: through the binary, with real compilers and players.
 
+mod adjustments;
 mod auditors;
 mod browser;
 mod build_troubles;
@@ -8,6 +9,8 @@ mod classics;
 mod cluster;
 mod contest_file;
 mod credentials;
+mod downloads;
+mod export;
 mod feedback;
 mod folder;
 mod games;
@@ -35,3 +38,4 @@ mod toolchains;
 mod ulimits;
 mod upgrade;
 mod uploads;
+mod zips;
