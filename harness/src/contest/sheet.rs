@@ -97,7 +97,15 @@ impl Layout {
     }
 
     pub(super) fn id_in<'a>(&self, cell: &'a str) -> &'a str {
-        participant(cell).filter(|_| self.site == Some(Site::Moodle)).unwrap_or(cell)
+        let id = match self.site {
+            Some(Site::Moodle) => participant(cell),
+            // Its ids are whole numbers, which a spreadsheet may give decimals.
+            Some(Site::Canvas) => {
+                [".0", ".00", ",0", ",00"].iter().find_map(|end| cell.strip_suffix(end))
+            }
+            _ => None,
+        };
+        id.unwrap_or(cell)
     }
 
     /// A title in `roster_columns` that the header lacks, as a fault.
@@ -156,9 +164,8 @@ impl Sheet {
     /// Moodle's, which in any language follows "Last modified (grade)".
     pub fn comment_column(&self) -> Option<usize> {
         let by_place = || {
-            let modified = self.titles.iter().rposition(|title| title.ends_with([')', '）']))?;
-            (modified > self.moodle_maximum()? && modified + 2 == self.titles.len())
-                .then_some(modified + 1)
+            let next = self.moodle_modified()? + 1;
+            (next > self.moodle_maximum()? && !self.titles.get(next)?.is_empty()).then_some(next)
         };
         let found = column(&self.titles, "feedback comments").or_else(by_place);
         found.filter(|_| self.layout.site == Some(Site::Moodle))
@@ -189,14 +196,21 @@ impl Sheet {
     }
 
     fn students(&self) -> impl Iterator<Item = &SheetRow> {
-        self.rows.iter().filter(|row| row.team.is_some())
+        // A row that somebody added, such as a total, has no participant's number.
+        let is_numbered = |id: &TeamId| id.key().parse::<u64>().is_ok();
+        self.rows.iter().filter(move |row| row.team.as_ref().is_some_and(is_numbered))
     }
 
-    /// In any language, it is the last column with one number for everybody, and follows the grade.
+    /// "Last modified (grade)", which in any language is the last title with brackets.
+    fn moodle_modified(&self) -> Option<usize> {
+        self.titles.iter().rposition(|title| title.ends_with([')', '）']))
+    }
+
+    /// In any language, it is the last column before that with one number for all, and follows the grade.
     fn moodle_maximum(&self) -> Option<usize> {
         let by_contents = || {
             let first = self.students().next().filter(|_| self.titles.len() >= MOODLE_WIDTH)?;
-            (2..self.titles.len()).rfind(|&place| {
+            (2..self.moodle_modified().unwrap_or(self.titles.len())).rfind(|&place| {
                 let maximum = number(&first.cells[place]);
                 let fits = |row: &SheetRow| {
                     let grade = row.cells[place - 1].trim();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Export, spreadsheet};
-use crate::contest::{Sheet, SheetRow, TeamId};
+use crate::contest::{Sheet, SheetRow, Site, TeamId};
 use crate::error::{Error, Result};
 use crate::report::csv::as_text;
 use crate::report::words;
@@ -17,6 +17,9 @@ impl Export<'_> {
         let sheet = self.roster.map_or(&own, |roster| &roster.sheet);
         let mut titles = sheet.titles.clone();
         let grade = sheet.grade_column().map_err(Error::Input)?.unwrap_or_else(|| {
+            if matches!(sheet.layout.site, Some(Site::Moodle | Site::Canvas)) {
+                warnings.push("the roster has no grade column of the site's, so `points` is added; to fill another, name it in `roster_columns`".into());
+            }
             titles.push("points".into());
             titles.len() - 1
         });

@@ -112,7 +112,10 @@ fn both_exercises_go_from_canvas_and_back() {
 
     room.write(
         "Grades.csv",
-        CANVAS.replace("Current Score", "Quiz (556)").replace("(read only)", "150"),
+        CANVAS
+            .replace(",11,", ",11.00,")
+            .replace("Current Score", "Quiz (556)")
+            .replace("(read only)", "150"),
     );
     room.judge("export contest.toml --output new")
         .exits(2)
@@ -158,13 +161,18 @@ fn moodles_sheet_is_read_in_another_language_and_as_spreadsheets_save_it() {
     room.write("contest.toml", contest(&format!("{top}\nlate_word = \"zu spät\""), ""));
     for saved in [
         GERMAN.to_owned(),
+        GERMAN.replace('\n', ";1\n") + "Summe;;;2;;190\n",
         format!("\u{feff}sep=;\r\n{}", GERMAN.replace('\n', "\r\n").replace("95,00", "95")),
         format!("Kurs 2027;;;;;;;;;\n\n{};;;;;;;;;\n", GERMAN.replacen("ID", "Kennung", 1))
             .replace(';', "\t"),
     ] {
         room.write("Grades.csv", &saved);
         export(&room).exits(0).says(&["maximum of 95", ": `11`"]);
-        assert_eq!(column(&room, "out/gradebook.csv", "Bewertung"), ["100", "87.5"], "{saved}");
+        assert_eq!(
+            column(&room, "out/gradebook.csv", "Bewertung")[..2],
+            ["100", "87.5"],
+            "{saved}"
+        );
         contains(
             &column(&room, "out/gradebook.csv", "Feedback als Kommentar")[1],
             &["late (-12.5)"],
