@@ -6,12 +6,12 @@ use std::process::Command;
 use std::{fs, io};
 
 use super::bundled::{HEADER, REFEREE_HEADER};
-use super::compiler::{OUTPUT, Toolchain, ask};
+use super::compiler::{OUTPUT, Purpose, Toolchain, ask};
 use crate::contest::Language;
 use crate::error::Result;
 use crate::submission::Refusal;
 
-const FLAGS: [&str; 6] = ["-O2", "-w", "-shared", "-fPIC", "-pipe", "-s"];
+const FLAGS: [&str; 3] = ["-shared", "-fPIC", "-pipe"];
 /// Fewer libraries, segments and lookups for the loader, which runs once for every game.
 pub const LEAN_LINK: &str = "-Wl,--as-needed,-Bsymbolic-functions,-z,noseparate-code,-z,norelro";
 
@@ -95,6 +95,16 @@ impl Toolchain for Compiler {
         command.args(self.dialect).args(FLAGS).arg(LEAN_LINK).arg("-I").arg(support);
         command.args(["-o", OUTPUT, file]).args(self.runtime).args(["-lm", "-pthread"]);
         Ok(command)
+    }
+
+    fn flags(&self, purpose: Purpose) -> &'static [&'static str] {
+        match purpose {
+            Purpose::Play => &["-O2", "-s", "-Wall"],
+            Purpose::PlayQuietly => &["-O2", "-s", "-w"],
+            Purpose::Lines => &["-O2", "-g", "-w"],
+            // Valgrind 3.19 cannot read Clang's DWARF 5.
+            Purpose::Debug => &["-O0", "-gdwarf-4", "-w"],
+        }
     }
 
     /// An older GCC remarks on the flag that it does not know.

@@ -14,7 +14,7 @@ use tempfile::{NamedTempFile, TempDir};
 use crate::error::{Cannot, Result};
 
 /// Part of every key, since judges of several versions may share one cache.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 const KEEP_BUILDS: Duration = Duration::from_secs(30 * 24 * 3600);
 /// A workshop is locked just after it is made.
 const TIME_TO_LOCK: Duration = Duration::from_secs(10);

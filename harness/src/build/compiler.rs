@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::cache::{self, Cache};
+use super::cache::{self, Cache, Workshop};
 use super::failure::Failure;
+use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
 use crate::contest::Language;
 use crate::error::{Cannot, Error, Result};
@@ -28,6 +29,17 @@ const SUPPORT_LIMITS: ToolLimits =
 
 const STAND_INS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    /// The same code, with no warnings.
+    PlayQuietly,
+    /// The same code, with the line of each instruction.
+    Lines,
+    /// Not optimized, for the user's own debugger.
+    Debug,
+}
+
 /// One language's tools, as installed here.
 pub trait Toolchain: Send + Sync {
     fn version(&self) -> &str;
@@ -39,6 +51,11 @@ pub trait Toolchain: Send + Sync {
     fn prepare(&self, support: &Path) -> std::io::Result<Option<Command>>;
     /// Sets up `work`, where the source lies as `file`, and returns the command that makes `OUTPUT`.
     fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Refusal>;
+
+    /// What `command` lacks for this purpose.
+    fn flags(&self, _purpose: Purpose) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Takes what is ours out of the compiler's text.
     fn tidy(&self, text: String) -> String {
@@ -83,22 +100,50 @@ impl Compiler {
         self.toolchain.interpreter()
     }
 
-    pub fn build(&self, source: &[u8]) -> Result<Vec<u8>, Refusal> {
+    pub fn build(&self, source: &[u8]) -> Result<Made, Refusal> {
+        self.build_for(source, Purpose::Play)
+    }
+
+    pub fn build_for(&self, source: &[u8], purpose: Purpose) -> Result<Made, Refusal> {
         // An unconfined build may hold files that a confined one could not have read.
         let tools = self.identity.clone().chain_update([self.isolation as u8]);
+        let tools = tools.chain_update(format!("{:?}", self.toolchain.flags(purpose)));
         let key = hex::encode(tools.chain_update(source).finalize());
-        if let Some(output) = self.cache.get(&key) {
-            return Ok(output);
+        if let Some(kept) = self.cache.get(&key) {
+            return Ok(Made::from_bytes(kept));
         }
-        let outcome = match self.compile(source)? {
+        let again = if purpose == Purpose::Play { Purpose::PlayQuietly } else { purpose };
+        let outcome = match self.compile(source, purpose)? {
             // Whatever disturbed the tools may have passed, and left no trace in their text.
-            Err(failure) if failure.breach.is_none() => self.compile(source)?,
+            // Nor may a warning fail a build, or stand among its errors.
+            Err(failure) if failure.breach.is_none() => self.compile(source, again)?,
             outcome => outcome,
         };
         match outcome {
-            Ok(output) => self.cache.put(&key, &output).map(|()| output).map_err(Into::into),
+            Ok(made) => self.cache.put(&key, &made.to_bytes()).map(|()| made).map_err(Into::into),
             Err(failure) => Err(misnamed::instead_of_code(source)
                 .map_or_else(|| self.blame(failure), Refusal::build)),
+        }
+    }
+
+    pub fn workshop(&self) -> Result<Workshop> {
+        self.cache.workshop()
+    }
+
+    /// Compiles the user's own file where it lies, so that a debugger finds it. It is not confined.
+    pub fn compile_in_place(&self, file: &Path, work: &Path) -> Result<(), Refusal> {
+        let mut command =
+            self.toolchain.command(&file.to_string_lossy(), work, &self.support()?)?;
+        command.args(self.toolchain.flags(Purpose::Debug));
+        if matches!(self.language, Language::C | Language::Cpp) {
+            command.args(std::env::var("CFLAGS").unwrap_or_default().split_whitespace());
+        }
+        match self.run(command, work, None, LIMITS, Isolation::Unconfined)? {
+            run if run.succeeded => Ok(()),
+            run => Err(Refusal::build(format!(
+                "it does not compile for debugging:\n{}",
+                self.toolchain.tidy(run.text).trim_end()
+            ))),
         }
     }
 
@@ -120,7 +165,10 @@ impl Compiler {
                 "the build wrote more than {}. Use less initialized data.",
                 text::bytes(LIMITS.written)
             ),
-            None => match self.compile(bundled::example(self.language, Role::Solver).as_bytes()) {
+            None => match self.compile(
+                bundled::example(self.language, Role::Solver).as_bytes(),
+                Purpose::PlayQuietly,
+            ) {
                 Ok(Ok(_)) => format!("it does not compile:\n{}", failure.text.trim_end()),
                 Ok(Err(ours)) => {
                     return broken(
@@ -135,26 +183,25 @@ impl Compiler {
         Refusal::build(message)
     }
 
-    fn compile(&self, source: &[u8]) -> Result<Result<Vec<u8>, Failure>, Refusal> {
+    fn compile(&self, source: &[u8], purpose: Purpose) -> Result<Result<Made, Failure>, Refusal> {
         let support = self.support()?;
         let workshop = self.cache.workshop()?;
         let work = workshop.path();
         let file = format!("{SOURCE_STEM}.{}", self.language.extension());
         fs::write(work.join(&file), source).cannot(format!("write to {}", work.display()))?;
-        let command = self.toolchain.command(&file, work, &support)?;
+        let mut command = self.toolchain.command(&file, work, &support)?;
+        command.args(self.toolchain.flags(purpose));
         let mut run = self.run(command, work, Some(&support), LIMITS, self.isolation)?;
+        for ours in [work, &support] {
+            run.text = run.text.replace(&format!("{}/", ours.display()), "");
+        }
+        run.text = self.toolchain.tidy(run.text);
         let output = work.join(OUTPUT);
         match output.symlink_metadata() {
             Ok(made) if run.succeeded && made.is_file() => {
-                Ok(Ok(fs::read(&output).cannot("read a build")?))
+                Ok(Ok(Made::new(fs::read(&output).cannot("read a build")?, &run.text)))
             }
-            _ => {
-                for ours in [work, &support] {
-                    run.text = run.text.replace(&format!("{}/", ours.display()), "");
-                }
-                run.text = self.toolchain.tidy(run.text);
-                Ok(Err(run.into()))
-            }
+            _ => Ok(Err(run.into())),
         }
     }
 

@@ -25,6 +25,14 @@ const TRUSTED: [&str; 6] = [
     "libresolv.so.2",
 ];
 
+/// Those that take over a process: the name, the runtime, and a function that the library calls.
+const SANITIZERS: [(&str, &str, &str); 4] = [
+    ("AddressSanitizer", "libasan.so", "__asan_init"),
+    ("ThreadSanitizer", "libtsan.so", "__tsan_init"),
+    ("LeakSanitizer", "liblsan.so", "__lsan_init"),
+    ("MemorySanitizer", "libmsan.so", "__msan_init"),
+];
+
 const THIS_PROCESSOR: Architecture =
     if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
 
@@ -32,6 +40,7 @@ pub struct Library {
     /// Only those that look like ours, mangled or not.
     exports: Vec<String>,
     needed: Vec<String>,
+    sanitizer: Option<&'static str>,
 }
 
 fn exports_of(part: Part) -> Vec<&'static str> {
@@ -88,7 +97,7 @@ impl Library {
         {
             return Err(Refusal::load("the library is truncated. Build or copy it again."));
         }
-        let mut library = Library { exports: Vec::new(), needed: Vec::new() };
+        let mut library = Library { exports: Vec::new(), needed: Vec::new(), sanitizer: None };
         let mut is_program = file.kind() == ObjectKind::Executable;
         let sections = file.elf_section_table();
         if let Some((entries, link)) = sections.dynamic(endian, bytes).map_err(damaged)? {
@@ -113,7 +122,24 @@ impl Library {
         let defined = file.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
         let names = defined.filter_map(|symbol| symbol.name().ok());
         library.exports = names.filter(|name| name.contains("gj_")).map(Into::into).collect();
+        let uses = |name| file.dynamic_symbols().any(|symbol| symbol.name() == Ok(name));
+        let needs = |runtime| library.needed.iter().any(|name| name.starts_with(runtime));
+        let found = SANITIZERS.iter().find(|(_, runtime, start)| needs(*runtime) || uses(*start));
+        library.sanitizer = found.map(|(name, ..)| *name);
         Ok(library)
+    }
+
+    pub fn sanitizer_runtime(&self) -> Option<&str> {
+        let is_one = |name: &&str| SANITIZERS.iter().any(|(_, stem, _)| name.starts_with(stem));
+        self.needed.iter().map(String::as_str).find(is_one)
+    }
+
+    pub fn refuse_sanitizers(&self) -> Result<(), Refusal> {
+        self.sanitizer.map_or(Ok(()), |name| {
+            Err(Refusal::load(format!(
+                "it is built with {name}, which cannot run under the judge's limits. Build it without -fsanitize, or play it with `guessjudge replay --debug`."
+            )))
+        })
     }
 
     /// The roles that it tries to play, even with a faulty export.

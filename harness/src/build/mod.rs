@@ -5,11 +5,14 @@ mod c;
 mod cache;
 mod clock;
 mod compiler;
+mod debug;
 mod failure;
 mod forms;
 mod go;
 mod go_outline;
 mod library;
+mod lines;
+mod made;
 mod misnamed;
 mod python;
 mod rust;
@@ -18,11 +21,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub use bundled::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee, starter};
+pub use debug::DebugFile;
 pub use library::explain_load_failure;
+pub use lines::source_lines;
 pub use misnamed::instead_of_a_library;
 
 use self::compiler::Compiler;
 use self::library::Library;
+use self::made::Made;
 use crate::contest::Language;
 use crate::error::Result;
 use crate::rules::{PLAYER_SEED, Play, Role};
@@ -43,6 +49,7 @@ pub struct Built {
     roles: Vec<Role>,
     preload: Vec<String>,
     pub reads_clock: bool,
+    pub warnings: String,
     kind: Kind,
 }
 
@@ -82,9 +89,9 @@ impl Builder {
             go::check_imports(&code.bytes, go_imports)?;
         }
         let compiler = self.compiler(language)?;
-        let output = compiler.build(&code.bytes)?;
+        let Made { code: output, warnings } = compiler.build(&code.bytes)?;
         let Some(interpreter) = compiler.interpreter() else {
-            return Built::from_library(code, output);
+            return Ok(Built { warnings, ..Built::from_library(code, output)? });
         };
         let python::Compiled { roles, preload, reads_clock, code } =
             python::Compiled::read(&output);
@@ -94,6 +101,7 @@ impl Builder {
             roles,
             preload,
             reads_clock,
+            warnings,
             kind: Kind::Python(interpreter.clone()),
         })
     }
@@ -114,6 +122,7 @@ impl Built {
             language: submission.language,
             reads_clock: clock::library_reads_clock(submission, &code),
             code,
+            warnings: String::new(),
             roles: library.roles(),
             preload: library.preload(),
             kind: Kind::Library(library),

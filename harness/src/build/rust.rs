@@ -6,13 +6,12 @@ use std::process::Command;
 
 use super::bundled::API_CRATE;
 use super::c::{self, LEAN_LINK};
-use super::compiler::{OUTPUT, Toolchain, ask, write_files};
+use super::compiler::{OUTPUT, Purpose, Toolchain, ask, write_files};
 use crate::contest::Language;
 use crate::error::Result;
 use crate::submission::Refusal;
 
-const FLAGS: [&str; 5] =
-    ["--edition=2024", "-Copt-level=2", "-Ccodegen-units=1", "-Cstrip=symbols", "-Awarnings"];
+const FLAGS: [&str; 2] = ["--edition=2024", "-Ccodegen-units=1"];
 
 pub struct Rustc {
     sysroot: PathBuf,
@@ -52,10 +51,21 @@ impl Toolchain for Rustc {
         format!("{FLAGS:?} {LEAN_LINK} {API_CRATE:?}")
     }
 
+    fn flags(&self, purpose: Purpose) -> &'static [&'static str] {
+        match purpose {
+            Purpose::Play => &["-Copt-level=2", "-Cstrip=symbols"],
+            Purpose::PlayQuietly => &["-Copt-level=2", "-Cstrip=symbols", "-Awarnings"],
+            Purpose::Lines => &["-Copt-level=2", "-Cdebuginfo=line-tables-only", "-Awarnings"],
+            // Arithmetic wraps, as it does in the judge's own build.
+            Purpose::Debug => &["-g", "-Cdebug-assertions=off", "-Awarnings"],
+        }
+    }
+
     fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
         write_files(&support.join("guessjudge-api"), API_CRATE)?;
         let mut command = self.rustc();
         command.args(["--crate-type=rlib", "--crate-name=guessjudge_api", "guessjudge-api/lib.rs"]);
+        command.args(self.flags(Purpose::PlayQuietly));
         command.arg(format!("--remap-path-prefix={}=", support.display()));
         Ok(Some(command))
     }

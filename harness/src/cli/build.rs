@@ -35,7 +35,16 @@ impl Build {
         match Code::read(&self.source, &name, Links::Follow)
             .and_then(|code| judge.build_library(&code))
         {
-            Ok(library) => console::save(&self.output, &library).map(|()| Status::Done),
+            Ok(library) => {
+                let (size, most) = (library.len() as u64, Language::Library.max_size());
+                if size > most {
+                    console::warn(format!(
+                        "the library is above the {} that can be handed in; hand in the source, or use less initialized data",
+                        text::bytes(most)
+                    ));
+                }
+                console::save(&self.output, &library).map(|()| Status::Done)
+            }
             Err(refusal) => {
                 let summary = Record::from(refusal).summary;
                 console::error(format!(

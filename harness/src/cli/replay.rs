@@ -6,9 +6,10 @@ use clap::{Args, ValueEnum};
 use super::single::{Prepared, Single};
 use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::judge::Record;
+use crate::judge::{Judge, Record};
 use crate::report::{Outcome, json, terminal};
 use crate::rules::{Case, MAX_LIES, Play, Scenario, Secret};
+use crate::sandbox::Isolation;
 use crate::standings::Score;
 use crate::text;
 
@@ -28,6 +29,9 @@ pub struct Replay {
     /// For an auditor: what the generator guesses
     #[arg(long, value_name = "N,N", value_delimiter = ',', num_args = 0..=1, allow_hyphen_values = true)]
     guesses: Option<Vec<i64>>,
+    /// Play unconfined and with no limit of time, memory or output, for gdb, valgrind, sanitizers and pdb; only for code that you trust
+    #[arg(long)]
+    debug: bool,
     /// How to print the game
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -42,8 +46,19 @@ enum Format {
 
 impl Replay {
     pub fn execute(self) -> Result<Status> {
-        let Prepared { judge, problem, job, .. } = self.single.prepare()?;
+        let Prepared { judge, problem, job, .. } = match self.debug {
+            true => self.single.prepare_with(|| Judge::new(Isolation::Unconfined))?,
+            false => self.single.prepare()?,
+        };
+        let (play, file) = (&problem.play, &self.single.file);
+        let tell = |guess, reply| {
+            console::note("guess", format!("{guess}, reply: {}", play.game.reply_in_words(reply)))
+        };
         let record = match job {
+            Ok(job) if self.debug && play.role.is_auditor() => {
+                judge.debug_case(&job, file, self.case(play)?)
+            }
+            Ok(job) if self.debug => judge.debug_game(&job, file, self.scenario(play)?, &tell),
             Ok(job) if problem.play.role.is_auditor() => {
                 judge.play_case(&job, self.case(&problem.play)?)
             }

@@ -17,7 +17,7 @@ use crate::text;
 #[command(allow_negative_numbers = true)]
 pub struct Single {
     /// A source file or a shared library
-    file: PathBuf,
+    pub file: PathBuf,
     /// Use this contest's rules [default: the built-in rules for the file's role]
     #[arg(long, value_name = "CONTEST")]
     contest: Option<PathBuf>,
@@ -56,6 +56,10 @@ impl Single {
     }
 
     pub fn prepare(&self) -> Result<Prepared> {
+        self.prepare_with(|| self.trust.judge())
+    }
+
+    pub fn prepare_with(&self, judge: impl FnOnce() -> Result<Judge>) -> Result<Prepared> {
         if self.function.is_some() && Language::of(&self.file) != Some(Language::Python) {
             return Err(Error::Input("--function is only for Python files; leave it out".into()));
         }
@@ -64,7 +68,7 @@ impl Single {
             None => Role::ALL.map(Contest::built_in).into(),
         };
         let mut fitting = self.named_problems(&contests)?;
-        let judge = self.trust.judge()?;
+        let judge = judge()?;
         let mut code = Code::read(&self.file, &self.name(), Links::Follow);
         let roles_differ =
             fitting.iter().any(|(_, problem)| problem.play.role != fitting[0].1.play.role);

@@ -1,10 +1,10 @@
 //! Grades an auditor, one case to a process.
 
-use super::game::{Stop, Table};
+use super::game::{Opponent, Stop, Table};
 use super::{Event, Record, Usage};
 use crate::error::Result;
 use crate::rules::{Case, Conduct, Counts, Groups, Totals};
-use crate::sandbox::{Message, Player, Received};
+use crate::sandbox::{Message, Received};
 use crate::submission::Refusal;
 
 /// The witness is the first lost one of `cases`, unless a later one passes a limit.
@@ -36,9 +36,13 @@ pub fn grade(
     Ok(Record::of_games(totals, Usage::new(table.cpu, table.peak_memory)))
 }
 
-fn observe(player: &mut Player, case: &Case) -> Result<(Conduct, Stop)> {
+pub fn hand_over(player: &mut impl Opponent, case: &Case) {
     let head = [case.range.min, case.range.max, case.secret, case.guesses.len() as i64];
     player.send_numbers(&[&head[..], &case.guesses].concat());
+}
+
+pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop)> {
+    hand_over(player, case);
     let mut conduct = Conduct::default();
     // The launcher sends no more notes than this.
     for notes in 0..4 * case.guesses.len() + 16 {

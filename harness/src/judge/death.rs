@@ -3,7 +3,12 @@
 use crate::sandbox::{Aftermath, Death};
 
 pub fn describe_death(aftermath: &Aftermath) -> String {
-    let death = match aftermath.death {
+    describe(aftermath.death, &aftermath.output)
+}
+
+pub fn describe(death: Option<Death>, output: &str) -> String {
+    let gave_up = matches!(death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(2)));
+    let death = match death {
         None => return "closed its channel to the judge; leave alone descriptors that you did not open".into(),
         Some(Death::Exit(status)) => format!("called exit({status}); return instead"),
         Some(Death::Signal(libc::SIGSEGV)) => "died of a segmentation fault (SIGSEGV); look for a bad pointer or index".into(),
@@ -26,8 +31,7 @@ pub fn describe_death(aftermath: &Aftermath) -> String {
         "Assertion `",
         "terminate called",
     ];
-    let gave_up = matches!(aftermath.death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(2)));
-    let mut lines = aftermath.output.lines().rev().filter(|_| gave_up);
+    let mut lines = output.lines().rev().filter(|_| gave_up);
     match lines.find_map(|line| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..])))
     {
         Some(reason) if reason.starts_with("panicked") => reason.chars().take(300).collect(),

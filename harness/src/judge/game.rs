@@ -33,6 +33,28 @@ pub struct Table<'a> {
 
 type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop)>;
 
+/// The other end of the channel: a player in its sandbox, or one that is being debugged.
+pub trait Opponent {
+    fn receive(&mut self) -> Result<Received>;
+    /// False if it has left a whole pipe of replies unread.
+    fn reply(&mut self, reply: i32) -> bool;
+    fn send_numbers(&mut self, numbers: &[i64]);
+}
+
+impl Opponent for Player<'_> {
+    fn receive(&mut self) -> Result<Received> {
+        Player::receive(self)
+    }
+
+    fn reply(&mut self, reply: i32) -> bool {
+        Player::reply(self, reply)
+    }
+
+    fn send_numbers(&mut self, numbers: &[i64]) {
+        Player::send_numbers(self, numbers);
+    }
+}
+
 /// Why the exchange of moves stopped.
 pub enum Stop {
     Decided(Ending),
@@ -192,7 +214,7 @@ impl Stop {
     }
 }
 
-fn exchange(player: &mut Player, referee: &mut Referee, role: Role) -> Result<Stop> {
+pub fn exchange(player: &mut impl Opponent, referee: &mut Referee, role: Role) -> Result<Stop> {
     let mut has_moved = false;
     let ending = loop {
         match player.receive()? {

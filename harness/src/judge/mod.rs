@@ -1,7 +1,9 @@
 //! Judging: one function from a [`Job`] to a [`Record`].
 
 mod auditor;
+mod autopsy;
 mod death;
+mod debug;
 mod game;
 mod job;
 mod plugin;
@@ -11,6 +13,7 @@ mod record;
 pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
+use self::autopsy::Autopsy;
 use self::game::Table;
 use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
@@ -79,6 +82,7 @@ impl Judge {
             self.build_and_play(
                 &job,
                 Trial::Games(Rounds::only(Secret::Adversary.into())),
+                &mut String::new(),
                 &|_| {},
             )?;
         }
@@ -122,7 +126,10 @@ impl Judge {
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
-        let record = self.build_and_play(job, trial, on_event).unwrap_or_else(Record::from);
+        let mut warnings = String::new();
+        let mut record =
+            self.build_and_play(job, trial, &mut warnings, on_event).unwrap_or_else(Record::from);
+        record.detail.warnings = warnings;
         Record { toolchain: self.toolchain(language).ok(), ..record }
     }
 
@@ -136,21 +143,41 @@ impl Judge {
         })
     }
 
+    /// `warnings` gets the compiler's, which may also explain a refusal.
     fn build_and_play(
         &self,
         job: &Job,
         trial: Trial,
+        warnings: &mut String,
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
-        let built = self.builder.build(&job.code, go_imports.as_deref())?;
+        let mut built = self.builder.build(&job.code, go_imports.as_deref())?;
+        built.refuse_sanitizers()?;
+        *warnings = std::mem::take(&mut built.warnings);
         let reads_clock = built.reads_clock;
         let program = built.into_program(play, function.as_deref())?;
+        let mut record = self.put_through(job, &program, reads_clock, trial, on_event)?;
+        let (builder, isolation) = (&self.builder, self.isolation);
+        Autopsy { builder, isolation, code: &job.code, program, limits: play.limits }
+            .add_lines(&mut record);
+        Ok(record)
+    }
+
+    fn put_through(
+        &self,
+        job: &Job,
+        program: &Program,
+        reads_clock: bool,
+        trial: Trial,
+        on_event: &dyn Fn(Event),
+    ) -> Result<Record, Refusal> {
+        let play = &job.terms.play;
         let rounds = match trial {
             Trial::Games(rounds) => rounds,
             Trial::Cases(cases) => {
                 return auditor::grade(
-                    Table::new(&program, play, None, self.isolation),
+                    Table::new(program, play, None, self.isolation),
                     cases,
                     on_event,
                 );
@@ -163,7 +190,7 @@ impl Judge {
         let mut launcher = referee.as_ref().map(launch).transpose()?;
         let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
         let new_table = || {
-            Table::new(&program, play, referee.as_ref().map(|referee| referee as _), self.isolation)
+            Table::new(program, play, referee.as_ref().map(|referee| referee as _), self.isolation)
         };
 
         let (mut table, mut tally) = (new_table(), Tally::new(play, rounds.upcoming()));

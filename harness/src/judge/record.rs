@@ -35,6 +35,9 @@ pub struct Detail {
     pub strangest: Option<Game>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_loss: Option<Game>,
+    /// The compiler's. They come before any game, and so give no secret away.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub warnings: String,
 }
 
 /// The only figures that differ between two runs.
@@ -78,7 +81,7 @@ impl Record {
         Record {
             summary,
             witness,
-            detail: Detail { games, tree, strangest, public_loss },
+            detail: Detail { games, tree, strangest, public_loss, warnings: String::new() },
             toolchain: None,
         }
     }

@@ -49,6 +49,10 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         writeln!(out, "{}: {}", text::line(&problem.title), words::rules_in_brief(problem))?;
     }
     writeln!(out, "\n{}", text::block(message.clone().unwrap_or_else(|| words::verdict(score))))?;
+    if !review.warnings.is_empty() {
+        heading(out, "The compiler's warnings")?;
+        writeln!(out, "{}", indented(&review.warnings, SHOWN_LINES))?;
+    }
     if !has_played {
         return Ok(());
     }

@@ -32,6 +32,8 @@ pub struct Outcome<'a> {
 pub struct Review<'a> {
     pub outcome: Outcome<'a>,
     pub detail: Detail,
+    /// The compiler's.
+    pub warnings: String,
     /// The command that plays the witness again.
     pub replay: Option<String>,
 }
@@ -82,7 +84,8 @@ impl<'a> Review<'a> {
     /// For `check`, whose user has the contest file anyway.
     pub fn in_full(outcome: Outcome<'a>, detail: Detail, options: &[String]) -> Review<'a> {
         let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
-        Review { outcome, detail, replay }
+        let warnings = with_name(&detail.warnings, outcome.file);
+        Review { outcome, detail, warnings, replay }
     }
 
     /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
@@ -93,6 +96,7 @@ impl<'a> Review<'a> {
         let mut outcome = Outcome::load(counted, store)?;
         let mut detail =
             graded.stored_as().map(|job| store.detail(job)).transpose()?.unwrap_or_default();
+        let warnings = with_name(&detail.warnings, file);
         if *verdict == Verdict::JudgeError {
             // Its text is about the judge's machine, and is for the organizer.
             let cure = "The file is kept, and will be judged again.";
@@ -110,7 +114,7 @@ impl<'a> Review<'a> {
             .witness
             .as_ref()
             .map(|game| replay_command(game, &own_options(graded, score.problem)));
-        Ok(Review { outcome, detail, replay })
+        Ok(Review { outcome, detail, warnings, replay })
     }
 }
 

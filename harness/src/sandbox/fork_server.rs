@@ -7,14 +7,13 @@ use std::io::{self, IoSliceMut};
 use std::mem::{self, MaybeUninit};
 use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
 
-use libloading::os::unix::{Library, RTLD_NOW};
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
 use serde::{Deserialize, Serialize};
 
 use super::channel::tag;
 use super::player_filter::PlayerFilter;
-use super::{environment, host, last_words, warm_pages};
+use super::{environment, host, last_words, trace, warm_pages};
 use crate::rules::{Range, Role};
 
 pub const SUBCOMMAND: &str = "__launcher";
@@ -118,21 +117,21 @@ fn prepare(setup: &Setup) -> io::Result<()> {
     // SAFETY: this process has one thread.
     unsafe { std::env::remove_var(environment::TUNABLES) };
     last_words::install();
+    if std::env::var_os(trace::VARIABLE).is_some() {
+        // SAFETY: as above.
+        unsafe { std::env::remove_var(trace::VARIABLE) };
+        trace::install();
+    }
     // Before the preloading: libstdc++ has more pages than are worth copying.
     warm_pages::choose();
-    // SAFETY: the attributes are initialized before use, and the libraries are the system's own.
+    // SAFETY: the attributes are initialized before use.
     unsafe {
         let mut attributes = MaybeUninit::uninit();
         libc::pthread_attr_init(attributes.as_mut_ptr());
         libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), THREAD_STACK);
         pthread_setattr_default_np(attributes.as_ptr());
-        for name in &setup.preload {
-            // One that is missing will be the player's load error.
-            let Ok(library) = Library::open(Some(name.as_str()), RTLD_NOW) else { continue };
-            let _ = last_words::adopt_cpp_streams(&library);
-            mem::forget(library);
-        }
     }
+    last_words::preload(&setup.preload);
     Ok(())
 }
 

@@ -20,7 +20,7 @@ use crate::rules::{KEPT_SENTENCE, Range, Role};
 pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
 
 /// Deep binding keeps a contestant's own `step` or `random` from becoming the C library's.
-const BINDING: i32 = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
+pub const BINDING: i32 = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
 
 #[repr(C)]
 struct GameWithRules(GjGame, GjRules);
@@ -28,6 +28,7 @@ struct GameWithRules(GjGame, GjRules);
 /// Copies on the launcher's heap, which a player has mapped already.
 pub struct Names {
     program: CString,
+    binding: i32,
     solve: CString,
     start: CString,
     next: CString,
@@ -35,9 +36,13 @@ pub struct Names {
 
 impl Names {
     pub fn new() -> Names {
-        let [program, solve, start, next] =
-            [PROGRAM, abi::SOLVE, abi::GUESSER_START, abi::GUESSER_NEXT].map(CString::from);
-        Names { program, solve, start, next }
+        Names::of(PROGRAM.into(), BINDING)
+    }
+
+    pub fn of(program: CString, binding: i32) -> Names {
+        let [solve, start, next] =
+            [abi::SOLVE, abi::GUESSER_START, abi::GUESSER_NEXT].map(CString::from);
+        Names { program, binding, solve, start, next }
     }
 }
 
@@ -49,7 +54,7 @@ pub fn play(setup: &Setup, names: &Names) -> ! {
     // SAFETY: from here on the submission runs, and may do anything to this process. That is what
     // the process is for. A failed `dlopen` leaves a message, and any other handle is a library's.
     let cause = unsafe {
-        let handle = libc::dlopen(names.program.as_ptr(), BINDING);
+        let handle = libc::dlopen(names.program.as_ptr(), names.binding);
         if handle.is_null() {
             CStr::from_ptr(libc::dlerror()).to_string_lossy().into_owned()
         } else {
@@ -59,7 +64,7 @@ pub fn play(setup: &Setup, names: &Names) -> ! {
             error.source().unwrap_or(&error).to_string()
         }
     };
-    let path = PROGRAM.to_string_lossy();
+    let path = names.program.to_string_lossy();
     end(
         tag::LOAD_FAILED,
         cause.replace(&format!("{path}: "), "").replace(&*path, "the library").as_bytes(),

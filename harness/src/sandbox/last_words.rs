@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{mem, ptr};
 
-use libloading::os::unix::Library;
+use libloading::os::unix::{Library, RTLD_NOW};
 use rustix::process::{Resource, getrlimit};
 
 use super::channel::tag;
@@ -32,6 +32,7 @@ static STACK_END: AtomicUsize = AtomicUsize::new(0);
 #[repr(C, align(16))]
 pub struct Landing([usize; 32]);
 
+type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
 type Method = unsafe extern "C" fn(*mut u8);
 
 /// C++'s `flush`, and the address of `cout`.
@@ -42,18 +43,30 @@ pub fn install() {
     let size = getrlimit(Resource::Stack).current.unwrap_or(u64::MAX) as usize;
     let here = (&raw const size).addr();
     STACK_END.store((here + STACK_HEADROOM).saturating_sub(size), Ordering::Relaxed);
-    // SAFETY: the stack is never freed, and the handler has the signature that SA_SIGINFO asks for.
+    buffer_by_line();
+    // SAFETY: the stack is never freed.
     unsafe {
-        libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0);
         let stack = libc::stack_t {
             ss_sp: libc::malloc(HANDLER_STACK),
             ss_flags: 0,
             ss_size: HANDLER_STACK,
         };
         libc::sigaltstack(&stack, ptr::null_mut());
+    }
+    handle_fatal_signals(on_fatal_signal, libc::SA_RESETHAND);
+}
+
+pub fn buffer_by_line() {
+    // SAFETY: `stdout` is the C library's own stream, which nothing has used yet.
+    unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
+}
+
+pub fn handle_fatal_signals(handler: Handler, flags: c_int) {
+    // SAFETY: the handler has the signature that SA_SIGINFO asks for.
+    unsafe {
         let mut action: libc::sigaction = mem::zeroed();
-        action.sa_sigaction = on_fatal_signal as *const () as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;
+        action.sa_sigaction = handler as usize;
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | flags;
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL] {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
@@ -79,8 +92,19 @@ pub unsafe fn catch_thread_exit(landing: *mut Landing) {
     }
 }
 
+/// Loads libraries of the system's own. One that is missing will be the player's load error.
+pub fn preload(names: &[String]) {
+    for name in names {
+        // SAFETY: the library is trusted, and never unloaded.
+        if let Ok(library) = unsafe { Library::open(Some(name.as_str()), RTLD_NOW) } {
+            let _ = adopt_cpp_streams(&library);
+            mem::forget(library);
+        }
+    }
+}
+
 /// Sets C++'s streams up once for all games, if `library` has them, and notes how to flush them.
-pub fn adopt_cpp_streams(library: &Library) -> Result<(), libloading::Error> {
+fn adopt_cpp_streams(library: &Library) -> Result<(), libloading::Error> {
     // SAFETY: these are libstdc++'s `ios_base::Init::Init()`, `ostream::flush()` and `cout`.
     unsafe {
         library.get::<Method>(c"_ZNSt8ios_base4InitC1Ev")?(&mut 0);
@@ -120,15 +144,19 @@ extern "C" fn on_fatal_signal(signal: c_int, _: *mut libc::siginfo_t, context: *
     }
     // SAFETY: the kernel passes a context; the other calls take no pointers.
     unsafe {
-        let on_main_thread = libc::gettid() == libc::getpid();
-        let overflowed = stack_pointer(&*context.cast()) < STACK_END.load(Ordering::Relaxed);
-        if signal == libc::SIGSEGV && on_main_thread && overflowed {
+        if is_overflow(signal, &*context.cast()) {
             host::end(tag::OUT_OF_MEMORY, b"overflowed its stack");
         }
         flush_all_output();
         libc::signal(signal, libc::SIG_DFL);
         libc::raise(signal);
     }
+}
+
+pub fn is_overflow(signal: c_int, context: &libc::ucontext_t) -> bool {
+    signal == libc::SIGSEGV
+        && rustix::thread::gettid() == rustix::process::getpid()
+        && stack_pointer(context) < STACK_END.load(Ordering::Relaxed)
 }
 
 #[cfg(target_arch = "x86_64")]

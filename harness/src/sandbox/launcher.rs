@@ -5,10 +5,12 @@ use std::mem::{self, MaybeUninit};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::process::Resource;
 
 use super::confine::{Policy, confine};
 use super::core_pin::CorePin;
@@ -17,12 +19,9 @@ use super::fork_server::{self, Exit};
 use super::memory_file::{self, Capture};
 use super::syscalls::Profile;
 use super::watch::Watch;
-use super::{Interpreter, Isolation, Setup, environment, rlimits};
+use super::{Interpreter, Isolation, Setup, environment, rlimits, trace};
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Limits;
-
-/// Still this program if its file is replaced while it runs.
-const THIS_PROGRAM: &str = "/proc/self/exe";
 
 /// A submission, ready to play.
 pub struct Program {
@@ -50,10 +49,29 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start(program: &Program, limits: &Limits, isolation: Isolation) -> Result<Launcher> {
+        Launcher::start_with(program, limits, isolation, None)
+    }
+
+    /// Its players say where they die. Python's do so when their calls are `depth` deep.
+    pub fn tracing(
+        program: &Program,
+        limits: &Limits,
+        isolation: Isolation,
+        depth: u64,
+    ) -> Result<Launcher> {
+        Launcher::start_with(program, limits, isolation, Some(depth))
+    }
+
+    fn start_with(
+        program: &Program,
+        limits: &Limits,
+        isolation: Isolation,
+        depth: Option<u64>,
+    ) -> Result<Launcher> {
         let confined = isolation == Isolation::Confined;
         let (mut command, profile, readable) = match &program.runtime {
             Runtime::Native => {
-                (native_launcher(program, confined), Profile::Library, vec![THIS_PROGRAM.into()])
+                (native_launcher(program, confined), Profile::Library, vec![this_program()])
             }
             Runtime::Python { interpreter, function } => (
                 interpreter.launcher(&program.setup, function.as_deref(), confined),
@@ -61,8 +79,11 @@ impl Launcher {
                 interpreter.files.clone(),
             ),
         };
+        command.envs(depth.map(|depth| (trace::VARIABLE, depth.to_string())));
         let files = Access { readable, writable: Vec::new() };
-        let policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
+        let mut policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
+        // Valgrind keeps descriptors of its own, and refuses a limit on them.
+        policy.limits.retain(|&(resource, _)| resource != Resource::Nofile || !under_valgrind());
         confine(&mut command, policy, isolation)?;
         Launcher::spawn(command, &program.code, limits).cannot("start the launcher")
     }
@@ -119,9 +140,22 @@ impl Drop for Launcher {
     }
 }
 
+fn under_valgrind() -> bool {
+    std::env::var("LD_PRELOAD").is_ok_and(|list| list.contains("vgpreload"))
+}
+
+/// The link is still this program if its file is replaced while it runs. Under valgrind it leads
+/// to valgrind, which only pretends otherwise to those who read it.
+fn this_program() -> PathBuf {
+    under_valgrind()
+        .then(std::env::current_exe)
+        .and_then(Result::ok)
+        .unwrap_or("/proc/self/exe".into())
+}
+
 /// A command that starts this binary as one of the sandbox's own processes.
 pub(super) fn internal_command(subcommand: &str) -> Command {
-    let mut command = Command::new(THIS_PROGRAM);
+    let mut command = Command::new(this_program());
     command.env_clear().arg0("guessjudge").arg(subcommand);
     command
 }

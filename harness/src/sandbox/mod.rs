@@ -17,6 +17,8 @@
 //!   submission ([`host`]) and speaks [`channel`] frames. It prints into an in-memory file.
 //!
 //! An organizer's referee plugin runs as a player does, under a launcher of its own.
+//! In a game that is played again to find a line, the player sends a [`trace`] as it dies.
+//! Only a [`debuggee`], the user's own file, runs with no launcher and no watch.
 //! Compilers are confined too, and a **keeper** ends them if the judge dies ([`tool`]).
 #![allow(unsafe_code)]
 
@@ -24,6 +26,7 @@ mod census;
 mod channel;
 mod confine;
 mod core_pin;
+mod debuggee;
 mod environment;
 mod files;
 mod fork_server;
@@ -38,12 +41,14 @@ mod python;
 mod rlimits;
 mod syscalls;
 mod tool;
+mod trace;
 mod warm_pages;
 mod watch;
 
 pub use census::MAX_THREADS;
 pub use channel::{Message, Received};
 pub use confine::{Isolation, check_kernel};
+pub use debuggee::{DebugChannel, Debuggee, restart_with};
 pub use fork_server::{Part, Setup};
 pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};
@@ -51,6 +56,7 @@ pub use player::{Aftermath, Death, Player};
 pub use python::Interpreter;
 pub use rlimits::check_headroom;
 pub use tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
+pub use trace::Trace;
 pub use watch::{Breach, Budget};
 
 /// Runs before `main`. Under `main`, Rust would catch a player's uncaught C++ exception, and C++

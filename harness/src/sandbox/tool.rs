@@ -5,10 +5,11 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{self, Pid, PidfdFlags, Resource, Signal};
+use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
 use super::Isolation;
 use super::confine::{Policy, confine};
@@ -84,6 +85,8 @@ pub fn run_tool(
 pub fn ask_tool(command: &mut Command) -> io::Result<String> {
     let (output, errors) = (Capture::new()?, Capture::new()?);
     command.stdout(output.0.try_clone()?).stderr(errors.0.try_clone()?);
+    // It may hold a sanitizer, which would find the tool's own leaks.
+    command.env_remove("LD_PRELOAD");
     let limits = ToolLimits { time: QUESTION_TIME, memory: u64::MAX, written: u64::MAX };
     match Group::spawn(command)?.supervise(limits, || 0)? {
         (status, _) if status.success() => Ok(output.read()?.1),
@@ -124,14 +127,15 @@ impl Group {
     ) -> io::Result<(ExitStatus, Option<ToolBreach>)> {
         let group = Pid::from_child(&self.keeper);
         let tool = self.tool.as_mut().expect("a group is made with its tool");
-        let ended = process::pidfd_open(Pid::from_child(tool), PidfdFlags::empty())?;
-        let period = Timespec { tv_sec: 0, tv_nsec: PERIOD.subsec_nanos().into() };
+        // A thread, since valgrind knows no pidfd. It leaves the tool to be reaped below.
+        let ((alive, ended), pid) = (mpsc::channel::<()>(), Pid::from_child(tool));
+        let waiter = thread::Builder::new().spawn(move || {
+            let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+            let _ = rustix::io::retry_on_intr(|| process::waitid(WaitId::Pid(pid), options));
+            drop(alive);
+        })?;
         let (mut asleep, mut cpu_before, mut breach) = (Duration::ZERO, Duration::ZERO, None);
-        while breach.is_none()
-            && rustix::io::retry_on_intr(|| {
-                poll(&mut [PollFd::new(&ended, PollFlags::IN)], Some(&period))
-            })? == 0
-        {
+        while breach.is_none() && ended.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
             let tasks = Task::in_group(group);
             let cpu: Duration = tasks.iter().map(|task| task.cpu).sum();
             if cpu == cpu_before && !tasks.iter().any(|task| task.busy) {
@@ -147,6 +151,7 @@ impl Group {
             };
         }
         process::kill_process_group(group, Signal::KILL)?;
+        let _ = waiter.join();
         Ok((tool.wait()?, breach))
     }
 }

@@ -9,6 +9,7 @@ mod classics;
 mod cluster;
 mod contest_file;
 mod credentials;
+mod debugging;
 mod downloads;
 mod export;
 mod feedback;

@@ -10,7 +10,6 @@ import ast
 import marshal
 import sys
 import types
-import warnings
 from importlib.util import decode_source
 
 GENERATOR_FLAG = 0x20
@@ -50,7 +49,6 @@ def encoding_advice(source: bytes) -> str:
 
 
 def main(name: str, output: str) -> None:
-    warnings.simplefilter("ignore")
     with open(name, "rb") as file:
         source = file.read()
     try:

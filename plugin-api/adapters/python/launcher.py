@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
 MIN, MAX, SEED, _kind, LIES, TOO_HIGH_LIMIT = map(int, _numbers.split())
 KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
+# The depth at which a game that is played again stops a recursion, and a source to debug.
+TRACE_DEPTH = int(os.environ.pop("GUESSJUDGE_TRACE", "0"))
+DEBUG_FILE = os.environ.pop("GUESSJUDGE_DEBUG", "")
 CONTROL, MOVES, REPLIES, PROGRAM, OUTPUT = 1, 3, 4, 5, 6
 CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
 LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING, NOTE = b"L", b"X", b"M", b"U", b"N"
@@ -33,6 +36,7 @@ PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 2
 RLIMIT_STACK = 3
 GENERATOR_FLAG = 0x20
 SHOWN_FRAMES = 20
+DEBUG_DEPTH = 1_000_000
 GENERATOR_FORM = (
     "A guesser is `def guess_generator(min_value, max_value)`, with `reply = yield guess` in it. "
     "The judge itself drives the generator with `send`."
@@ -210,7 +214,7 @@ def play_auditor(audit: Any) -> NoReturn:
 
     def output_size() -> int:
         stdout.flush()
-        return os.fstat(1).st_size
+        return 0 if DEBUG_FILE else os.fstat(1).st_size  # A debugger prints too.
 
     before = output_size()
     returned = audit(guess_generator, low, high, secret)
@@ -238,6 +242,9 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
         if step.tb_frame.f_code.co_filename == file_name:
             frames.append((step.tb_lineno or 0, step.tb_frame.f_code.co_name))
         step = step.tb_next
+    if TRACE_DEPTH:
+        innermost = frames[-100:] if isinstance(error, RecursionError) else []
+        end(CRASHED, " ".join(str(number) for number, _ in innermost))
     text = "Traceback (most recent call last):\n"
     if len(frames) > SHOWN_FRAMES:
         text += f"  [{len(frames) - SHOWN_FRAMES} earlier calls]\n"
@@ -255,10 +262,21 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
     end(OUT_OF_MEMORY if isinstance(error, MemoryError) else CRASHED, f"raised {summary}{place}")
 
 
-def play(module: ModuleType) -> NoReturn:
+def load() -> Any:
+    """The source's lines, and its code."""
+    if DEBUG_FILE:
+        with open(DEBUG_FILE, "rb") as file:
+            source = file.read()
+        lines = [line.decode(errors="replace") for line in source.splitlines()]
+        return lines, compile(source, DEBUG_FILE, "exec", dont_inherit=True)
     program = os.open(f"/proc/self/fd/{PROGRAM}", os.O_RDONLY)
-    lines, code = marshal.loads(read(program, os.fstat(program).st_size))
+    loaded = marshal.loads(read(program, os.fstat(program).st_size))
     os.close(program)
+    return loaded
+
+
+def play(module: ModuleType) -> NoReturn:
+    lines, code = load()
     send(READY, time.process_time_ns().to_bytes(8, "little"))
     try:
         module.__file__ = code.co_filename
@@ -308,7 +326,7 @@ def keep_maps_private() -> None:
 
 
 def prepare() -> ModuleType:
-    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+    prctl(PR_SET_DUMPABLE, int(bool(DEBUG_FILE)), 0, 0, 0)
     del sys.path[0], sys.argv[1:]
     for name in PRELOAD:
         __import__(name)
@@ -316,6 +334,9 @@ def prepare() -> ModuleType:
     sys.stderr = stdout  # They are one file, so one flush keeps both, and in order.
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would add these.
     sys.setrecursionlimit(2**30)  # The memory limit is the limit.
+    if TRACE_DEPTH or DEBUG_FILE:  # With no memory limit, something must end an endless one.
+        sys.setrecursionlimit(TRACE_DEPTH or DEBUG_DEPTH)
+        vars(sys).update(setrecursionlimit=lambda limit: None)
     declare_stack()
     _thread.stack_size(8 << 20)
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)  # The output limit must stop the player.
@@ -374,4 +395,6 @@ def serve() -> None:
         os.set_blocking(0, True)  # Or this flag could carry a note to the next game.
 
 
+if DEBUG_FILE:
+    play(prepare())
 serve()

@@ -1,0 +1,119 @@
+//! One game of the user's own file, for a debugger to follow.
+
+use std::path::Path;
+
+use super::auditor::observe;
+use super::death::describe;
+use super::game::{Opponent, Stop, exchange};
+use super::plugin::RefereeProcess;
+use super::{Job, Judge, Record, Usage};
+use crate::build::{DebugFile, explain_load_failure};
+use crate::error::Result;
+use crate::rules::{Case, Counts, Ending, Game, Limits, Play, Referee, Scenario, Totals, Verdict};
+use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
+use crate::submission::Refusal;
+
+/// The usual stack at least, whatever the contest allows.
+const LEAST_STACK: u64 = 8 << 20;
+
+/// Tells each move as it is made, since a crash of a library leaves nobody to tell it afterwards.
+struct Session<'a> {
+    debuggee: Debuggee,
+    program: Program,
+    guess: i64,
+    on_move: &'a dyn Fn(i64, i32),
+    _file: DebugFile,
+}
+
+impl Judge {
+    /// `path` is where the job's code lies. `on_move` hears each guess and its reply.
+    pub fn debug_game(
+        &self,
+        job: &Job,
+        path: &Path,
+        scenario: Scenario,
+        on_move: &dyn Fn(i64, i32),
+    ) -> Record {
+        let play = &job.terms.play;
+        // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
+        record(|| {
+            let build = |code| self.build_referee(code, play);
+            let plugin = job.referee.as_deref().map(build).transpose()?;
+            let mut session = self.start_session(job, path, on_move)?;
+            let launch =
+                |plugin| Launcher::start(plugin, &RefereeProcess::limits(), self.isolation);
+            let mut launcher = plugin.as_ref().map(launch).transpose()?;
+            let plugin = launcher.as_mut().map(RefereeProcess::start).transpose()?;
+            let mut referee = Referee::new(play, scenario, plugin.as_ref().map(|it| it as _), 0);
+            let stop = exchange(&mut session, &mut referee, play.role)?;
+            Ok(referee.into_game(session.ending(stop)?))
+        })
+    }
+
+    pub fn debug_case(&self, job: &Job, path: &Path, case: Case) -> Record {
+        record(|| {
+            let mut session = self.start_session(job, path, &|_, _| {})?;
+            let (conduct, stop) = observe(&mut session, &case)?;
+            Ok(case.into_game(session.ending(stop)?, conduct, String::new()))
+        })
+    }
+
+    fn start_session<'a>(
+        &self,
+        job: &Job,
+        path: &Path,
+        on_move: &'a dyn Fn(i64, i32),
+    ) -> Result<Session<'a>, Refusal> {
+        let play @ Play { limits: Limits { memory, .. }, .. } = &job.terms.play;
+        let channel = DebugChannel::open()?;
+        let (built, file) = self.builder.build_to_debug(&job.code, path)?;
+        let program = built.into_program(play, job.terms.function.as_deref())?;
+        file.sanitizer.iter().try_for_each(|runtime| sandbox::restart_with(runtime))?;
+        let debuggee = Debuggee::start(channel, &program, &file.path, LEAST_STACK.max(*memory))?;
+        Ok(Session { debuggee, program, guess: 0, on_move, _file: file })
+    }
+}
+
+fn record(play: impl FnOnce() -> Result<Game, Refusal>) -> Record {
+    play().map_or_else(Record::from, |game| {
+        let counts = Counts { games: 1, lost: (!game.verdict.is_ok()).into(), ..Counts::default() };
+        Record::of_games(
+            Totals { counts, witness: Some(game), ..Totals::default() },
+            Usage::default(),
+        )
+    })
+}
+
+impl Session<'_> {
+    fn ending(&mut self, stop: Stop) -> Result<Ending, Refusal> {
+        match (stop, &self.program.runtime) {
+            (Stop::Decided(ending), _) => Ok(ending),
+            (Stop::Closed, _) => {
+                Ok(Ending::lost(Verdict::Crash, describe(self.debuggee.death(), "")))
+            }
+            (Stop::LoadFailed(said), Runtime::Native) => Err(explain_load_failure(&said)),
+            (Stop::LoadFailed(said), Runtime::Python { .. }) => Err(Refusal::load(said)),
+        }
+    }
+}
+
+impl Opponent for Session<'_> {
+    fn receive(&mut self) -> Result<Received> {
+        let received = self.debuggee.receive()?;
+        if let Received::Message(Message::Guess(guess)) = received {
+            self.guess = guess;
+        }
+        Ok(received)
+    }
+
+    fn reply(&mut self, reply: i32) -> bool {
+        (self.on_move)(self.guess, reply);
+        self.debuggee.send(&reply.to_le_bytes());
+        true
+    }
+
+    fn send_numbers(&mut self, numbers: &[i64]) {
+        self.debuggee
+            .send(&numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>());
+    }
+}
