@@ -20,6 +20,7 @@ from types import FunctionType, ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
@@ -230,7 +231,7 @@ def play_auditor(audit: Any) -> NoReturn:
     end(FINISHED)
 
 
-PLAY = globals()[f"play_{ROLE}"]
+PLAY: Callable[[Any], NoReturn] = globals()[f"play_{ROLE}"]
 
 
 def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
