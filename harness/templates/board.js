@@ -4,8 +4,16 @@
   if (!search) return;
   let order = null;
 
+  // Letters that do not come apart into a plain one and a mark, and those that keyboards type differently.
+  const LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", þ: "th", ß: "ss", æ: "ae", œ: "oe", ي: "ی", ى: "ی", ك: "ک", ـ: "" };
+  const digit = (character) => character.charCodeAt(0) % 16;
   const fold = (text) =>
-    text.normalize("NFKD").replace(/[\p{M}\p{Cf}]/gu, "").toLowerCase().replace(/[يى]/g, "ی").replace(/ك/g, "ک").trim();
+    text
+      .toLowerCase()
+      .normalize("NFKD")
+      .replace(/[\p{M}\p{Cf}'‘’ʼ`]/gu, "")
+      .replace(/[٠-٩۰-۹]/g, digit)
+      .replace(/./g, (letter) => LETTERS[letter] ?? letter);
 
   function compare(one, other) {
     const [a, b] = [one, other].map((row) => row.cells[order.column].dataset.sort);
@@ -16,7 +24,12 @@
   function arrange() {
     const table = document.querySelector(".board");
     const rows = [...table.tBodies[0].rows];
-    for (const row of rows) row.hidden = !fold(row.dataset.team).includes(fold(search.value));
+    // Words match in any order, and spaces within a name do not matter.
+    const words = fold(search.value).split(/\s+/).filter(Boolean);
+    for (const row of rows) {
+      const name = words.length ? fold(row.dataset.team).replace(/\s/g, "") : "";
+      row.hidden = !words.every((word) => name.includes(word));
+    }
     document.getElementById("no-match").hidden = !rows.length || rows.some((row) => !row.hidden);
     if (!order) return;
     rows.sort((a, b) => compare(a, b) || a.cells[0].dataset.sort - b.cells[0].dataset.sort);
@@ -45,5 +58,7 @@
   search.hidden = false;
   search.addEventListener("input", arrange);
   document.addEventListener("refreshed", enhance);
+  // After Back, the browser fills the box in again only when the page has loaded.
+  addEventListener("pageshow", () => setTimeout(arrange));
   enhance();
 })();
