@@ -1,6 +1,7 @@
 //! Grades an auditor, one case to a process.
 
-use super::game::{Opponent, Stop, Table};
+use super::ending::Stop;
+use super::game::{Opponent, Table};
 use super::{Event, Record, Usage};
 use crate::error::Result;
 use crate::rules::{Case, Conduct, Counts, Groups, Totals};

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::auditor::observe;
 use super::death::describe;
-use super::game::{Opponent, Stop, exchange};
+use super::ending::Stop;
+use super::game::{Opponent, exchange};
 use super::plugin::RefereeProcess;
 use super::{Job, Judge, Record, Usage};
 use crate::build::{DebugFile, explain_load_failure};

@@ -1,17 +1,14 @@
-//! One game: carries moves between a player and the referee, and names how it ended.
+//! One game: carries moves between a player and the referee.
 
 use std::time::Duration;
 
-use super::death::describe_death;
-use crate::build::explain_load_failure;
+use super::ending::{Stop, passed_limit};
 use crate::error::{Error, Result};
-use crate::rules::{Ending, Game, Limits, Play, Plugin, Referee, Role, Scenario, Verdict};
+use crate::rules::{Ending, Game, Limits, Play, Plugin, Referee, Role, Scenario};
 use crate::sandbox::{
-    Aftermath, Breach, Budget, Isolation, Launcher, MAX_THREADS, Message, Player, Program,
-    Received, Runtime, check_headroom,
+    Aftermath, Budget, Isolation, Launcher, Message, Player, Program, Received, check_headroom,
 };
 use crate::submission::Refusal;
-use crate::text;
 
 /// How often one game is tried when the machine, not the player, ends it.
 const ATTEMPTS: usize = 4;
@@ -53,13 +50,6 @@ impl Opponent for Player<'_> {
     fn send_numbers(&mut self, numbers: &[i64]) {
         Player::send_numbers(self, numbers);
     }
-}
-
-/// Why the exchange of moves stopped.
-pub enum Stop {
-    Decided(Ending),
-    LoadFailed(String),
-    Closed,
 }
 
 impl<'a> Table<'a> {
@@ -116,16 +106,9 @@ impl<'a> Table<'a> {
                 Err(_) => self.launcher = None,
             }
         };
-        let ending = match (self.passed_limit(&aftermath), stop) {
-            (Some(ending), _) | (None, Stop::Decided(ending)) => ending,
-            (None, Stop::Closed) => Ending::lost(Verdict::Crash, describe_death(&aftermath)),
-            (None, Stop::LoadFailed(said)) if self.first_game => match self.program.runtime {
-                Runtime::Native => return Err(explain_load_failure(&said)),
-                Runtime::Python { .. } => return Err(Refusal::load(said)),
-            },
-            (None, Stop::LoadFailed(said)) => {
-                Ending::lost(Verdict::Crash, format!("failed to load: {said}"))
-            }
+        let ending = match passed_limit(&self.play.limits, self.budget(), &aftermath) {
+            Some(ending) => ending,
+            None => stop.into_ending(&aftermath, &self.program.runtime, self.first_game)?,
         };
         self.first_game = false;
         self.cpu += aftermath.cpu;
@@ -154,63 +137,6 @@ impl<'a> Table<'a> {
             memory,
             for_each_move: false,
         }
-    }
-
-    /// The player stands still after its last move, so any limit that it passed came before that.
-    fn passed_limit(&self, aftermath: &Aftermath) -> Option<Ending> {
-        let Limits { time, total_time, memory, output, .. } = self.play.limits;
-        let exceeded = |budget, factor| match budget == time * factor {
-            true => format!("more than {:?} in one game", time * factor),
-            false => format!("more than {:?} over all games", total_time * factor),
-        };
-        let (verdict, message) = match aftermath.breach {
-            Some(Breach::Memory) => (
-                Verdict::MemoryLimit,
-                format!(
-                    "used more than {} of memory, its stack included; look for endless recursion, or data that keeps growing",
-                    text::bytes(memory)
-                ),
-            ),
-            Some(Breach::Threads) => {
-                (Verdict::MemoryLimit, format!("kept more than {MAX_THREADS} threads at once"))
-            }
-            _ if aftermath.output_size > output => (
-                Verdict::OutputLimit,
-                format!("printed more than {} in one game", text::bytes(output)),
-            ),
-            Some(Breach::Cpu) => {
-                (Verdict::TimeLimit, format!("computed for {}", exceeded(self.budget().cpu, 1)))
-            }
-            Some(Breach::Clock) => (
-                Verdict::IdleLimit,
-                format!(
-                    "slept or waited, taking {}",
-                    exceeded(self.budget().clock, Limits::CLOCK_FACTOR)
-                ),
-            ),
-            None => return None,
-        };
-        Some(Ending::lost(verdict, message))
-    }
-}
-
-impl Stop {
-    /// For what is no move. `has_moved` tells a failure to load from a forged one.
-    pub fn at(received: Received, has_moved: bool) -> Stop {
-        Stop::Decided(match received {
-            Received::Closed => return Stop::Closed,
-            Received::Message(Message::LoadFailed(said)) if !has_moved => {
-                return Stop::LoadFailed(said);
-            }
-            Received::Message(Message::Crashed(said)) => Ending::lost(Verdict::Crash, said),
-            Received::Message(Message::OutOfMemory(said)) => {
-                Ending::lost(Verdict::MemoryLimit, said)
-            }
-            _ => Ending::lost(
-                Verdict::Crash,
-                "wrote to the judge's channel; print to stdout or stderr only",
-            ),
-        })
     }
 }
 

@@ -4,6 +4,7 @@ mod auditor;
 mod autopsy;
 mod death;
 mod debug;
+mod ending;
 mod game;
 mod job;
 mod plugin;

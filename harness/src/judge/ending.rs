@@ -1,0 +1,88 @@
+//! Gives a verdict and its words to a game that the referee did not end.
+
+use super::death::describe_death;
+use crate::build::explain_load_failure;
+use crate::rules::{Ending, Limits, Verdict};
+use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
+use crate::submission::Refusal;
+use crate::text;
+
+/// Why the exchange of moves stopped.
+pub enum Stop {
+    Decided(Ending),
+    LoadFailed(String),
+    Closed,
+}
+
+impl Stop {
+    /// For what is no move. `has_moved` tells a failure to load from a forged one.
+    pub fn at(received: Received, has_moved: bool) -> Stop {
+        Stop::Decided(match received {
+            Received::Closed => return Stop::Closed,
+            Received::Message(Message::LoadFailed(said)) if !has_moved => {
+                return Stop::LoadFailed(said);
+            }
+            Received::Message(Message::Crashed(said)) => Ending::lost(Verdict::Crash, said),
+            Received::Message(Message::OutOfMemory(said)) => {
+                Ending::lost(Verdict::MemoryLimit, said)
+            }
+            _ => Ending::lost(
+                Verdict::Crash,
+                "wrote to the judge's channel; print to stdout or stderr only",
+            ),
+        })
+    }
+
+    /// A failure to load in the first game is the file's, and in a later one that game's.
+    pub fn into_ending(
+        self,
+        aftermath: &Aftermath,
+        runtime: &Runtime,
+        is_first_game: bool,
+    ) -> Result<Ending, Refusal> {
+        match self {
+            Stop::Decided(ending) => Ok(ending),
+            Stop::Closed => Ok(Ending::lost(Verdict::Crash, describe_death(aftermath))),
+            Stop::LoadFailed(said) if is_first_game => Err(match runtime {
+                Runtime::Native => explain_load_failure(&said),
+                Runtime::Python { .. } => Refusal::load(said),
+            }),
+            Stop::LoadFailed(said) => {
+                Ok(Ending::lost(Verdict::Crash, format!("failed to load: {said}")))
+            }
+        }
+    }
+}
+
+/// The player stands still after its last move, so any limit that it passed came before that.
+pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> Option<Ending> {
+    let Limits { time, total_time, memory, output, .. } = *limits;
+    let exceeded = |budget, factor| match budget == time * factor {
+        true => format!("more than {:?} in one game", time * factor),
+        false => format!("more than {:?} over all games", total_time * factor),
+    };
+    let (verdict, message) = match aftermath.breach {
+        Some(Breach::Memory) => (
+            Verdict::MemoryLimit,
+            format!(
+                "used more than {} of memory, its stack included; look for endless recursion, or data that keeps growing",
+                text::bytes(memory)
+            ),
+        ),
+        Some(Breach::Threads) => {
+            (Verdict::MemoryLimit, format!("kept more than {MAX_THREADS} threads at once"))
+        }
+        _ if aftermath.output_size > output => {
+            (Verdict::OutputLimit, format!("printed more than {} in one game", text::bytes(output)))
+        }
+        Some(Breach::Cpu) => {
+            (Verdict::TimeLimit, format!("computed for {}", exceeded(budget.cpu, 1)))
+        }
+        Some(Breach::Clock) => (
+            Verdict::IdleLimit,
+            format!("slept or waited, taking {}", exceeded(budget.clock, Limits::CLOCK_FACTOR)),
+        ),
+        None => return None,
+    };
+    Some(Ending::lost(verdict, message))
+}
