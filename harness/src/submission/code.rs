@@ -1,14 +1,13 @@
-//! A submission's bytes, and the reasons for which no game can start.
+//! A submission's bytes.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
 use std::path::Path;
 
-use super::Links;
+use super::{Links, Refusal};
 use crate::contest::Language;
 use crate::error::Error;
-use crate::rules::Verdict;
 use crate::text;
 
 /// Every source is built under this name, and reports put the contestant's own back. So equal
@@ -19,40 +18,6 @@ pub const SOURCE_STEM: &str = "gj_submission";
 pub struct Code {
     pub language: Language,
     pub bytes: Vec<u8>,
-}
-
-/// Why no game could start. The message does not name the file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    pub verdict: Verdict,
-    pub message: String,
-}
-
-impl Refusal {
-    pub fn load(message: impl Into<String>) -> Refusal {
-        Refusal { verdict: Verdict::LoadError, message: message.into() }
-    }
-
-    pub fn build(message: impl Into<String>) -> Refusal {
-        Refusal { verdict: Verdict::BuildError, message: message.into() }
-    }
-
-    pub(super) fn odd(kind: &str) -> Refusal {
-        Refusal::load(format!("it is {kind}. Hand in the file itself."))
-    }
-
-    pub(super) fn several(paths: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> Refusal {
-        const SHOWN: usize = 10;
-        let more = if paths.len() > SHOWN { " and more" } else { "" };
-        let names = text::quoted_list(paths.take(SHOWN));
-        Refusal::load(format!("there are several files for one problem: {names}{more}. Keep one."))
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Refusal {
-        Refusal { verdict: Verdict::JudgeError, message: error.to_string() }
-    }
 }
 
 impl Code {

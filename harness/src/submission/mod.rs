@@ -6,6 +6,7 @@ mod download;
 mod field;
 mod folder;
 mod handed_in;
+mod refusal;
 mod site_names;
 mod source;
 
@@ -13,8 +14,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-pub use code::{Code, Refusal, SOURCE_STEM};
+pub use code::{Code, SOURCE_STEM};
 pub use field::Field;
+pub use refusal::Refusal;
 pub use source::{Links, Source};
 
 use self::handed_in::HandedIn;

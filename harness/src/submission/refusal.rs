@@ -1,0 +1,39 @@
+//! The reasons for which no game can start.
+
+use crate::error::Error;
+use crate::rules::Verdict;
+use crate::text;
+
+/// Why no game could start. The message does not name the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn load(message: impl Into<String>) -> Refusal {
+        Refusal { verdict: Verdict::LoadError, message: message.into() }
+    }
+
+    pub fn build(message: impl Into<String>) -> Refusal {
+        Refusal { verdict: Verdict::BuildError, message: message.into() }
+    }
+
+    pub(super) fn odd(kind: &str) -> Refusal {
+        Refusal::load(format!("it is {kind}. Hand in the file itself."))
+    }
+
+    pub(super) fn several(paths: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> Refusal {
+        const SHOWN: usize = 10;
+        let more = if paths.len() > SHOWN { " and more" } else { "" };
+        let names = text::quoted_list(paths.take(SHOWN));
+        Refusal::load(format!("there are several files for one problem: {names}{more}. Keep one."))
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal { verdict: Verdict::JudgeError, message: error.to_string() }
+    }
+}
