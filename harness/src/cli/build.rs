@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::Trust;
-use super::{Status, console};
+use super::{Status, console, output_file};
 use crate::contest::Language;
 use crate::error::{Error, Result};
 use crate::judge::Record;
@@ -30,7 +30,7 @@ impl Build {
                 "{name} is not a .c, .cpp, .rs or .go file; a library or a Python file is handed in as it is"
             )));
         }
-        console::check_output(&self.output, [&self.source])?;
+        output_file::check(&self.output, [&self.source])?;
         let judge = self.trust.judge()?;
         match Code::read(&self.source, &name, Links::Follow)
             .and_then(|code| judge.build_library(&code))
@@ -43,7 +43,7 @@ impl Build {
                         text::bytes(most)
                     ));
                 }
-                console::save(&self.output, &library).map(|()| Status::Done)
+                output_file::save(&self.output, &library).map(|()| Status::Done)
             }
             Err(refusal) => {
                 let summary = Record::from(refusal).summary;

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use super::console;
+use super::{console, output_file};
 use crate::error::{Cannot, Result};
 use crate::report::html::Feedback;
 use crate::report::team_page::{self, file_name};
@@ -16,7 +16,7 @@ pub fn write_all(folder: &Path, standings: &Standings, store: &Store) -> Result<
     fs::create_dir_all(folder).cannot(format!("make {}", folder.display()))?;
     for row in &standings.rows {
         let page = team_page::render(standings.contest, row, store)?;
-        console::save(&folder.join(file_name(&row.team.id)), page.as_bytes())?;
+        output_file::save(&folder.join(file_name(&row.team.id)), page.as_bytes())?;
     }
     remove_outdated(folder, standings)
 }

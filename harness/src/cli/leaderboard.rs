@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::options::ContestOptions;
 use super::stored::Stored;
-use super::{Status, console};
+use super::{Status, console, output_file};
 use crate::contest::Contest;
 use crate::error::{Cannot, Error, Result};
 use crate::grading::{self, Graded};
@@ -80,7 +80,7 @@ impl Leaderboard {
 
     fn check_output(&self, contest: &Contest) -> Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
-        console::check_output(output, [&self.contest.contest].into_iter().chain(&contest.roster))?;
+        output_file::check(output, [&self.contest.contest].into_iter().chain(&contest.roster))?;
         let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
         if ["xlsx", "xls", "ods", "pdf"].iter().any(|other| extension == *other) {
             return Err(Error::Input(format!(
@@ -113,7 +113,7 @@ impl Leaderboard {
         };
         let mut bytes = Vec::new();
         render(&mut bytes).cannot(format!("write {}", path.display()))?;
-        console::save(
+        output_file::save(
             path,
             &if format == Format::Table {
                 anstream::adapter::strip_bytes(&bytes).into_vec()

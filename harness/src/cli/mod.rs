@@ -8,6 +8,7 @@ mod export;
 mod feedback;
 mod leaderboard;
 mod options;
+mod output_file;
 mod repair;
 mod replay;
 mod run;
