@@ -23,21 +23,21 @@ const UNUSED_TEMPLATES: &str = "-Wno-template-body";
 /// Puts the compiler's own C++ library into the player. The unwinder stays the system's.
 const OWN_RUNTIME: [&str; 3] = ["-l:libstdc++.a", "-lgcc", "-Wl,--exclude-libs,ALL"];
 
-pub struct Compiler {
+pub struct Cc {
     pub path: PathBuf,
     version: String,
     dialect: [&'static str; 2],
     runtime: &'static [&'static str],
 }
 
-impl Compiler {
-    pub fn find(language: Language) -> Result<Compiler, String> {
+impl Cc {
+    pub fn find(language: Language) -> Result<Cc, String> {
         let is_cpp = language == Language::Cpp;
         let (program, dialect) = if is_cpp { ("c++", CPP_DIALECT) } else { ("cc", C_DIALECT) };
         let (path, answer) = ask(program, &["--version"])?;
         let version = answer.lines().next().unwrap_or(program).into();
         let runtime: &[_] = if is_cpp && has_own_runtime(program)? { &OWN_RUNTIME } else { &[] };
-        Ok(Compiler { path, version, dialect, runtime })
+        Ok(Cc { path, version, dialect, runtime })
     }
 
     /// A command that can find the assembler and the linker, and nothing else of the user's.
@@ -60,7 +60,7 @@ fn has_own_runtime(program: &str) -> Result<bool, String> {
     Ok(Path::new(library.trim()).canonicalize().is_ok_and(|real| !system.contains(&real.parent())))
 }
 
-impl Toolchain for Compiler {
+impl Toolchain for Cc {
     fn version(&self) -> &str {
         &self.version
     }

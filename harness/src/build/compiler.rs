@@ -79,7 +79,7 @@ impl Compiler {
     pub fn find(language: Language, isolation: Isolation) -> Result<Compiler> {
         let found: Result<Box<dyn Toolchain>, String> = match language {
             Language::C | Language::Cpp | Language::Library => {
-                c::Compiler::find(language).map(|found| Box::new(found) as _)
+                c::Cc::find(language).map(|found| Box::new(found) as _)
             }
             Language::Rust => rust::Rustc::find().map(|found| Box::new(found) as _),
             Language::Go => go::Go::find().map(|found| Box::new(found) as _),

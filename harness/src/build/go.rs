@@ -40,7 +40,7 @@ pub struct Go {
     version: String,
     /// 19 for Go 1.19.
     minor: u32,
-    linker: c::Compiler,
+    linker: c::Cc,
 }
 
 pub fn check_imports(source: &[u8], allowed: Option<&[String]>) -> Result<(), Refusal> {
@@ -76,7 +76,7 @@ impl Go {
             root: root.into(),
             version: version.into(),
             minor,
-            linker: c::Compiler::find(Language::C)?,
+            linker: c::Cc::find(Language::C)?,
         })
     }
 

@@ -32,7 +32,7 @@ use self::made::Made;
 use crate::contest::Language;
 use crate::error::Result;
 use crate::rules::{PLAYER_SEED, Play, Role};
-use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, Part, Program, Runtime, Setup};
+use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, LaunchSetup, Part, Program, Runtime};
 use crate::submission::{Code, Refusal};
 use crate::sync::lock;
 
@@ -164,7 +164,7 @@ impl Built {
                 Runtime::Python { interpreter, function: function.map(Into::into) }
             }
         };
-        let setup = Setup {
+        let setup = LaunchSetup {
             part,
             rules: (rules.kind, rules.lies, rules.too_high_limit),
             range: play.range,

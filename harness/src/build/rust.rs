@@ -16,7 +16,7 @@ const FLAGS: [&str; 2] = ["--edition=2024", "-Ccodegen-units=1"];
 pub struct Rustc {
     sysroot: PathBuf,
     version: String,
-    linker: c::Compiler,
+    linker: c::Cc,
 }
 
 impl Rustc {
@@ -24,7 +24,7 @@ impl Rustc {
     pub fn find() -> Result<Rustc, String> {
         let sysroot = PathBuf::from(ask("rustc", &["--print", "sysroot"])?.1.trim());
         let version = ask("rustc", &["--version"])?.1.trim().into();
-        Ok(Rustc { sysroot, version, linker: c::Compiler::find(Language::C)? })
+        Ok(Rustc { sysroot, version, linker: c::Cc::find(Language::C)? })
     }
 
     fn rustc(&self) -> Command {

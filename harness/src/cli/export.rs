@@ -30,7 +30,7 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
-        let Stored { field, store, graded, .. } = Stored::read(&self.contest, &contest)?;
+        let Stored { entrants, store, graded, .. } = Stored::read(&self.contest, &contest)?;
         let doubts = Doubt::all(&contest, &store, &graded)?;
         let named = doubts.iter().map(|doubt| doubt.in_words(&contest));
         if !self.force && !doubts.is_empty() {
@@ -44,8 +44,8 @@ impl Export {
             .for_each(|doubt| console::warn(format!("{doubt}, so its team gets no grade or page")));
         self.check_output(&contest, &graded)?;
 
-        let standings = Standings::rank(&contest, &field.teams, &graded, None);
-        let (roster, doubts) = (field.roster.as_ref(), &doubts);
+        let standings = Standings::rank(&contest, &entrants.teams, &graded, None);
+        let (roster, doubts) = (entrants.roster.as_ref(), &doubts);
         self.save(&export::Export {
             standings: &standings,
             roster,

@@ -46,7 +46,7 @@ impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
         self.check_output(&contest)?;
-        let Stored { field, store, graded, judging } = Stored::read(&self.contest, &contest)?;
+        let Stored { entrants, store, graded, judging } = Stored::read(&self.contest, &contest)?;
         if !judging {
             self.refuse_stale(&contest, &store, &graded)?;
         }
@@ -56,7 +56,7 @@ impl Leaderboard {
             true => (Audience::Organizer(&store), None),
             false => (Audience::Public, contest.live.frozen_at(now)),
         };
-        let mut standings = Standings::rank(&contest, &field.teams, &graded, frozen_at);
+        let mut standings = Standings::rank(&contest, &entrants.teams, &graded, frozen_at);
         let revealed = self.private || report::files_are_revealed(&contest, now);
         standings.hide_figures(|problem| report::figures_are_secret(problem, revealed));
         warn_of_gaps(&standings, &graded);

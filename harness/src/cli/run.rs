@@ -13,7 +13,7 @@ use crate::report::{Audience, json, table, words};
 use crate::rules::Verdict;
 use crate::standings::{Score, Standings};
 use crate::store::{Lock, Store};
-use crate::submission::Field;
+use crate::submission::Entrants;
 
 #[derive(Args)]
 pub struct Run {
@@ -42,23 +42,23 @@ impl Run {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
         self.judging.try_referees(&contest)?;
-        let mut field = Field::gather(&contest)?;
+        let mut entrants = Entrants::gather(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
         let store = Store::open(&self.contest.results())?;
-        grading::add_uploads(&contest, &store, &mut field)?;
-        field.warnings.iter().for_each(console::warn);
+        grading::add_uploads(&contest, &store, &mut entrants)?;
+        entrants.warnings.iter().for_each(console::warn);
 
         let progress = Progress::new("submissions");
         let engine = self.judging.engine(progress.warner())?;
         let grader = Grader::new(&contest, &store, &*engine, self.rejudge);
         let graded =
-            grading::grade_all(&grader, field.submissions, self.judging.jobs(), &|done, of| {
+            grading::grade_all(&grader, entrants.submissions, self.judging.jobs(), &|done, of| {
                 progress.set(done, of)
             })?;
         drop(progress);
         let changes = grader.note_changes(&graded)?;
 
-        let standings = Standings::rank(&contest, &field.teams, &graded, None);
+        let standings = Standings::rank(&contest, &entrants.teams, &graded, None);
         match self.format {
             Format::Table => {
                 console::print(|out| table::standings(out, &standings, Audience::Organizer(&store)))

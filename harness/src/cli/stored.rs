@@ -6,11 +6,11 @@ use crate::contest::Contest;
 use crate::error::{Error, Result};
 use crate::grading::{self, Graded};
 use crate::store::Store;
-use crate::submission::Field;
+use crate::submission::Entrants;
 
 pub struct Stored {
     /// Its submissions have moved to `graded`.
-    pub field: Field,
+    pub entrants: Entrants,
     pub store: Store,
     pub graded: Vec<Graded>,
     /// Whether a `run` or `serve` is at work.
@@ -19,7 +19,7 @@ pub struct Stored {
 
 impl Stored {
     pub fn read(options: &ContestOptions, contest: &Contest) -> Result<Stored> {
-        let mut field = Field::gather(contest)?;
+        let mut entrants = Entrants::gather(contest)?;
         let folder = options.results();
         let none = || {
             let cure = Stored::cure(options);
@@ -27,14 +27,14 @@ impl Stored {
         };
         let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
         let judging = store.is_being_judged();
-        grading::add_uploads(contest, &store, &mut field)?;
-        field.warnings.iter().for_each(console::warn);
-        if !judging && store.is_empty()? && !field.submissions.is_empty() {
+        grading::add_uploads(contest, &store, &mut entrants)?;
+        entrants.warnings.iter().for_each(console::warn);
+        if !judging && store.is_empty()? && !entrants.submissions.is_empty() {
             return Err(none());
         }
         let look_up = |submission| Graded::look_up(contest, &store, submission, |_, _| true);
-        let graded = field.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
-        Ok(Stored { field, store, graded, judging })
+        let graded = entrants.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
+        Ok(Stored { entrants, store, graded, judging })
     }
 
     pub fn cure(options: &ContestOptions) -> String {

@@ -1,4 +1,4 @@
-//! Grades a whole field at once, several submissions side by side.
+//! Grades all entrants at once, several submissions side by side.
 
 use std::collections::HashSet;
 use std::sync::Mutex;

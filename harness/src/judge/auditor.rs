@@ -1,7 +1,7 @@
 //! Grades an auditor, one case to a process.
 
 use super::ending::Stop;
-use super::game::{Opponent, Table};
+use super::game::{GameRunner, Opponent};
 use super::{Event, Record, Usage};
 use crate::error::Result;
 use crate::rules::{Case, Conduct, Counts, Groups, Totals};
@@ -10,13 +10,13 @@ use crate::submission::Refusal;
 
 /// The witness is the first lost one of `cases`, unless a later one passes a limit.
 pub fn grade(
-    mut table: Table,
+    mut runner: GameRunner,
     cases: Vec<Case>,
     on_event: &dyn Fn(Event),
 ) -> Result<Record, Refusal> {
     let (mut totals, mut lost, all) = (Totals::default(), Vec::new(), cases.len());
     for case in cases {
-        let (conduct, ending, output) = table.conduct(&|player| observe(player, &case))?;
+        let (conduct, ending, output) = runner.conduct(&|player| observe(player, &case))?;
         let (is_lost, stops) = (!ending.verdict.is_ok(), ending.verdict.stops_submission());
         lost.extend(is_lost.then(|| case.group()));
         if stops || is_lost && totals.witness.is_none() || all == 1 {
@@ -34,7 +34,7 @@ pub fn grade(
         reproducible: true,
         ..totals.counts
     };
-    Ok(Record::of_games(totals, Usage::new(table.cpu, table.peak_memory)))
+    Ok(Record::of_games(totals, Usage::new(runner.cpu, runner.peak_memory)))
 }
 
 pub fn hand_over(player: &mut impl Opponent, case: &Case) {

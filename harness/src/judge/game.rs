@@ -13,8 +13,8 @@ use crate::submission::Refusal;
 /// How often one game is tried when the machine, not the player, ends it.
 const ATTEMPTS: usize = 4;
 
-/// Where one submission's games are played, one after another.
-pub struct Table<'a> {
+/// Plays one submission's games, one after another.
+pub struct GameRunner<'a> {
     program: &'a Program,
     play: &'a Play,
     plugin: Option<&'a dyn Plugin>,
@@ -52,15 +52,15 @@ impl Opponent for Player<'_> {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> GameRunner<'a> {
     pub fn new(
         program: &'a Program,
         play: &'a Play,
         plugin: Option<&'a dyn Plugin>,
         isolation: Isolation,
-    ) -> Table<'a> {
+    ) -> GameRunner<'a> {
         let (clock, cpu, peak_memory) = Default::default();
-        Table {
+        GameRunner {
             program,
             play,
             plugin,

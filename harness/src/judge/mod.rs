@@ -15,7 +15,7 @@ pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
 use self::autopsy::Autopsy;
-use self::game::Table;
+use self::game::GameRunner;
 use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
 use crate::build::{Builder, example};
@@ -178,7 +178,7 @@ impl Judge {
             Trial::Games(rounds) => rounds,
             Trial::Cases(cases) => {
                 return auditor::grade(
-                    Table::new(program, play, None, self.isolation),
+                    GameRunner::new(program, play, None, self.isolation),
                     cases,
                     on_event,
                 );
@@ -190,16 +190,21 @@ impl Judge {
         let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
         let mut launcher = referee.as_ref().map(launch).transpose()?;
         let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-        let new_table = || {
-            Table::new(program, play, referee.as_ref().map(|referee| referee as _), self.isolation)
+        let new_runner = || {
+            GameRunner::new(
+                program,
+                play,
+                referee.as_ref().map(|referee| referee as _),
+                self.isolation,
+            )
         };
 
-        let (mut table, mut tally) = (new_table(), Tally::new(play, rounds.upcoming()));
-        play_rounds(rounds, &mut table, &mut tally, recheck.as_mut(), on_event)?;
-        let usage = Usage::new(table.cpu, table.peak_memory);
-        drop(table);
+        let (mut runner, mut tally) = (new_runner(), Tally::new(play, rounds.upcoming()));
+        play_rounds(rounds, &mut runner, &mut tally, recheck.as_mut(), on_event)?;
+        let usage = Usage::new(runner.cpu, runner.peak_memory);
+        drop(runner);
         if let Some(recheck) = recheck.filter(|_| tally.is_reproducible())
-            && !recheck.repeats(new_table())?
+            && !recheck.repeats(new_runner())?
         {
             tally.mark_not_reproducible();
         }
@@ -209,14 +214,14 @@ impl Judge {
 
 fn play_rounds(
     mut rounds: Rounds,
-    table: &mut Table,
+    runner: &mut GameRunner,
     tally: &mut Tally,
     mut recheck: Option<&mut Recheck>,
     on_event: &dyn Fn(Event),
 ) -> Result<(), Refusal> {
     while let Some(round) = rounds.next_round() {
         for scenario in round {
-            let mut game = table.play(scenario, tally.queries())?;
+            let mut game = runner.play(scenario, tally.queries())?;
             rounds.follow_up(scenario, &mut game);
             let stops = game.verdict.stops_submission();
             recheck.iter_mut().for_each(|recheck| recheck.observe(&game));

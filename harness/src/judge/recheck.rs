@@ -4,7 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::game::Table;
+use super::game::GameRunner;
 use crate::rules::{Game, Scenario};
 use crate::submission::Refusal;
 
@@ -32,12 +32,12 @@ impl Recheck {
     }
 
     /// Whether the games come out as they did. A limit proves nothing either way.
-    pub fn repeats(self, mut table: Table) -> Result<bool, Refusal> {
+    pub fn repeats(self, mut runner: GameRunner) -> Result<bool, Refusal> {
         let into_second = self.last_played.duration_since(UNIX_EPOCH).unwrap_or_default();
         let wait = Duration::from_secs(1) - Duration::new(0, into_second.subsec_nanos()) + TICK;
         std::thread::sleep(wait.saturating_sub(self.last_played.elapsed().unwrap_or_default()));
         for &(scenario, before) in &self.games {
-            let game = table.play(scenario, 0)?;
+            let game = runner.play(scenario, 0)?;
             if game.verdict.stops_submission() {
                 break;
             } else if self.hash(&game) != before {

@@ -11,9 +11,9 @@
 mod address;
 mod attempts;
 mod dispatcher;
-mod errand;
 mod hub;
 mod roll_call;
+mod running_job;
 mod wire;
 mod worker;
 

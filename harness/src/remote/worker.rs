@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use super::hub::Hub;
 use super::wire::{BELL, HEARTBEAT, LEASE, Present, ROLL_CALL, VERSION};
-use super::{Address, Failure, errand};
+use super::{Address, Failure, running_job};
 use crate::contest::Language;
 use crate::error::{Cannot, Result};
 use crate::judge::Judge;
@@ -149,7 +149,7 @@ impl Worker {
                 Ok(Some((language, message))) => {
                     let worker = Arc::clone(self);
                     tokio::spawn(async move {
-                        errand::carry_out(&worker, language, &message).await;
+                        running_job::carry_out(&worker, language, &message).await;
                         drop(slot);
                     });
                 }

@@ -18,7 +18,7 @@ use rustix::process::{self, Signal};
 use super::channel::{self, Message, Received};
 use super::fork_server::{MOVES, REPLIES};
 use super::host::{self, Names};
-use super::{Death, Program, Runtime, Setup, last_words};
+use super::{Death, LaunchSetup, Program, Runtime, last_words};
 use crate::error::{Cannot, Error, Result};
 
 /// Tells the Python launcher to play this source file once, by itself.
@@ -136,11 +136,11 @@ fn start_python(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Not a thread of Rust's, which would catch a C++ exception and leave no stack to look at.
-fn start_thread(setup: &Setup, file: &Path, stack: u64) -> io::Result<()> {
+fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::Result<()> {
     type Start = extern "C" fn(*mut c_void) -> *mut c_void;
     extern "C-unwind" fn play(game: *mut c_void) -> *mut c_void {
         // SAFETY: it is the pair below, which is never freed.
-        let (setup, names) = unsafe { &*game.cast::<(Setup, Names)>() };
+        let (setup, names) = unsafe { &*game.cast::<(LaunchSetup, Names)>() };
         host::play(setup, names)
     }
     // Sanitizers refuse deep binding, which would go round their own `malloc`.

@@ -29,7 +29,7 @@ pub const THREAD_STACK: usize = 8 << 20;
 
 /// All that a launcher is told.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Setup {
+pub struct LaunchSetup {
     pub part: Part,
     pub range: Range,
     /// The fields of `gj_rules`.
@@ -78,7 +78,7 @@ pub fn main() -> ! {
 
 #[unsafe(link_section = "gj_player")]
 #[inline(never)]
-fn serve(setup: &Setup, mut filter: Option<PlayerFilter>) -> io::Result<()> {
+fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()> {
     prepare(setup)?;
     // SAFETY: the referee made standard output the control socket, and it stays open.
     let control = unsafe { BorrowedFd::borrow_raw(libc::STDOUT_FILENO) };
@@ -108,7 +108,7 @@ fn serve(setup: &Setup, mut filter: Option<PlayerFilter>) -> io::Result<()> {
     Ok(())
 }
 
-fn prepare(setup: &Setup) -> io::Result<()> {
+fn prepare(setup: &LaunchSetup) -> io::Result<()> {
     unsafe extern "C" {
         fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
     }

@@ -12,7 +12,7 @@ use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 use libloading::os::unix::Library;
 
 use super::channel::{self, tag};
-use super::fork_server::{MOVES, PROGRAM, Part, REPLIES, Setup};
+use super::fork_server::{LaunchSetup, MOVES, PROGRAM, Part, REPLIES};
 use super::last_words;
 use crate::rules::{KEPT_SENTENCE, Range, Role};
 
@@ -47,7 +47,7 @@ impl Names {
 }
 
 #[unsafe(link_section = "gj_player")]
-pub fn play(setup: &Setup, names: &Names) -> ! {
+pub fn play(setup: &LaunchSetup, names: &Names) -> ! {
     let mut landing = mem::MaybeUninit::uninit();
     // SAFETY: this function never returns, and `play_loaded` is inlined into it.
     unsafe { last_words::catch_thread_exit(landing.as_mut_ptr()) };
@@ -73,7 +73,7 @@ pub fn play(setup: &Setup, names: &Names) -> ! {
 
 #[inline(always)]
 unsafe fn play_loaded(
-    setup: &Setup,
+    setup: &LaunchSetup,
     names: &Names,
     library: &Library,
 ) -> Result<Infallible, libloading::Error> {

@@ -19,14 +19,14 @@ use super::fork_server::{self, Exit};
 use super::memory_file::{self, Capture};
 use super::syscalls::Profile;
 use super::watch::Watch;
-use super::{Interpreter, Isolation, Setup, environment, rlimits, trace};
+use super::{Interpreter, Isolation, LaunchSetup, environment, rlimits, trace};
 use crate::error::{Cannot, Error, Result};
 use crate::rules::Limits;
 
 /// A submission, ready to play.
 pub struct Program {
     pub code: Vec<u8>,
-    pub setup: Setup,
+    pub setup: LaunchSetup,
     pub runtime: Runtime,
 }
 

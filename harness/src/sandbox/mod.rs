@@ -49,7 +49,7 @@ pub use census::MAX_THREADS;
 pub use channel::{Message, Received};
 pub use confine::{Isolation, check_kernel};
 pub use debuggee::{DebugChannel, Debuggee, restart_with};
-pub use fork_server::{Part, Setup};
+pub use fork_server::{LaunchSetup, Part};
 pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};
 pub use player::{Aftermath, Death, Player};

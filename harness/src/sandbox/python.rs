@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::fork_server::Exit;
 use super::player_filter::PlayerFilter;
-use super::{Part, Setup};
+use super::{LaunchSetup, Part};
 use crate::rules::{Range, Role};
 
 const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
@@ -29,7 +29,7 @@ impl Interpreter {
 
     pub(super) fn launcher(
         &self,
-        setup: &Setup,
+        setup: &LaunchSetup,
         function: Option<&str>,
         confined: bool,
     ) -> Command {

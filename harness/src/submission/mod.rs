@@ -3,7 +3,7 @@
 mod archive;
 mod code;
 mod download;
-mod field;
+mod entrants;
 mod folder;
 mod handed_in;
 mod refusal;
@@ -15,7 +15,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 pub use code::{Code, SOURCE_STEM};
-pub use field::Field;
+pub use entrants::{Entrants, Entrants as Field};
 pub use refusal::Refusal;
 pub use source::{Links, Source};
 

@@ -20,7 +20,7 @@ use crate::{packed, token};
 
 const FETCHES: u32 = 5;
 
-struct Errand<'a> {
+struct RunningJob<'a> {
     worker: &'a Arc<Worker>,
     offer: Offer,
     id: String,
@@ -34,16 +34,16 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
         // A server that has stalled hands out again what is still in hand.
         (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,
         (Ok(offer), Ok(id)) => {
-            let errand = Errand { worker, offer, id };
+            let running = RunningJob { worker, offer, id };
             let settlement = tokio::select! {
-                settlement = errand.run(language) => settlement,
-                never = errand.beat(message) => never,
+                settlement = running.run(language) => settlement,
+                never = running.beat(message) => never,
                 () = worker.leaving.notified() => {
-                    let _ = errand.report(News::HandedBack).await;
+                    let _ = running.report(News::HandedBack).await;
                     AckKind::Nak(None)
                 }
             };
-            lock(&worker.in_hand).remove(&errand.offer.id);
+            lock(&worker.in_hand).remove(&running.offer.id);
             settlement
         }
         _ => AckKind::Term,
@@ -52,7 +52,7 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
     let _ = timeout(HEARTBEAT, worker.hub.client.flush()).await;
 }
 
-impl Errand<'_> {
+impl RunningJob<'_> {
     async fn run(&self, language: Language) -> AckKind {
         if self.report(News::Working).await == Err(RequestErrorKind::NoResponders) {
             tracing::info!(job = %self.offer.id, "dropped, since nobody waits for it");

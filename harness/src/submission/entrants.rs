@@ -14,7 +14,7 @@ use crate::text;
 
 /// Everyone in a contest, and what they handed in.
 #[derive(Debug)]
-pub struct Field {
+pub struct Entrants {
     pub roster: Option<Roster>,
     pub teams: BTreeMap<TeamId, Team>,
     pub submissions: Vec<Submission>,
@@ -30,8 +30,8 @@ struct Slot<'a> {
     late: bool,
 }
 
-impl Field {
-    pub fn gather(contest: &Contest) -> Result<Field> {
+impl Entrants {
+    pub fn gather(contest: &Contest) -> Result<Entrants> {
         let (roster, nobody) = (Roster::of(contest)?, Roster::default());
         let listed = roster.as_ref().unwrap_or(&nobody);
         // A file that an entry names is that entry, wherever it lies.
@@ -63,42 +63,42 @@ impl Field {
             .flat_map(|roster| &roster.teams)
             .map(|team| (team.id.clone(), team.clone()))
             .collect();
-        let mut field = Field { roster, teams, submissions: Vec::new(), warnings };
-        field.warnings.extend(contest.warnings());
+        let mut entrants = Entrants { roster, teams, submissions: Vec::new(), warnings };
+        entrants.warnings.extend(contest.warnings());
 
         let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
         for entry in &contest.entries {
             slots
-                .entry((field.enrol(&entry.team)?, entry.problem))
+                .entry((entrants.enrol(&entry.team)?, entry.problem))
                 .or_default()
                 .entries
                 .push(entry);
         }
         for Candidate { label, problem, path } in candidates {
             if !is_named(&path) {
-                slots.entry((field.enrol(&label)?, problem)).or_default().found.push(path);
+                slots.entry((entrants.enrol(&label)?, problem)).or_default().found.push(path);
             }
         }
         for student in students {
-            let team = field.enrol_student(&student);
+            let team = entrants.enrol_student(&student);
             for (problem, file) in student.files {
                 let slot = slots.entry((team.clone(), problem)).or_default();
                 (slot.downloaded, slot.late) = (file, student.late);
             }
         }
         for label in &folders {
-            field.enrol(label)?;
+            entrants.enrol(label)?;
         }
-        if field.teams.len() > MAX_TEAMS {
+        if entrants.teams.len() > MAX_TEAMS {
             return Err(Error::Input(format!(
                 "there are more than {MAX_TEAMS} teams; split the contest"
             )));
         }
         for ((team, problem), mut slot) in slots {
-            slot.late |= field.roster.as_ref().is_some_and(|roster| roster.is_late(&team));
-            field.submissions.extend(slot.into_submission(team, problem, contest));
+            slot.late |= entrants.roster.as_ref().is_some_and(|roster| roster.is_late(&team));
+            entrants.submissions.extend(slot.into_submission(team, problem, contest));
         }
-        Ok(field)
+        Ok(entrants)
     }
 
     /// The team with this id, which is added if it is new.
