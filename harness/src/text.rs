@@ -7,18 +7,44 @@ pub fn is_direction_control(character: char) -> bool {
     matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+fn is_spelt_out(character: char) -> bool {
+    let is_separator = matches!(character, '\u{2028}' | '\u{2029}');
+    character.is_control() || is_separator || is_direction_control(character)
+}
+
 /// Users' text on one line, with anything that could steer a terminal or a page spelt out.
 pub fn line(text: impl Display) -> String {
     let mut safe = String::new();
     for character in text.to_string().chars() {
-        let separator = matches!(character, '\u{2028}' | '\u{2029}');
-        if character.is_control() || separator || is_direction_control(character) {
+        if is_spelt_out(character) {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);
         }
     }
     safe
+}
+
+/// As `line`. Right-to-left text would turn a -10 that follows it into 10-, so a mark ends it.
+pub fn line_before_number(text: &str) -> String {
+    let is_right_to_left = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
+    line(text) + if text.contains(is_right_to_left) { "\u{200e}" } else { "" }
+}
+
+/// One word of a shell command, which `line` leaves as it is.
+pub fn shell_word(word: &str) -> String {
+    if !word.contains(is_spelt_out)
+        && let Ok(quoted) = shlex::try_quote(word)
+    {
+        return quoted.into();
+    }
+    let escape = |character: char| match character {
+        _ if is_spelt_out(character) || "'\\!".contains(character) => {
+            character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
+        }
+        _ => character.to_string(),
+    };
+    format!("$'{}'", word.chars().map(escape).collect::<String>())
 }
 
 /// As `line`, but it keeps line breaks and tabs.

@@ -97,10 +97,10 @@ fn comment_on(row: &Standing) -> String {
     let results = row.counted.iter().flatten().map(|counted| {
         let (score, problem) = (counted.score, counted.score.problem);
         let (verdict, most) = (score.summary.verdict, words::points(problem.max_points()));
-        format!("{}: {verdict}, {} of {most}.", problem.title, score.points())
+        format!("{}: {verdict}, {} of {most}.", text::line(&problem.title), score.points())
     });
     let adjusted = (!row.adjustments.is_empty())
         .then(|| format!("Adjusted: {}.", words::adjustments(row, true)));
-    let line = text::line(results.chain(adjusted).collect::<Vec<_>>().join(" "));
+    let line = results.chain(adjusted).collect::<Vec<_>>().join(" ");
     as_text(&line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

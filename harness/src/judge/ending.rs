@@ -2,7 +2,7 @@
 
 use super::death::describe_death;
 use crate::build::explain_load_failure;
-use crate::rules::{Ending, Limits, Verdict};
+use crate::rules::{Ending, Limits, OVER_ALL_GAMES, Verdict};
 use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
 use crate::submission::Refusal;
 use crate::text;
@@ -59,7 +59,7 @@ pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> O
     let Limits { time, total_time, memory, output, .. } = *limits;
     let exceeded = |budget, factor| match budget == time * factor {
         true => format!("more than {:?} in one game", time * factor),
-        false => format!("more than {:?} over all games", total_time * factor),
+        false => format!("more than {:?} {OVER_ALL_GAMES}", total_time * factor),
     };
     let (verdict, message) = match aftermath.breach {
         Some(Breach::Memory) => (

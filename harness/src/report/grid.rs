@@ -89,10 +89,9 @@ impl Grid<'_> {
     }
 
     pub fn adjustments(&self, audience: Audience) -> Option<Column> {
-        self.column("adjustments", Kind::Text, |row| {
-            words::adjustments(row, audience.is_organizer())
-        })
-        .unless_empty()
+        let cells = self.0.rows.iter().map(|row| words::adjustments(row, audience.is_organizer()));
+        Column { title: "adjustments".into(), kind: Kind::Text, cells: cells.collect() }
+            .unless_empty()
     }
 
     pub fn messages(&self, audience: Audience) -> Vec<Column> {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::html::{Feedback, Page};
 use super::{Review, files_are_revealed};
-use crate::contest::{Contest, TeamId};
+use crate::contest::{Contest, Team, TeamId};
 use crate::error::Result;
 use crate::standings::Standing;
 use crate::store::Store;
@@ -15,8 +15,11 @@ pub fn render(contest: &Contest, row: &Standing, store: &Store) -> Result<String
         counted.map(|counted| Review::for_team(counted, store, revealed)).transpose()
     });
     let problems = contest.problems.iter().zip(reviews.collect::<Result<Vec<_>>>()?).collect();
+    // Two students may have one name.
+    let Team { name, id, .. } = row.team;
+    let heading = if name == id.spelling() { name.clone() } else { format!("{name} ({id})") };
     let feedback =
-        Feedback { contest: &contest.name, heading: &row.team.name, standing: Some(row), problems };
+        Feedback { contest: &contest.name, heading: &heading, standing: Some(row), problems };
     Ok(Page::feedback(&feedback).document())
 }
 

@@ -23,10 +23,14 @@ pub fn verdict_style(good: bool) -> Style {
 
 /// Users' text, made safe, indented and cut to about `most` lines.
 pub fn indented(text: &str, most: usize) -> String {
+    excerpt(text, most - most / 4, most / 4)
+}
+
+fn excerpt(text: &str, head: usize, tail: usize) -> String {
     let mut lines: Vec<String> =
         text::block(text).lines().map(|line| format!("  {line}")).collect();
-    if lines.len() > most + 1 {
-        let cut = most * 3 / 4..lines.len() - most / 4;
+    if lines.len() > head + tail + 1 {
+        let cut = head..lines.len() - tail;
         lines.splice(cut.clone(), [format!("  [{} lines left out]", cut.len())]);
     }
     lines.join("\n")
@@ -66,10 +70,9 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         games(out, review, game)?;
     }
     output(out, game, SHOWN_LINES)?;
-    review
-        .replay
-        .iter()
-        .try_for_each(|command| writeln!(out, "\nTo see it again:\n  {}", text::line(command)))
+    let Some(command) = &review.replay else { return Ok(()) };
+    writeln!(out, "\nTo see it again:\n  {}", text::line(command))?;
+    words::replay_caveat(&review.outcome).iter().try_for_each(|caveat| writeln!(out, "{caveat}"))
 }
 
 fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {
@@ -278,5 +281,6 @@ fn output(out: &mut dyn Write, game: &Game, most: usize) -> io::Result<()> {
         return Ok(());
     }
     heading(out, "What the player printed")?;
-    writeln!(out, "{}", indented(&game.output, most))
+    // A traceback comes last.
+    writeln!(out, "{}", excerpt(&game.output, most / 4, most - most / 4))
 }

@@ -10,6 +10,7 @@ use crate::rules::{Case, Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::SOURCE_STEM;
+use crate::text;
 
 /// Who a leaderboard is for.
 #[derive(Clone, Copy)]
@@ -130,8 +131,7 @@ pub fn figures_are_secret(problem: &Problem, revealed: bool) -> bool {
 
 /// `options` begins with the file.
 fn replay_command(game: &Game, options: &[String]) -> String {
-    let quote = |word: &String| shlex::try_quote(word).map_or_else(|_| word.clone(), Into::into);
-    let options: Vec<String> = options.iter().map(quote).collect();
+    let options: Vec<String> = options.iter().map(|word| text::shell_word(word)).collect();
     let scenario = game.scenario();
     let more = match scenario.lies() {
         _ if game.conduct.is_some() => {

@@ -10,7 +10,7 @@ use crate::rules::{
     all_cases,
 };
 use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
-use crate::text::count;
+use crate::text::{self, count};
 
 pub fn not_reproducible(problem: &Problem) -> String {
     let price = match problem.play.game.lies() {
@@ -215,6 +215,28 @@ pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
     format!("{which}: {}", occasion(game))
 }
 
+/// Why the witness may go another way when it is played alone.
+pub fn replay_caveat(outcome: &Outcome) -> Option<&'static str> {
+    let game = outcome.witness.as_ref()?;
+    if game.passed_shared_limit() {
+        Some(
+            "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.",
+        )
+    } else if outcome.score.won().is_some_and(|counts| !counts.reproducible) {
+        Some(
+            "It may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
+        )
+    } else if !game.verdict.is_ok()
+        && !matches!(game.verdict, Verdict::TimeLimit | Verdict::IdleLimit)
+    {
+        Some(
+            "If it goes another way, the loss came from something that no command can bring back: the clock, the system's randomness, or memory that it never set.",
+        )
+    } else {
+        None
+    }
+}
+
 pub fn occasion(game: &Game) -> String {
     let adversary = if game.adversary { "the adversary, which settled on " } else { "" };
     let lies = game.lies_in_words().map(|lies| format!(", with {lies}")).unwrap_or_default();
@@ -292,12 +314,15 @@ pub fn deciders(row: &Standing) -> String {
     row.deciders.iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
-/// `in_private` is for the team itself and the organizer.
+pub fn amount(adjusted: &Adjusted) -> String {
+    format!("{}{}", if adjusted.points.is_negative() { "" } else { "+" }, adjusted.points)
+}
+
+/// As a safe line of plain text. `in_private` is for the team itself and the organizer.
 pub fn adjustments(row: &Standing, in_private: bool) -> String {
-    let describe = |adjusted: &Adjusted| {
-        let sign = if adjusted.points.is_negative() { "" } else { "+" };
-        let amount = format!("{sign}{}", adjusted.points);
-        adjusted.reason(in_private).map_or(amount.clone(), |reason| format!("{reason} ({amount})"))
+    let describe = |adjusted: &Adjusted| match adjusted.reason(in_private) {
+        Some(reason) => format!("{} ({})", text::line_before_number(reason), amount(adjusted)),
+        None => amount(adjusted),
     };
     row.adjustments.iter().map(describe).collect::<Vec<_>>().join("; ")
 }
@@ -315,9 +340,9 @@ pub fn caveats(standings: &Standings) -> Vec<String> {
     let waiting = count(standings.unsettled, "submission is", "submissions are");
     let provisional =
         standings.is_provisional().then(|| format!("Provisional: {waiting} waiting to be judged."));
-    let frozen = standings.frozen_at.map(|time| {
-        format!("Frozen: uploads after {} are not shown yet.", crate::text::time(time))
-    });
+    let frozen = standings
+        .frozen_at
+        .map(|time| format!("Frozen: uploads after {} are not shown yet.", text::time(time)));
     let hidden = standings.hides_figures().then(|| {
         "Counts of queries are hidden until the reveal, since they would give listed secrets away.".into()
     });

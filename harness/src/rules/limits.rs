@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// The queries of one submission, over all its games.
 pub const MAX_SUBMISSION_QUERIES: u64 = 50_000_000;
 
+/// Ends the message of a limit that games share. Stored records have it too, so it must stay.
+pub const OVER_ALL_GAMES: &str = "over all games";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU in one game.

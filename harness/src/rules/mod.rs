@@ -29,7 +29,7 @@ pub use auditing::{Case, Conduct, Group, Groups, all_cases};
 pub use counts::{Counts, GameCount};
 pub use games::{Cost, GameKind, HigherLower, HotCold, Liar, Plugin, Refereed, Ruling, Unit};
 pub use histogram::Histogram;
-pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
+pub use limits::{Limits, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES};
 pub use optimum::Optimum;
 pub use points::Points;
 pub use possible::{Possible, Stretch};

@@ -1,8 +1,8 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Game, MAX_SUBMISSION_QUERIES, Play, Plugin, Role, Ruling, Scenario, Secret, Strikes, Unit,
-    Verdict,
+    Game, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES, Play, Plugin, Role, Ruling, Scenario, Secret,
+    Strikes, Unit, Verdict,
 };
 use crate::error::Result;
 
@@ -91,7 +91,7 @@ impl<'a> Referee<'a> {
             return Some(format!("made more than {queries} queries in one game"));
         }
         (self.earlier_queries + queries == MAX_SUBMISSION_QUERIES)
-            .then(|| format!("made more than {MAX_SUBMISSION_QUERIES} queries over all games"))
+            .then(|| format!("made more than {MAX_SUBMISSION_QUERIES} queries {OVER_ALL_GAMES}"))
     }
 
     fn strike_out(&mut self, guess: i64, reply: i32) -> Option<Ending> {

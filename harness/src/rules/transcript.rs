@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
 use super::games::compare;
-use super::{Conduct, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
+use super::{Conduct, OVER_ALL_GAMES, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,6 +100,12 @@ impl Game {
     pub fn is_public_loss(&self) -> bool {
         !self.verdict.is_ok()
             && (self.adversary || [self.range.min, self.range.max].contains(&self.secret))
+    }
+
+    /// Whether it was lost to what the games before it had used up.
+    pub fn passed_shared_limit(&self) -> bool {
+        self.verdict.stops_submission()
+            && self.message.as_ref().is_some_and(|message| message.contains(OVER_ALL_GAMES))
     }
 
     /// A sentence that names the game, and says how it was lost.

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::support::{Running, eventually};
@@ -44,6 +45,18 @@ impl Browser {
 
     pub fn open(&self, url: &str) {
         self.post("/url", json!({ "url": url }));
+    }
+
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    /// The page as a PDF, on A4.
+    pub fn print(&self) -> Vec<u8> {
+        let paper = json!({ "paperWidth": 8.27, "paperHeight": 11.69, "preferCSSPageSize": true });
+        let printed =
+            self.post("/goog/cdp/execute", json!({ "cmd": "Page.printToPDF", "params": paper }));
+        BASE64_STANDARD.decode(printed["data"].as_str().unwrap()).unwrap()
     }
 
     pub fn evaluate(&self, expression: &str) -> Value {

@@ -115,3 +115,82 @@ fn a_team_whose_file_was_passed_over_is_told_what_is_taken() {
     room.judge("run contest.toml --feedback feedback").exits(0);
     contains(&room.read("feedback/a.html"), &["No file was found", "Go (.go)", "an archive"]);
 }
+
+#[test]
+fn two_students_of_one_name_get_different_headings() {
+    let room = Room::with(&contest("roster = \"teams.csv\"", ""), &[]);
+    room.write("teams.csv", "id,name\n401,Sam Lee\n402,Sam Lee\nsolo,solo\n");
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    for (id, heading) in [("401", "Sam Lee (401)"), ("402", "Sam Lee (402)"), ("solo", "solo")] {
+        let shown = [format!("<h1><bdi>{heading}<"), format!("Feedback: {heading}<")];
+        contains(&room.read(&format!("feedback/{id}.html")), &[&shown[0], &shown[1]]);
+    }
+}
+
+#[test]
+fn the_command_finds_a_file_whose_name_cannot_be_shown() {
+    let room = Room::new();
+    for name in ["تمرین\u{200f}1.c", "it's \\n\u{202b}$HOME!\t7.c"] {
+        room.write(name, example("solver.c"));
+        let told = Ran::of(room.command("guessjudge check").arg(name)).exits(0).out;
+        let arguments =
+            told.split_once("To see it again:\n  guessjudge").unwrap().1.lines().next().unwrap();
+        Ran::of(room.command("bash -c").arg(format!("'{JUDGE}'{arguments}")))
+            .exits(0)
+            .says(&["won with"]);
+    }
+}
+
+#[test]
+fn a_loss_that_one_game_may_not_show_says_why() {
+    let reasons = ["all games together", "does not repeat itself", "If it goes another way"];
+    let noise = " int64_t noise; getentropy(&noise, 8); gj_check(game, noise); int64_t guess";
+    for (keys, source, reason) in [
+        (
+            "[limits]\ntotal_time = \"100ms\"",
+            c_solver("while (clock() < CLOCKS_PER_SEC / 30) {}"),
+            Some(0),
+        ),
+        ("", c_solver("").replace(" int64_t guess", noise), Some(1)),
+        ("", c_solver("abort()").replace(" int64_t guess", noise), Some(2)),
+        ("", c_solver("abort()"), Some(2)),
+        ("[limits]\ntime = \"20ms\"", c_solver("while (clock() < CLOCKS_PER_SEC / 5) {}"), None),
+        ("", c_solver(""), None),
+    ] {
+        let room = Room::with(&contest("", keys), &[]);
+        room.write("submissions/a.c", source);
+        room.judge("run contest.toml --feedback feedback").exits(0);
+        let checked = room.judge("check submissions/a.c --contest contest.toml").out;
+        for text in [room.read("feedback/a.html"), checked] {
+            assert_eq!(reasons.iter().position(|reason| text.contains(reason)), reason, "{text}");
+        }
+    }
+}
+
+#[test]
+fn after_a_limit_a_page_says_that_judging_stopped_and_draws_no_chart() {
+    let room = Room::with(&contest("", "[limits]\nqueries = 5"), &[]);
+    room.write("submissions/a.c", c_solver(""));
+    room.judge("run contest.toml --feedback feedback").exits(0);
+    let page = room.read("feedback/a.html");
+    contains(&page, &["judging stopped at a limit"]);
+    lacks(&page, &["games lost", "class=\"chart"]);
+}
+
+#[test]
+fn waste_is_marked_for_a_player_that_splits_at_a_third_and_not_for_the_best() {
+    let room = Room::with(&contest("", "").replace("max = 10", "max = 100"), &[]);
+    let thirds = "#include \"guessjudge.h\"\nvoid gj_solve_v1(const gj_game *game) {\n\
+        for (int64_t low = game->min, high = game->max;;) {\n\
+        int64_t guess = low + (high - low) / 3, reply = gj_check(game, guess);\n\
+        if (reply == GJ_CORRECT) { gj_answer(game, guess); return; }\n\
+        if (reply == GJ_TOO_HIGH) high = guess - 1; else low = guess + 1;\n}}\n";
+    room.write("thirds.c", thirds);
+    let page = |file: &str| {
+        room.judge(&format!("check {file} --contest contest.toml --format html")).exits(0).out
+    };
+    contains(&page("thirds.c"), &["weak: left", "class=\"wasteful\" d=\"M"]);
+    let best = page(&built("optimal_solver"));
+    contains(&best, &["class=\"wasteful\" d=\"\""]);
+    lacks(&best, &["weak: left"]);
+}

@@ -23,6 +23,7 @@ mod libraries;
 mod live;
 mod other_games;
 mod pages;
+mod paper;
 mod players;
 mod proxies;
 mod referees;
