@@ -42,8 +42,9 @@ fn no_public_format_holds_a_witness_message_path_or_seed_and_all_show_ties_and_a
             .exits(0)
             .says(&["wrong-answer", "late", tie])
             .out;
+        // The style sheet is the same on every page.
         lacks(
-            &public,
+            public.rsplit("</style>").next().unwrap(),
             &[
                 "Your Number",
                 "With secret",
