@@ -79,8 +79,7 @@ struct RawSchedule {
 
 pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let home = file.parent().unwrap_or(Path::new(""));
-    let raw: RawContest =
-        toml::from_str(source).map_err(|error| Fault::from_toml(&error, source))?;
+    let raw: RawContest = super::document::read(source)?;
     let name = values::string(required(&raw.name, 0..0, "name = \"Autumn Cup\" at the top")?)?;
     let seed = optional(&raw.seed, values::string)?;
     let problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;

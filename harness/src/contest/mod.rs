@@ -1,6 +1,7 @@
 //! A contest, as its file describes it.
 
 mod adjustment;
+mod document;
 mod fault;
 mod file;
 mod game;
@@ -10,6 +11,7 @@ mod problem;
 mod roster;
 mod schedule;
 mod settings;
+mod shape;
 mod sheet;
 mod site;
 mod team;

@@ -112,7 +112,7 @@ fn value_of(written: &str) -> Value {
 
 fn as_file<T: DeserializeOwned>(keys: &Table) -> Checked<T> {
     let text: String = keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
-    toml::from_str(&text).map_err(|error| Fault::from_toml(&error, &text))
+    super::document::read(&text)
 }
 
 fn exact_size(bytes: u64) -> String {
