@@ -24,7 +24,7 @@ pub struct Single {
     /// Which of the contest's problems
     #[arg(long, value_name = "ID", requires = "contest")]
     problem: Option<String>,
-    /// Which role, for a file that has both
+    /// Which role, for a file that has several
     #[arg(long, ignore_case = true)]
     role: Option<Role>,
     /// Which function of a Python file

@@ -2,6 +2,10 @@
 
 use crate::rules::{Case, Game, Move, Verdict};
 
+/// In place of a table with no row.
+pub const NO_GUESS: &str =
+    "The generator finishes before its first guess, so the right list is [].";
+
 pub struct Comparison {
     pub title: String,
     /// The right item and the returned one; empty where a list has ended.

@@ -94,6 +94,9 @@ fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {
 }
 
 fn lists(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
+    if comparison.rows.is_empty() {
+        return writeln!(out, "  {}\n  {}", comparison.title, super::case::NO_GUESS);
+    }
     let column = |(side, title): (usize, &str)| Column {
         title: title.into(),
         kind: Kind::Text,

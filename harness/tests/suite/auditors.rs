@@ -136,6 +136,11 @@ fn the_role_is_found_from_the_file_unless_that_holds_a_player_too() {
     let room = Room::new();
     room.judge("new . --role auditor --language python").exits(0);
     room.judge("check player.py").exits(1).says(&["20 of 100", "they part here", "is strange"]);
+    room.judge("check player.py --format html").exits(1).says(&["your list ends too soon"]);
+    room.write("raises.py", "def guess_generator_iterator(*_): return 1 / 0");
+    for format in ["table", "html"] {
+        room.judge(&format!("check raises.py --format {format}")).says(&["the right list is []"]);
+    }
     room.judge("new c --role auditor --language c").exits(2).says(&["Python"]);
     room.write(
         "both.py",
