@@ -6,7 +6,7 @@ use clap::Args;
 use super::options::{ContestOptions, Judging};
 use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::server::{self, Desk};
+use crate::server::{self, Site};
 use crate::store::{Lock, Store};
 use crate::submission::Field;
 
@@ -25,7 +25,7 @@ impl Serve {
     pub fn execute(self) -> Result<Status> {
         console::start_log()?;
         let contest = self.contest.load()?;
-        Desk::check_secrets(&contest)?;
+        Site::check_secrets(&contest)?;
         self.judging.try_referees(&contest)?;
         let field = Field::gather(&contest)?;
         if field.roster.is_none() {
@@ -44,7 +44,7 @@ impl Serve {
             }
         })?;
         let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
-        let desk = Desk::open(contest, field, Store::open(&self.contest.results())?, &*engine)?;
-        server::serve(desk, engine, self.judging.jobs(), socket).map(|()| Status::Done)
+        let site = Site::open(contest, field, Store::open(&self.contest.results())?, &*engine)?;
+        server::serve(site, engine, self.judging.jobs(), socket).map(|()| Status::Done)
     }
 }

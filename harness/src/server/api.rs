@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use super::refused::Refused;
-use super::{Desk, Shared, auth, blocking, intake};
+use super::http_error::HttpError;
+use super::{Shared, Site, auth, blocking, intake};
 use crate::report::json::ResultObject;
 
 const LONGEST_WAIT: u64 = 30;
@@ -31,14 +31,14 @@ struct Progress<'a> {
     result: Option<ResultObject<'a>>,
 }
 
-pub async fn health(State(desk): State<Shared>) -> Result<Json<Value>, Refused> {
-    blocking(&desk, |desk| Ok(desk.store.is_empty()?)).await?;
+pub async fn health(State(site): State<Shared>) -> Result<Json<Value>, HttpError> {
+    blocking(&site, |site| Ok(site.store.is_empty()?)).await?;
     Ok(Json(json!({ "status": "ok" })))
 }
 
-pub async fn problems(State(desk): State<Shared>) -> Result<Json<Value>, Refused> {
-    intake::check_started(&desk, Timestamp::now())?;
-    let problems = desk.contest.problems.iter().map(|problem| {
+pub async fn problems(State(site): State<Shared>) -> Result<Json<Value>, HttpError> {
+    intake::check_started(&site, Timestamp::now())?;
+    let problems = site.contest.problems.iter().map(|problem| {
         let play = &problem.play;
         let [min, max] = [play.range.min, play.range.max].map(|end| (!play.role.is_auditor()).then_some(end));
         json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": min, "max": max })
@@ -47,36 +47,36 @@ pub async fn problems(State(desk): State<Shared>) -> Result<Json<Value>, Refused
 }
 
 pub async fn upload(
-    State(desk): State<Shared>,
+    State(site): State<Shared>,
     Path(problem): Path<String>,
     headers: HeaderMap,
     body: Body,
-) -> Result<Response, Refused> {
-    let team = auth::by_header(&desk, &headers).await;
-    let id = intake::take(&desk, team, &problem, &headers, body).await?;
+) -> Result<Response, HttpError> {
+    let team = auth::by_header(&site, &headers).await;
+    let id = intake::take(&site, team, &problem, &headers, body).await?;
     Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))).into_response())
 }
 
 pub async fn submission(
-    State(desk): State<Shared>,
+    State(site): State<Shared>,
     Path(id): Path<String>,
     Query(patience): Query<Patience>,
     headers: HeaderMap,
-) -> Result<Response, Refused> {
-    let team = auth::by_header(&desk, &headers).await?;
-    intake::check_started(&desk, Timestamp::now())?;
+) -> Result<Response, HttpError> {
+    let team = auth::by_header(&site, &headers).await?;
+    intake::check_started(&site, Timestamp::now())?;
     let deadline = Instant::now() + Duration::from_secs(patience.wait.min(LONGEST_WAIT));
-    let mut changes = desk.version.subscribe();
+    let mut changes = site.version.subscribe();
     loop {
         let (team, id) = (team.id.clone(), id.clone());
-        let answer = move |desk: &Desk| {
-            let ticket = desk.ticket(&team, &id)?;
-            let review = desk.review(&ticket.graded)?;
-            let due = review.is_some() || Instant::now() >= deadline || desk.ledger().closed;
+        let answer = move |site: &Site| {
+            let ticket = site.ticket(&team, &id)?;
+            let review = site.review(&ticket.graded)?;
+            let due = review.is_some() || Instant::now() >= deadline || site.ledger().closed;
             let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
             Ok(due.then(|| Json(Progress { status: ticket.status(), result }).into_response()))
         };
-        if let Some(response) = blocking(&desk, answer).await? {
+        if let Some(response) = blocking(&site, answer).await? {
             return Ok(response);
         }
         let _ = timeout_at(deadline, changes.changed()).await;

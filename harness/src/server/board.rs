@@ -15,9 +15,9 @@ use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
+use super::http_error::HttpError;
 use super::pages::{self, Clock};
-use super::refused::Refused;
-use super::{Desk, Shared, blocking};
+use super::{Shared, Site, blocking};
 use crate::error::Cannot;
 use crate::report::html::Page;
 use crate::report::{self, Audience};
@@ -44,48 +44,48 @@ struct Edition {
     gzipped: Bytes,
 }
 
-type Render = fn(&Desk, &Standings, Timestamp) -> std::io::Result<Vec<u8>>;
+type Render = fn(&Site, &Standings, Timestamp) -> std::io::Result<Vec<u8>>;
 
-pub async fn page(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
-    let render: Render = |desk, standings, now| {
-        let started = desk.contest.live.has_started(now);
+pub async fn page(State(site): State<Shared>, headers: HeaderMap) -> Result<Response, HttpError> {
+    let render: Render = |site, standings, now| {
+        let started = site.contest.live.has_started(now);
         let page = if started {
             Page::board(standings, Audience::Public, now)
         } else {
-            pages::lobby(desk)
+            pages::lobby(site)
         };
-        Ok(pages::frame(desk, &page, now, true).0.into_bytes())
+        Ok(pages::frame(site, &page, now, true).0.into_bytes())
     };
-    respond(&desk, &desk.editions.page, render, "text/html; charset=utf-8", &headers).await
+    respond(&site, &site.editions.page, render, "text/html; charset=utf-8", &headers).await
 }
 
-pub async fn json(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
+pub async fn json(State(site): State<Shared>, headers: HeaderMap) -> Result<Response, HttpError> {
     let render: Render = |_, standings, _| {
         let mut text = Vec::new();
         report::json::standings(&mut text, standings, Audience::Public).map(|()| text)
     };
-    respond(&desk, &desk.editions.json, render, "application/json", &headers).await
+    respond(&site, &site.editions.json, render, "application/json", &headers).await
 }
 
 async fn respond(
-    desk: &Shared,
+    site: &Shared,
     slot: &Mutex<Option<Edition>>,
     render: Render,
     kind: &str,
     request: &HeaderMap,
-) -> Result<Response, Refused> {
+) -> Result<Response, HttpError> {
     let shown = request.typed_get::<IfNoneMatch>();
-    let version = *desk.version.borrow();
+    let version = *site.version.borrow();
     let mut slot = slot.lock().await;
     let now = Timestamp::now();
     let usable = |edition: &&Edition| {
         let recent = edition.version >= version || shown.is_some() && edition.made.elapsed() < LAG;
-        recent && edition.clock == Clock::at(&desk.contest.live, now)
+        recent && edition.clock == Clock::at(&site.contest.live, now)
     };
     let edition = match slot.as_ref().filter(usable) {
         Some(edition) => edition.clone(),
         None => {
-            slot.insert(blocking(desk, move |desk| Edition::make(desk, render, now)).await?).clone()
+            slot.insert(blocking(site, move |site| Edition::make(site, render, now)).await?).clone()
         }
     };
     drop(slot);
@@ -112,15 +112,15 @@ fn takes_gzip(request: &HeaderMap) -> bool {
 }
 
 impl Edition {
-    fn make(desk: &Desk, render: Render, now: Timestamp) -> Result<Edition, Refused> {
-        let (version, live) = (*desk.version.borrow(), &desk.contest.live);
-        let ledger = desk.ledger();
+    fn make(site: &Site, render: Render, now: Timestamp) -> Result<Edition, HttpError> {
+        let (version, live) = (*site.version.borrow(), &site.contest.live);
+        let ledger = site.ledger();
         // A result shows its problem's tiers, which are hidden before the start.
         let graded =
             ledger.tickets.iter().map(|ticket| &ticket.graded).filter(|_| live.has_started(now));
         let plain = render(
-            desk,
-            &Standings::rank(&desk.contest, &ledger.teams, graded, live.frozen_at(now)),
+            site,
+            &Standings::rank(&site.contest, &ledger.teams, graded, live.frozen_at(now)),
             now,
         )
         .cannot("render the board")?;

@@ -13,8 +13,8 @@ use futures_util::{FutureExt, StreamExt, stream};
 use multer::{Field, Multipart};
 use tokio::time::{Instant, timeout};
 
+use super::http_error::HttpError;
 use super::listener::PATIENCE;
-use super::refused::Refused;
 
 /// Room for the form around the file.
 pub const ENVELOPE: u64 = 16 << 10;
@@ -39,7 +39,7 @@ struct Feed<'a> {
 
 impl<'a> FormFile<'a> {
     /// Reads up to the first byte of the field `file`.
-    pub async fn find(content_type: &str, body: &'a mut BodyDataStream) -> Result<Self, Refused> {
+    pub async fn find(content_type: &str, body: &'a mut BodyDataStream) -> Result<Self, HttpError> {
         let boundary = multer::parse_boundary(content_type).map_err(|_| no_file())?;
         let (parser, handed) = mpsc::channel();
         let chunks = stream::poll_fn(move |_| match handed.try_recv() {
@@ -64,7 +64,7 @@ impl<'a> FormFile<'a> {
     }
 
     /// `None` once the whole file has come.
-    pub async fn chunk(&mut self) -> Result<Option<Bytes>, Refused> {
+    pub async fn chunk(&mut self) -> Result<Option<Bytes>, HttpError> {
         loop {
             match self.field.chunk().now_or_never() {
                 Some(parsed) => return parsed.map_err(|_| no_file()),
@@ -76,7 +76,7 @@ impl<'a> FormFile<'a> {
 
 impl Feed<'_> {
     /// Gives the parser `most` bytes or fewer, and returns how many.
-    async fn hand_over(&mut self, most: usize) -> Result<usize, Refused> {
+    async fn hand_over(&mut self, most: usize) -> Result<usize, HttpError> {
         if self.held.is_empty() {
             let asked = Instant::now();
             let next = timeout(self.patience, self.body.next()).await.map_err(|_| too_slow())?;
@@ -90,15 +90,15 @@ impl Feed<'_> {
     }
 }
 
-fn no_file() -> Refused {
-    Refused::new(
+fn no_file() -> HttpError {
+    HttpError::new(
         StatusCode::BAD_REQUEST,
         "No whole file arrived. Choose a file, and send it as the multipart field `file`.",
     )
 }
 
-fn too_slow() -> Refused {
-    Refused::new(
+fn too_slow() -> HttpError {
+    HttpError::new(
         StatusCode::REQUEST_TIMEOUT,
         "The upload was too slow. Check your connection, and upload again.",
     )

@@ -13,9 +13,9 @@ use tokio::time::timeout;
 
 use super::auth::header_text;
 use super::form::{ENVELOPE, FormFile};
+use super::http_error::HttpError;
 use super::listener::PATIENCE;
-use super::refused::Refused;
-use super::{Desk, Shared, blocking};
+use super::{Shared, Site, blocking};
 use crate::contest::{Language, Team, TeamId};
 use crate::store::Upload;
 use crate::{submission, text, token};
@@ -33,15 +33,15 @@ struct Received {
 
 /// Returns the new submission's id. `team` is who the token said is asking.
 pub async fn take(
-    desk: &Shared,
-    team: Result<Team, Refused>,
+    site: &Shared,
+    team: Result<Team, HttpError>,
     problem: &str,
     headers: &HeaderMap,
     body: Body,
-) -> Result<String, Refused> {
+) -> Result<String, HttpError> {
     let mut body = body.into_data_stream();
     let outcome = match team {
-        Ok(team) => take_from(desk, team.id, problem, headers, &mut body).await,
+        Ok(team) => take_from(site, team.id, problem, headers, &mut body).await,
         Err(refused) => Err(refused),
     };
     // A client that is still sending would see a reset in place of the answer.
@@ -55,52 +55,52 @@ pub async fn take(
 }
 
 async fn take_from(
-    desk: &Shared,
+    site: &Shared,
     team: TeamId,
     problem: &str,
     headers: &HeaderMap,
     body: &mut BodyDataStream,
-) -> Result<String, Refused> {
-    check_open(desk, Timestamp::now())?;
-    let problem = desk.problem_called(problem)?;
+) -> Result<String, HttpError> {
+    check_open(site, Timestamp::now())?;
+    let problem = site.problem_called(problem)?;
     let promised =
         header_text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if promised.is_some_and(|length| length > Language::Library.max_size() + ENVELOPE) {
         return Err(too_large(Language::Library));
     }
     let spender = team.clone();
-    let _slot = blocking(desk, move |desk| {
-        let mut ledger = desk.ledger();
+    let _slot = blocking(site, move |site| {
+        let mut ledger = site.ledger();
         ledger
             .account(&spender)
             .allowance
             .begin(Timestamp::now())
-            .map_err(|wait| Refused::too_often(wait.as_secs_f64().ceil() as i64))
+            .map_err(|wait| HttpError::too_often(wait.as_secs_f64().ceil() as i64))
     })
     .await?;
-    let received = receive(desk, headers, body).await;
+    let received = receive(site, headers, body).await;
     // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
-    let _storing = desk.storing.lock().await;
-    blocking(desk, move |desk| {
-        let received = received.and_then(|received| unzip(desk, received));
+    let _storing = site.storing.lock().await;
+    blocking(site, move |site| {
+        let received = received.and_then(|received| unzip(site, received));
         let accepted = received.and_then(|Received { file, name, digest, size, arrived }| {
-            check_open(desk, arrived)?;
+            check_open(site, arrived)?;
             let (id, problem_id) =
-                (token::random()?[..16].into(), desk.contest.problems[problem].id.clone());
-            desk.accept(
+                (token::random()?[..16].into(), site.contest.problems[problem].id.clone());
+            site.accept(
                 file,
                 Upload { id, team: team.clone(), problem: problem_id, name, digest, size, arrived },
                 problem,
             )
         });
-        accepted.inspect_err(|_| desk.ledger().account(&team).allowance.refund())
+        accepted.inspect_err(|_| site.ledger().account(&team).allowance.refund())
     })
     .await
 }
 
-pub fn check_started(desk: &Desk, now: Timestamp) -> Result<(), Refused> {
-    match desk.contest.live.start.filter(|_| !desk.contest.live.has_started(now)) {
-        Some(start) => Err(Refused::new(
+pub fn check_started(site: &Site, now: Timestamp) -> Result<(), HttpError> {
+    match site.contest.live.start.filter(|_| !site.contest.live.has_started(now)) {
+        Some(start) => Err(HttpError::new(
             StatusCode::FORBIDDEN,
             format!("The contest has not started. It starts at {}.", text::time(start)),
         )),
@@ -108,28 +108,28 @@ pub fn check_started(desk: &Desk, now: Timestamp) -> Result<(), Refused> {
     }
 }
 
-pub fn check_open(desk: &Desk, now: Timestamp) -> Result<(), Refused> {
-    match desk.contest.live.end.filter(|_| desk.contest.live.has_ended(now)) {
-        Some(end) => Err(Refused::new(
+pub fn check_open(site: &Site, now: Timestamp) -> Result<(), HttpError> {
+    match site.contest.live.end.filter(|_| site.contest.live.has_ended(now)) {
+        Some(end) => Err(HttpError::new(
             StatusCode::FORBIDDEN,
             format!("The contest ended at {}, so it takes no more uploads.", text::time(end)),
         )),
-        None => check_started(desk, now),
+        None => check_started(site, now),
     }
 }
 
 async fn receive(
-    desk: &Desk,
+    site: &Site,
     headers: &HeaderMap,
     body: &mut BodyDataStream,
-) -> Result<Received, Refused> {
+) -> Result<Received, HttpError> {
     let content_type = header_text(headers, header::CONTENT_TYPE).unwrap_or_default();
     let mut sent = FormFile::find(content_type, body).await?;
     let name = plain_name(&sent.name);
     let language = Language::to_try(&name);
-    let file = desk.store.begin_upload().map_err(Refused::not_stored)?;
+    let file = site.store.begin_upload().map_err(HttpError::not_stored)?;
     let mut writer =
-        tokio::fs::File::from_std(file.as_file().try_clone().map_err(Refused::not_stored)?);
+        tokio::fs::File::from_std(file.as_file().try_clone().map_err(HttpError::not_stored)?);
     let (mut digest, mut size) = (Sha256::new(), 0);
     while let Some(chunk) = sent.chunk().await? {
         size += chunk.len() as u64;
@@ -137,22 +137,22 @@ async fn receive(
             return Err(too_large(language));
         }
         digest.update(&chunk);
-        writer.write_all(&chunk).await.map_err(Refused::not_stored)?;
+        writer.write_all(&chunk).await.map_err(HttpError::not_stored)?;
     }
     // As exact as the store keeps it.
     let arrived =
         Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default();
-    writer.flush().await.map_err(Refused::not_stored)?;
+    writer.flush().await.map_err(HttpError::not_stored)?;
     Ok(Received { file, name, digest: hex::encode(digest.finalize()), size, arrived })
 }
 
 /// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
-fn unzip(desk: &Desk, received: Received) -> Result<Received, Refused> {
+fn unzip(site: &Site, received: Received) -> Result<Received, HttpError> {
     let Some((name, bytes)) = submission::unzipped(&received.name, received.file.path()) else {
         return Ok(received);
     };
-    let mut file = desk.store.begin_upload().map_err(Refused::not_stored)?;
-    file.write_all(&bytes).map_err(Refused::not_stored)?;
+    let mut file = site.store.begin_upload().map_err(HttpError::not_stored)?;
+    file.write_all(&bytes).map_err(HttpError::not_stored)?;
     let (digest, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len() as u64);
     Ok(Received { file, name: plain_name(&name), digest, size, arrived: received.arrived })
 }
@@ -167,9 +167,9 @@ fn plain_name(given: &str) -> String {
     printable[printable.len().saturating_sub(MAX_NAME)..].iter().collect()
 }
 
-fn too_large(language: Language) -> Refused {
+fn too_large(language: Language) -> HttpError {
     let kind = if language == Language::Library { "library" } else { "source file" };
-    Refused::new(
+    HttpError::new(
         StatusCode::PAYLOAD_TOO_LARGE,
         format!(
             "The file is too large. A {kind} may be {} at most.",

@@ -3,27 +3,27 @@
 use std::thread;
 use std::time::Instant;
 
-use super::Desk;
+use super::Site;
 use crate::contest::Language;
 use crate::grading::{Engine, Graded, Grader, TakeBack};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 use crate::text;
 
-pub fn until_closed(desk: &Desk, engine: &dyn Engine, jobs: usize) {
-    let grader = Grader::new(&desk.contest, &desk.store, engine, false);
+pub fn until_closed(site: &Site, engine: &dyn Engine, jobs: usize) {
+    let grader = Grader::new(&site.contest, &site.store, engine, false);
     // What nobody can judge just now must not hold its team's turn, or a thread.
     let must_wait = |submission: &Submission| {
         let language = Language::to_try(&submission.name);
-        let problem = &desk.contest.problems[submission.problem];
+        let problem = &site.contest.problems[submission.problem];
         let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
         problem.languages.contains(&language) && needed.any(|language| engine.lacks(language))
     };
-    let take_back = |stranded| stranded || desk.ledger().closed;
+    let take_back = |stranded| stranded || site.ledger().closed;
     let work = || {
-        while let Some((place, submission)) = desk.next_turn(&must_wait) {
+        while let Some((place, submission)) = site.next_turn(&must_wait) {
             let graded = grade(&grader, submission, &take_back);
-            desk.change(|ledger| ledger.finish(place, graded, Instant::now()));
+            site.change(|ledger| ledger.finish(place, graded, Instant::now()));
         }
     };
     thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));

@@ -4,17 +4,17 @@ mod api;
 mod auth;
 mod board;
 mod cookies;
-mod desk;
+mod fair_queue;
 mod form;
+mod http_error;
 mod intake;
 mod judging;
-mod ledger;
 mod listener;
 mod pages;
-mod refused;
+mod site;
 mod statement;
+mod submissions;
 mod throttle;
-mod turns;
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -27,10 +27,10 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::{get, post};
 
-pub use desk::Desk;
+pub use site::Site;
 
-use self::pages::{problems, session, submissions};
-use self::refused::Refused;
+use self::http_error::HttpError;
+use self::pages::{problems, session, team};
 use crate::error::{Cannot, Result};
 use crate::grading::Engine;
 use crate::report::html::LIVE_POLICY;
@@ -38,12 +38,12 @@ use crate::report::html::LIVE_POLICY;
 /// How long a stop waits for the submissions in hand. The rest are judged after a restart.
 const GRACE: Duration = Duration::from_secs(5);
 
-type Shared = Arc<Desk>;
+type Shared = Arc<Site>;
 
 /// Serves until SIGINT or SIGTERM.
-pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListener) -> Result<()> {
-    let desk = Arc::new(desk);
-    let shared = Arc::clone(&desk);
+pub fn serve(site: Site, engine: Box<dyn Engine>, jobs: usize, socket: TcpListener) -> Result<()> {
+    let site = Arc::new(site);
+    let shared = Arc::clone(&site);
     let judges = std::thread::Builder::new()
         .spawn(move || judging::until_closed(&shared, &*engine, jobs))
         .cannot("start a thread")?;
@@ -55,7 +55,7 @@ pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListen
     let served =
         runtime
             .cannot("start the server")?
-            .block_on(listener::run(socket, routes(&desk), || desk.close()));
+            .block_on(listener::run(socket, routes(&site), || site.close()));
     let stopping = Instant::now();
     while !judges.is_finished() && stopping.elapsed() < GRACE {
         std::thread::sleep(Duration::from_millis(20));
@@ -64,7 +64,7 @@ pub fn serve(desk: Desk, engine: Box<dyn Engine>, jobs: usize, socket: TcpListen
     served.cannot("serve")
 }
 
-fn routes(desk: &Shared) -> Router {
+fn routes(site: &Shared) -> Router {
     Router::new()
         .route("/", get(board::page))
         .route("/sign-in", get(session::sign_in_form).post(session::sign_in))
@@ -72,28 +72,28 @@ fn routes(desk: &Shared) -> Router {
         .route("/problems", get(problems::list))
         .route("/problems/{id}", get(problems::one))
         .route("/problems/{id}/starters/{file}", get(problems::starter))
-        .route("/problems/{id}/submissions", post(submissions::upload))
-        .route("/submissions", get(submissions::list))
-        .route("/submissions/{id}", get(submissions::one))
+        .route("/problems/{id}/submissions", post(team::upload))
+        .route("/submissions", get(team::list))
+        .route("/submissions/{id}", get(team::one))
         .route("/api/standings", get(board::json))
         .route("/api/problems", get(api::problems))
         .route("/api/problems/{id}/submissions", post(api::upload))
         .route("/api/submissions/{id}", get(api::submission))
         .route("/health", get(api::health))
-        .fallback(async || Refused::not_found("page"))
+        .fallback(async || HttpError::not_found("page"))
         .layer(DefaultBodyLimit::max(4096))
-        .layer(middleware::from_fn_with_state(Arc::clone(desk), finish))
-        .with_state(Arc::clone(desk))
+        .layer(middleware::from_fn_with_state(Arc::clone(site), finish))
+        .with_state(Arc::clone(site))
 }
 
 /// What every response gets: a refusal's body, the security headers, and a line in the log.
-async fn finish(State(desk): State<Shared>, request: Request, next: Next) -> Response {
+async fn finish(State(site): State<Shared>, request: Request, next: Next) -> Response {
     let (method, for_a_program) =
         (request.method().clone(), request.uri().path().starts_with("/api/"));
     // The route and not the address, which holds whatever a client chose to put there.
     let route =
         request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
-    let mut response = refused::dress(next.run(request).await, &desk, for_a_program);
+    let mut response = http_error::dress(next.run(request).await, &site, for_a_program);
     let headers = response.headers_mut();
     let policy = HeaderValue::try_from(format!("{}; frame-ancestors 'none'", *LIVE_POLICY));
     headers.insert(header::CONTENT_SECURITY_POLICY, policy.expect("the policy is ASCII"));
@@ -109,9 +109,9 @@ async fn finish(State(desk): State<Shared>, request: Request, next: Next) -> Res
 
 /// Does work that may block, on the store or a lock, off the threads that serve connections.
 async fn blocking<T: Send + 'static>(
-    desk: &Shared,
-    work: impl FnOnce(&Desk) -> Result<T, Refused> + Send + 'static,
-) -> Result<T, Refused> {
-    let desk = Arc::clone(desk);
-    tokio::task::spawn_blocking(move || work(&desk)).await.cannot("finish a request")?
+    site: &Shared,
+    work: impl FnOnce(&Site) -> Result<T, HttpError> + Send + 'static,
+) -> Result<T, HttpError> {
+    let site = Arc::clone(site);
+    tokio::task::spawn_blocking(move || work(&site)).await.cannot("finish a request")?
 }

@@ -2,15 +2,15 @@
 
 pub mod problems;
 pub mod session;
-pub mod submissions;
+pub mod team;
 
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::Html;
 use jiff::Timestamp;
 
-use super::Desk;
-use super::refused::Refused;
+use super::Site;
+use super::http_error::HttpError;
 use crate::contest::Schedule;
 use crate::report::html::{Page, filters};
 use crate::text;
@@ -52,32 +52,32 @@ struct Message<'a> {
     asks_for_token: bool,
 }
 
-type Answer = Result<Html<String>, Refused>;
+type Answer = Result<Html<String>, HttpError>;
 
 /// `refreshes` has the page fetch itself again and again.
-pub fn frame(desk: &Desk, page: &Page, now: Timestamp, refreshes: bool) -> Html<String> {
+pub fn frame(site: &Site, page: &Page, now: Timestamp, refreshes: bool) -> Html<String> {
     Html(page.live_document(
-        &Banner { clock: Clock::at(&desk.contest.live, now), refreshes }.to_string(),
+        &Banner { clock: Clock::at(&site.contest.live, now), refreshes }.to_string(),
     ))
 }
 
-fn still(desk: &Desk, page: &Page) -> Html<String> {
-    frame(desk, page, Timestamp::now(), false)
+fn still(site: &Site, page: &Page) -> Html<String> {
+    frame(site, page, Timestamp::now(), false)
 }
 
 fn message(heading: &str, message: &str, asks_for_token: bool) -> Page {
     Page::new(heading, &Message { heading, message, asks_for_token })
 }
 
-pub fn lobby(desk: &Desk) -> Page {
+pub fn lobby(site: &Site) -> Page {
     message(
-        &desk.contest.name,
+        &site.contest.name,
         "The problems and the leaderboard appear when the contest starts.",
         false,
     )
 }
 
-pub fn refusal(desk: &Desk, status: StatusCode, why: &str) -> Html<String> {
+pub fn refusal(site: &Site, status: StatusCode, why: &str) -> Html<String> {
     let signing_in = status == StatusCode::UNAUTHORIZED;
-    still(desk, &message(if signing_in { "Sign in" } else { "That did not work" }, why, signing_in))
+    still(site, &message(if signing_in { "Sign in" } else { "That did not work" }, why, signing_in))
 }

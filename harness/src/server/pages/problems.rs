@@ -11,8 +11,8 @@ use crate::build::{self, HEADER};
 use crate::contest::{Contest, Language, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
-use crate::server::refused::Refused;
-use crate::server::{Desk, Shared, intake};
+use crate::server::http_error::HttpError;
+use crate::server::{Shared, Site, intake};
 use crate::text;
 
 #[derive(Template)]
@@ -30,30 +30,30 @@ struct Statement<'a> {
     starters: Vec<(String, &'static str)>,
 }
 
-pub async fn list(State(desk): State<Shared>) -> Result<Response, Refused> {
-    intake::check_started(&desk, Timestamp::now())?;
-    Ok(match &desk.contest.problems[..] {
-        [only] => statement(&desk, &only.id)?.into_response(),
-        _ => still(&desk, &Page::new("Problems", &Problems { contest: &desk.contest }))
+pub async fn list(State(site): State<Shared>) -> Result<Response, HttpError> {
+    intake::check_started(&site, Timestamp::now())?;
+    Ok(match &site.contest.problems[..] {
+        [only] => statement(&site, &only.id)?.into_response(),
+        _ => still(&site, &Page::new("Problems", &Problems { contest: &site.contest }))
             .into_response(),
     })
 }
 
-pub async fn one(State(desk): State<Shared>, Path(id): Path<String>) -> Answer {
-    statement(&desk, &id)
+pub async fn one(State(site): State<Shared>, Path(id): Path<String>) -> Answer {
+    statement(&site, &id)
 }
 
-fn statement(desk: &Desk, id: &str) -> Answer {
-    let index = visible_problem(desk, id)?;
-    let problem = &desk.contest.problems[index];
+fn statement(site: &Site, id: &str) -> Answer {
+    let index = visible_problem(site, id)?;
+    let problem = &site.contest.problems[index];
     Ok(still(
-        desk,
+        site,
         &Page::new(
             &problem.title,
             &Statement {
-                contest: &desk.contest,
+                contest: &site.contest,
                 problem,
-                statement: &desk.statements[index],
+                statement: &site.statements[index],
                 starters: starters(problem),
             },
         ),
@@ -61,20 +61,20 @@ fn statement(desk: &Desk, id: &str) -> Answer {
 }
 
 pub async fn starter(
-    State(desk): State<Shared>,
+    State(site): State<Shared>,
     Path((id, file)): Path<(String, String)>,
-) -> Result<Response, Refused> {
-    let problem = &desk.contest.problems[visible_problem(&desk, &id)?];
+) -> Result<Response, HttpError> {
+    let problem = &site.contest.problems[visible_problem(&site, &id)?];
     let (_, text) = starters(problem)
         .into_iter()
         .find(|(name, _)| *name == file)
-        .ok_or_else(|| Refused::not_found("file"))?;
+        .ok_or_else(|| HttpError::not_found("file"))?;
     Ok(([(header::CONTENT_DISPOSITION, "attachment")], text).into_response())
 }
 
-fn visible_problem(desk: &Desk, id: &str) -> Result<usize, Refused> {
-    intake::check_started(desk, Timestamp::now())?;
-    desk.problem_called(id)
+fn visible_problem(site: &Site, id: &str) -> Result<usize, HttpError> {
+    intake::check_started(site, Timestamp::now())?;
+    site.problem_called(id)
 }
 
 fn starters(problem: &Problem) -> Vec<(String, &'static str)> {

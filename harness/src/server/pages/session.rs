@@ -7,8 +7,8 @@ use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::{message, still};
+use crate::server::http_error::HttpError;
 use crate::server::listener::PATIENCE;
-use crate::server::refused::Refused;
 use crate::server::{Shared, auth, blocking, cookies};
 
 #[derive(Deserialize)]
@@ -16,30 +16,33 @@ struct Credentials {
     token: String,
 }
 
-pub async fn sign_in_form(State(desk): State<Shared>) -> Html<String> {
-    still(&desk, &message("Sign in", "The organizer has your team's token.", true))
+pub async fn sign_in_form(State(site): State<Shared>) -> Html<String> {
+    still(&site, &message("Sign in", "The organizer has your team's token.", true))
 }
 
 pub async fn sign_in(
-    State(desk): State<Shared>,
+    State(site): State<Shared>,
     headers: HeaderMap,
     request: Request,
-) -> Result<Response, Refused> {
+) -> Result<Response, HttpError> {
     auth::refuse_cross_site(&headers)?;
     let form =
         tokio::time::timeout(PATIENCE, Form::<Credentials>::from_request(request, &())).await;
     let token = form.ok().and_then(Result::ok).map(|form| form.0.token);
-    auth::by_token(&desk, token.as_deref(), "Type your team's token.").await?;
+    auth::by_token(&site, token.as_deref(), "Type your team's token.").await?;
     let cookie = cookies::set(&headers, &cookies::own_name(&headers), token.as_deref());
     Ok(([cookie], Redirect::to("/submissions")).into_response())
 }
 
-pub async fn sign_out(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
+pub async fn sign_out(
+    State(site): State<Shared>,
+    headers: HeaderMap,
+) -> Result<Response, HttpError> {
     auth::refuse_cross_site(&headers)?;
     let mut cleared = vec![cookies::set(&headers, &cookies::own_name(&headers), None)];
     // This one may be another contest's.
     if let Some(token) = cookies::get(&headers, cookies::PLAIN_NAME)
-        && blocking(&desk, move |desk| Ok(desk.team_with_token(&token)?)).await?.is_some()
+        && blocking(&site, move |site| Ok(site.team_with_token(&token)?)).await?.is_some()
     {
         cleared.push(cookies::set(&headers, cookies::PLAIN_NAME, None));
     }

@@ -10,9 +10,9 @@ use tempfile::NamedTempFile;
 use tokio::sync::watch;
 
 use super::board::Editions;
-use super::ledger::{Ledger, Ticket};
-use super::refused::Refused;
+use super::http_error::HttpError;
 use super::statement;
+use super::submissions::{Submissions, Tracked};
 use super::throttle::MAX_KEPT;
 use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ use crate::submission::{Field, Submission};
 use crate::sync::lock;
 use crate::text;
 
-pub struct Desk {
+pub struct Site {
     pub(super) contest: Contest,
     pub(super) store: Store,
     /// As HTML, for each problem.
@@ -35,13 +35,13 @@ pub struct Desk {
     pub(super) version: watch::Sender<u64>,
     /// Who may sign in.
     roster: Mutex<BTreeSet<TeamId>>,
-    ledger: Mutex<Ledger>,
+    ledger: Mutex<Submissions>,
     work_to_do: Condvar,
     /// Held while an upload is checked against its team's room, and stored.
     pub(super) storing: tokio::sync::Mutex<()>,
 }
 
-impl Desk {
+impl Site {
     /// Refuses a contest whose secrets the teams could work out.
     pub fn check_secrets(contest: &Contest) -> Result<()> {
         if let Some(problem) = contest.guessable_sample() {
@@ -64,13 +64,13 @@ impl Desk {
         mut field: Field,
         store: Store,
         engine: &dyn Engine,
-    ) -> Result<Desk> {
+    ) -> Result<Site> {
         let statements = contest.problems.iter().map(statement::load).collect::<Result<_>>()?;
         store.prepare_for_uploads()?;
         let uploads = grading::stored_uploads(&contest, &store, &mut field)?;
         field.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
         let grader = Grader::new(&contest, &store, engine, false);
-        let mut ledger = Ledger::default();
+        let mut ledger = Submissions::default();
         ledger.teams = field.teams;
         for submission in field.submissions {
             ledger.add(format!("file-{}", submission.problem + 1), grader.look_up(submission)?);
@@ -87,7 +87,7 @@ impl Desk {
         let roster =
             field.roster.into_iter().flat_map(|roster| roster.teams).map(|team| team.id).collect();
         let (editions, version, work_to_do, storing) = Default::default();
-        Ok(Desk {
+        Ok(Site {
             contest,
             store,
             statements,
@@ -100,7 +100,7 @@ impl Desk {
         })
     }
 
-    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+    pub(super) fn ledger(&self) -> MutexGuard<'_, Submissions> {
         lock(&self.ledger)
     }
 
@@ -125,15 +125,15 @@ impl Desk {
         file: NamedTempFile,
         upload: Upload,
         problem: usize,
-    ) -> Result<String, Refused> {
+    ) -> Result<String, HttpError> {
         if !self.ledger().account(&upload.team).allowance.has_room_for(upload.size) {
             let message = format!(
                 "Your uploads would pass {} in all, which is the limit. Hand in source, which is smaller.",
                 text::bytes(MAX_KEPT)
             );
-            return Err(Refused::new(StatusCode::TOO_MANY_REQUESTS, message));
+            return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
         }
-        self.store.finish_upload(file, &upload).map_err(Refused::not_stored)?;
+        self.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
         let graded = Graded {
             submission: grading::submission_of(&self.store, &upload, problem),
             job: None,
@@ -148,10 +148,10 @@ impl Desk {
     }
 
     /// Only after the start, since the refusal lists the problems.
-    pub(super) fn problem_called(&self, id: &str) -> Result<usize, Refused> {
+    pub(super) fn problem_called(&self, id: &str) -> Result<usize, HttpError> {
         self.contest.problem_index(id).ok_or_else(|| {
             let ids = text::quoted_list(self.contest.problems.iter().map(|problem| &problem.id));
-            Refused::new(
+            HttpError::new(
                 StatusCode::NOT_FOUND,
                 format!("There is no such problem. The contest has {ids}."),
             )
@@ -159,12 +159,12 @@ impl Desk {
     }
 
     /// Another team's submission is as unknown as one that does not exist.
-    pub(super) fn ticket(&self, team: &TeamId, id: &str) -> Result<Ticket, Refused> {
+    pub(super) fn ticket(&self, team: &TeamId, id: &str) -> Result<Tracked, HttpError> {
         self.ledger()
             .tickets_of(team)
             .find(|ticket| ticket.id == id)
             .cloned()
-            .ok_or_else(|| Refused::not_found("submission"))
+            .ok_or_else(|| HttpError::not_found("submission"))
     }
 
     /// What the team may see of a submission; `None` until it is judged.
@@ -185,7 +185,7 @@ impl Desk {
         self.change(|ledger| ledger.closed = true);
     }
 
-    /// Waits for a ticket to judge; `None` once the desk is closed.
+    /// Waits for a ticket to judge; `None` once the site is closed.
     pub(super) fn next_turn(
         &self,
         must_wait: &dyn Fn(&Submission) -> bool,
@@ -204,7 +204,7 @@ impl Desk {
         None
     }
 
-    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Ledger) -> T) {
+    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Submissions) -> T) {
         edit(&mut self.ledger());
         self.version.send_modify(|version| *version += 1);
         self.work_to_do.notify_all();

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use super::fair_queue::FairQueue;
 use super::throttle::Allowance;
-use super::turns::Turns;
 use crate::contest::{Team, TeamId};
 use crate::grading::Graded;
 use crate::submission::Submission;
@@ -13,19 +13,19 @@ use crate::submission::Submission;
 const RETRY_AFTER: [u64; 5] = [5, 30, 120, 600, 3600];
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct Submissions {
     pub teams: BTreeMap<TeamId, Team>,
-    pub tickets: Vec<Ticket>,
+    pub tickets: Vec<Tracked>,
     pub accounts: BTreeMap<TeamId, Account>,
     pub closed: bool,
-    turns: Turns,
+    turns: FairQueue,
     /// Tickets that are out of the queue until that time, and until somebody can judge them.
     parked: Vec<(usize, Instant)>,
 }
 
 /// One submission.
 #[derive(Clone)]
-pub struct Ticket {
+pub struct Tracked {
     /// Unique within its team.
     pub id: String,
     pub graded: Graded,
@@ -39,7 +39,7 @@ pub struct Account {
     tickets: Vec<usize>,
 }
 
-impl Ticket {
+impl Tracked {
     pub fn status(&self) -> &'static str {
         match self.graded.summary {
             Some(_) => "done",
@@ -49,7 +49,7 @@ impl Ticket {
     }
 }
 
-impl Ledger {
+impl Submissions {
     pub fn account(&mut self, team: &TeamId) -> &mut Account {
         self.accounts.entry(team.clone()).or_default()
     }
@@ -60,11 +60,11 @@ impl Ledger {
         if !graded.is_settled() {
             self.turns.push(team, place);
         }
-        self.tickets.push(Ticket { id, graded, running: false, failures: 0 });
+        self.tickets.push(Tracked { id, graded, running: false, failures: 0 });
     }
 
     /// Oldest first.
-    pub fn tickets_of(&self, team: &TeamId) -> impl DoubleEndedIterator<Item = &Ticket> {
+    pub fn tickets_of(&self, team: &TeamId) -> impl DoubleEndedIterator<Item = &Tracked> {
         self.accounts
             .get(team)
             .into_iter()
@@ -126,7 +126,7 @@ fn a_judge_error_is_tried_five_more_times_and_a_verdict_never() {
         };
         let waiting = Graded { submission, job: None, summary: None };
         let judged = Graded { summary: Some(Record::from(refusal).summary), ..waiting.clone() };
-        let (mut ledger, start) = (Ledger::default(), Instant::now());
+        let (mut ledger, start) = (Submissions::default(), Instant::now());
         ledger.add("id".into(), waiting);
         let is_tried = |&second: &u64| {
             let now = start + Duration::from_secs(second);

@@ -4,14 +4,14 @@ use crate::contest::TeamId;
 
 /// A queue in which teams take turns, and none has two tickets in hand at once.
 #[derive(Default)]
-pub struct Turns {
+pub struct FairQueue {
     /// A team is here from its first waiting ticket until its last is finished.
     waiting: BTreeMap<TeamId, VecDeque<usize>>,
     /// Teams with a waiting ticket and none in hand.
     ready: VecDeque<TeamId>,
 }
 
-impl Turns {
+impl FairQueue {
     pub fn push(&mut self, team: &TeamId, ticket: usize) {
         if !self.waiting.contains_key(team) {
             self.ready.push_back(team.clone());
@@ -35,7 +35,7 @@ impl Turns {
 #[test]
 fn a_team_with_many_tickets_does_not_hold_up_the_rest() {
     let [greedy, other, late] = ["greedy", "other", "late"].map(|id| TeamId::new(id).unwrap());
-    let mut turns = Turns::default();
+    let mut turns = FairQueue::default();
     [(&greedy, 0), (&greedy, 1), (&other, 2)]
         .into_iter()
         .for_each(|(team, ticket)| turns.push(team, ticket));

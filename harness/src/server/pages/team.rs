@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use super::{Answer, frame, message, still};
 use crate::contest::{Contest, Team};
 use crate::report::html::{Feedback, Page, filters};
-use crate::server::ledger::Ticket;
-use crate::server::refused::Refused;
+use crate::server::http_error::HttpError;
+use crate::server::submissions::Tracked;
 use crate::server::{Shared, auth, blocking, intake};
 use crate::standings::{Score, Standings};
 use crate::text;
@@ -24,27 +24,27 @@ struct Submissions<'a> {
     /// Why no upload is taken now.
     closed: Option<String>,
     /// Newest first, each with its score and whether it is the one that counts.
-    rows: Vec<(&'a Ticket, Option<Score<'a>>, bool)>,
+    rows: Vec<(&'a Tracked, Option<Score<'a>>, bool)>,
 }
 
 pub async fn upload(
-    State(desk): State<Shared>,
+    State(site): State<Shared>,
     Path(problem): Path<String>,
     headers: HeaderMap,
     body: Body,
-) -> Result<Redirect, Refused> {
-    let team = auth::refuse_cross_site(&headers).and(auth::by_cookie(&desk, &headers).await);
-    let id = intake::take(&desk, team, &problem, &headers, body).await?;
+) -> Result<Redirect, HttpError> {
+    let team = auth::refuse_cross_site(&headers).and(auth::by_cookie(&site, &headers).await);
+    let id = intake::take(&site, team, &problem, &headers, body).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")))
 }
 
-pub async fn list(State(desk): State<Shared>, headers: HeaderMap) -> Result<Response, Refused> {
-    let Ok(team) = auth::by_cookie(&desk, &headers).await else {
+pub async fn list(State(site): State<Shared>, headers: HeaderMap) -> Result<Response, HttpError> {
+    let Ok(team) = auth::by_cookie(&site, &headers).await else {
         return Ok(Redirect::to("/sign-in").into_response());
     };
-    blocking(&desk, move |desk| {
-        let (contest, now) = (&desk.contest, Timestamp::now());
-        let tickets: Vec<Ticket> = desk
+    blocking(&site, move |site| {
+        let (contest, now) = (&site.contest, Timestamp::now());
+        let tickets: Vec<Tracked> = site
             .ledger()
             .tickets_of(&team.id)
             .rev()
@@ -54,7 +54,7 @@ pub async fn list(State(desk): State<Shared>, headers: HeaderMap) -> Result<Resp
         let alone = [(team.id.clone(), team.clone())].into();
         let standings =
             Standings::rank(contest, &alone, tickets.iter().map(|ticket| &ticket.graded), None);
-        let counts = |ticket: &Ticket| {
+        let counts = |ticket: &Tracked| {
             standings.rows[0]
                 .counted
                 .iter()
@@ -69,39 +69,39 @@ pub async fn list(State(desk): State<Shared>, headers: HeaderMap) -> Result<Resp
                 counts(ticket),
             )
         });
-        let closed = intake::check_open(desk, now).err().map(Refused::into_message);
+        let closed = intake::check_open(site, now).err().map(HttpError::into_message);
         let refreshes = !contest.live.has_started(now)
             || tickets.iter().any(|ticket| ticket.graded.summary.is_none());
         let page = Page::new(
             "Your submissions",
             &Submissions { contest, team: &team, closed, rows: rows.collect() },
         );
-        Ok(frame(desk, &page, now, refreshes).into_response())
+        Ok(frame(site, &page, now, refreshes).into_response())
     })
     .await
 }
 
-pub async fn one(State(desk): State<Shared>, Path(id): Path<String>, headers: HeaderMap) -> Answer {
-    let team = auth::by_cookie(&desk, &headers).await?;
-    blocking(&desk, move |desk| {
-        intake::check_started(desk, Timestamp::now())?;
-        let ticket = desk.ticket(&team.id, &id)?;
+pub async fn one(State(site): State<Shared>, Path(id): Path<String>, headers: HeaderMap) -> Answer {
+    let team = auth::by_cookie(&site, &headers).await?;
+    blocking(&site, move |site| {
+        intake::check_started(site, Timestamp::now())?;
+        let ticket = site.ticket(&team.id, &id)?;
         let submission = &ticket.graded.submission;
-        let Some(review) = desk.review(&ticket.graded)? else {
+        let Some(review) = site.review(&ticket.graded)? else {
             let waiting =
                 format!("It is stored, and {}. This page will show the verdict.", ticket.status());
             return Ok(frame(
-                desk,
+                site,
                 &message(&submission.name, &waiting, false),
                 Timestamp::now(),
                 true,
             ));
         };
-        let problems = vec![(&desk.contest.problems[submission.problem], Some(review))];
+        let problems = vec![(&site.contest.problems[submission.problem], Some(review))];
         Ok(still(
-            desk,
+            site,
             &Page::feedback(&Feedback {
-                contest: &desk.contest.name,
+                contest: &site.contest.name,
                 heading: &team.name,
                 standing: None,
                 problems,
