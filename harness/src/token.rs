@@ -6,3 +6,8 @@ pub fn random() -> Result<String> {
     getrandom::fill(&mut bytes).cannot("get random bytes")?;
     Ok(hex::encode(bytes))
 }
+
+/// For an id that appears in addresses.
+pub fn short() -> Result<String> {
+    Ok(random()?[..16].into())
+}

@@ -1,7 +1,5 @@
 // Search and sorting. Without this script the page is a plain table.
 (() => {
-  const search = document.getElementById("search");
-  if (!search) return;
   let order = null;
 
   // Letters that do not come apart into a plain one and a mark, and those that keyboards type differently.
@@ -16,49 +14,49 @@
       .replace(/./g, (letter) => LETTERS[letter] ?? letter);
 
   function compare(one, other) {
-    const [a, b] = [one, other].map((row) => row.cells[order.column].dataset.sort);
+    const [a, b] = [one, other].map((row) => row.cells[order.column]?.dataset.sort);
     if (a === undefined || b === undefined) return (a === undefined) - (b === undefined);
     return order.sign * (order.text ? a.localeCompare(b, undefined, { numeric: true }) : a - b);
   }
 
-  function arrange() {
-    const table = document.querySelector(".board");
+  // `page` is this one, or the next edition of it before it is shown.
+  function arrange(page) {
+    const table = page.querySelector(".board");
+    if (!table) return;
+    page.getElementById("search").hidden = false;
     const rows = [...table.tBodies[0].rows];
     // Words match in any order, and spaces within a name do not matter.
-    const words = fold(search.value).split(/\s+/).filter(Boolean);
+    const words = fold(document.getElementById("search")?.value ?? "").split(/\s+/).filter(Boolean);
     for (const row of rows) {
       const name = words.length ? fold(row.dataset.team).replace(/\s/g, "") : "";
       row.hidden = !words.every((word) => name.includes(word));
     }
-    document.getElementById("no-match").hidden = !rows.length || rows.some((row) => !row.hidden);
-    if (!order) return;
-    rows.sort((a, b) => compare(a, b) || a.cells[0].dataset.sort - b.cells[0].dataset.sort);
-    for (const row of rows) table.tBodies[0].append(row);
+    page.getElementById("no-match").hidden = !rows.length || rows.some((row) => !row.hidden);
     for (const header of table.tHead.rows[0].cells) {
-      if (header.cellIndex !== order.column) header.removeAttribute("aria-sort");
+      const title = header.dataset.first && header.querySelector(":scope > span");
+      if (title) {
+        const button = page.createElement("button");
+        button.append(...title.childNodes);
+        title.replaceWith(button);
+      }
+      if (header.cellIndex !== order?.column) header.removeAttribute("aria-sort");
       else header.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
     }
+    const rank = (row) => row.cells[0].dataset.sort ?? rows.length + 1;
+    if (order) table.tBodies[0].replaceChildren(...rows.sort((a, b) => compare(a, b) || rank(a) - rank(b)));
   }
 
-  function enhance() {
-    for (const header of document.querySelectorAll(".board th[data-first]")) {
-      const button = document.createElement("button");
-      button.append(...header.firstElementChild.childNodes);
-      header.firstElementChild.replaceWith(button);
-      button.addEventListener("click", () => {
-        const first = header.dataset.first;
-        const sign = order?.column === header.cellIndex ? -order.sign : first === "high" ? -1 : 1;
-        order = { column: header.cellIndex, sign, text: first === "text" };
-        arrange();
-      });
-    }
-    arrange();
-  }
-
-  search.hidden = false;
-  search.addEventListener("input", arrange);
-  document.addEventListener("refreshed", enhance);
+  document.addEventListener("click", (event) => {
+    const header = event.target.closest(".board th[data-first] button")?.parentElement;
+    if (!header) return;
+    const first = header.dataset.first;
+    const sign = order?.column === header.cellIndex ? -order.sign : first === "high" ? -1 : 1;
+    order = { column: header.cellIndex, sign, text: first === "text" };
+    arrange(document);
+  });
+  document.addEventListener("input", (event) => event.target.id === "search" && arrange(document));
+  document.addEventListener("incoming", (event) => arrange(event.detail));
   // After Back, the browser fills the box in again only when the page has loaded.
-  addEventListener("pageshow", () => setTimeout(arrange));
-  enhance();
+  addEventListener("pageshow", () => setTimeout(() => arrange(document)));
+  arrange(document);
 })();

@@ -11,7 +11,7 @@ use crate::tools::*;
 
 const TEAMS: usize = 500;
 const MINUTE: Duration = Duration::from_secs(60);
-/// As in the board's script.
+/// As in the pages' script.
 const POLL: Duration = Duration::from_millis(1500);
 
 pub fn live() {
@@ -39,13 +39,26 @@ pub fn live() {
         Goal::AtMost(1.5),
     );
 
-    let (failures, responses, start) =
-        (AtomicUsize::new(0), Mutex::new(Vec::new()), Instant::now());
-    let board = |screen: usize| {
+    drop(server);
+
+    let [calm, saved] = [0, 10].map(full_room);
+    report("99th-percentile response: ten saves / none", saved / calm, "x", Goal::AtMost(2.0));
+}
+
+/// Returns the 99th-percentile response. Half the pages are boards, and half teams' own lists.
+fn full_room(saves: u32) -> f64 {
+    let room = class(360, 0, "roster = \"teams.csv\"");
+    let teams: Vec<String> = (0..TEAMS).map(|team| format!("team-{team}")).collect();
+    let (tokens, server) = (enrol(&room, &teams), Server::start(&room, ""));
+    let cookies: Vec<String> = teams.iter().map(|team| server.sign_in(&tokens[team])).collect();
+    let (failures, acknowledged) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let (responses, start) = (Mutex::new(Vec::new()), Instant::now());
+    let page = |screen: usize| {
         let (agent, mut tag) = (agent(), "none".to_owned());
+        let url = format!("{}/{}", server.url, ["", "submissions"][screen % 2]);
         sleep(POLL * screen as u32 / TEAMS as u32);
         while start.elapsed() < MINUTE {
-            let took = seconds(|| match fetch_board(&agent, &server.url, &tag) {
+            let took = seconds(|| match fetch_page(&agent, &url, &cookies[screen], &tag) {
                 Some(new) => tag = new,
                 None => _ = failures.fetch_add(1, Relaxed),
             });
@@ -55,39 +68,61 @@ pub fn live() {
     };
     let team = |number: usize| {
         sleep(MINUTE * number as u32 / TEAMS as u32);
-        let accepted =
-            upload(&server.url, &tokens[&teams[number]], "player.so", &distinct(&room, number));
-        failures.fetch_add(usize::from(!accepted.is_ok_and(|reply| reply.status == 202)), Relaxed);
+        match upload(&server.url, &tokens[&teams[number]], "player.so", &distinct(&room, number)) {
+            Ok(reply) if reply.status == 202 => {
+                acknowledged.lock().unwrap().push(reply.json()["id"].clone())
+            }
+            _ => _ = failures.fetch_add(1, Relaxed),
+        }
     };
+    let original = room.read("contest.toml");
     scope(|threads| {
         for number in 0..TEAMS {
-            threads.spawn(move || board(number));
+            threads.spawn(move || page(number));
             threads.spawn(move || team(number));
+        }
+        for save in 1..=saves {
+            sleep(MINUTE / (saves + 1));
+            room.write(
+                "contest.toml",
+                original.replace("points = 60", &format!("points = {}", 60 + save)),
+            );
         }
     });
     eventually("the last verdict", || {
         sleep(Duration::from_millis(250));
         (server.standings()["provisional"] == false).then_some(())
     });
+    let took = start.elapsed().as_secs_f64();
+    assert_eq!(server.service.log().matches("took up the saved files").count(), saves as usize);
+    let listed = server.api(&organizers_token(&room), "submissions", None).json();
+    let is_done = |id: &serde_json::Value| {
+        listed["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|one| one["id"] == *id && one["status"] == "done")
+    };
+    let lost = acknowledged.into_inner().unwrap().iter().filter(|id| !is_done(id)).count();
     let responses = responses.into_inner().unwrap();
+    let title = format!("{saves} saves: failed, of {} requests", responses.len() + TEAMS);
+    report(&title, failures.into_inner() as f64, "", Goal::AtMost(0.0));
+    report("  acknowledged uploads lost", lost as f64, "", Goal::AtMost(0.0));
+    let slowest = quantile(responses, 0.99);
+    report("  a page's 99th-percentile response", slowest, "ms", Goal::None);
+    report("  all were judged after", took, "s", Goal::None);
     report(
-        &format!("failed, of {} requests: 500 boards, 500 uploads", responses.len() + TEAMS),
-        failures.into_inner() as f64,
-        "",
-        Goal::AtMost(0.0),
-    );
-    report("the board's 99th-percentile response", quantile(responses, 0.99), "ms", Goal::None);
-    report("all were judged after", start.elapsed().as_secs_f64(), "s", Goal::None);
-    report(
-        "the server's peak memory",
+        "  the server's peak memory",
         peak_mebibytes(&server.service.process).unwrap(),
         "MiB",
-        Goal::AtMost(300.0),
+        Goal::AtMost(100.0),
     );
+    slowest
 }
 
-/// Returns the board's tag. It asks as a browser does, and reads the whole page.
-fn fetch_board(agent: &ureq::Agent, url: &str, tag: &str) -> Option<String> {
-    let reply = send(agent, "GET", url, &[("if-none-match", tag)], Vec::new()).ok()?;
+/// Returns the page's tag. It asks as a browser does, and reads the whole page.
+fn fetch_page(agent: &ureq::Agent, url: &str, cookie: &str, tag: &str) -> Option<String> {
+    let reply =
+        send(agent, "GET", url, &[("if-none-match", tag), ("cookie", cookie)], Vec::new()).ok()?;
     [200, 304].contains(&reply.status).then(|| reply.header("etag").into())
 }

@@ -44,7 +44,7 @@ impl Export {
             .for_each(|doubt| console::warn(format!("{doubt}, so its team gets no grade or page")));
         self.check_output(&contest, &graded)?;
 
-        let standings = Standings::rank(&contest, &entrants.teams, &graded, None);
+        let standings = Standings::rank(&contest, &entrants.teams, &graded);
         let (roster, doubts) = (entrants.roster.as_ref(), &doubts);
         self.save(&export::Export {
             standings: &standings,

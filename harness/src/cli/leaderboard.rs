@@ -52,11 +52,12 @@ impl Leaderboard {
         }
 
         let now = Timestamp::now();
-        let (audience, frozen_at) = match self.private {
-            true => (Audience::Organizer(&store), None),
-            false => (Audience::Public, contest.live.frozen_at(now)),
+        let (audience, mut standings) = match self.private {
+            true => {
+                (Audience::Organizer(&store), Standings::rank(&contest, &entrants.teams, &graded))
+            }
+            false => (Audience::Public, Standings::public(&contest, &entrants.teams, &graded, now)),
         };
-        let mut standings = Standings::rank(&contest, &entrants.teams, &graded, frozen_at);
         let revealed = self.private || report::files_are_revealed(&contest, now);
         standings.hide_figures(|problem| report::figures_are_secret(problem, revealed));
         warn_of_gaps(&standings, &graded);

@@ -22,7 +22,7 @@ pub struct ContestOptions {
     results: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct Trust {
     /// Run players and compilers without confinement; only for code that you trust
     #[arg(long)]
@@ -59,10 +59,8 @@ impl Judging {
         })
     }
 
-    /// Fails on a referee that cannot work, as far as this machine can tell.
-    pub fn try_referees(&self, contest: &Contest) -> Result<()> {
-        let Ok(judge) = self.trust.judge() else { return Ok(()) };
-        contest.problems.iter().try_for_each(|problem| judge.try_referee(contest, problem))
+    pub fn trust(&self) -> Trust {
+        self.trust
     }
 
     pub fn jobs(&self) -> usize {
@@ -93,6 +91,13 @@ impl std::fmt::Display for ContestOptions {
 }
 
 impl Trust {
+    /// Fails on a referee that cannot work, as far as this machine can tell.
+    pub fn try_referees(&self, contest: &Contest) -> Result<()> {
+        let has_referee = contest.problems.iter().any(|problem| problem.referee.is_some());
+        let Some(Ok(judge)) = has_referee.then(|| self.judge()) else { return Ok(()) };
+        contest.problems.iter().try_for_each(|problem| judge.try_referee(contest, problem))
+    }
+
     pub fn judge(&self) -> Result<Judge> {
         Judge::new(if self.unconfined { Isolation::Unconfined } else { Isolation::Confined })
     }

@@ -41,11 +41,12 @@ pub enum Format {
 impl Run {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
-        self.judging.try_referees(&contest)?;
+        self.judging.trust().try_referees(&contest)?;
         let mut entrants = Entrants::gather(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
         let store = Store::open(&self.contest.results())?;
         grading::add_uploads(&contest, &store, &mut entrants)?;
+        entrants.submissions.retain(|submission| !submission.is_void);
         entrants.warnings.iter().for_each(console::warn);
 
         let progress = Progress::new("submissions");
@@ -58,7 +59,7 @@ impl Run {
         drop(progress);
         let changes = grader.note_changes(&graded)?;
 
-        let standings = Standings::rank(&contest, &entrants.teams, &graded, None);
+        let standings = Standings::rank(&contest, &entrants.teams, &graded);
         match self.format {
             Format::Table => {
                 console::print(|out| table::standings(out, &standings, Audience::Organizer(&store)))

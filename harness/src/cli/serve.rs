@@ -5,10 +5,10 @@ use clap::Args;
 
 use super::options::{ContestOptions, Judging};
 use super::{Status, console};
+use crate::contest::Contest;
 use crate::error::{Error, Result};
 use crate::server::{self, Site};
 use crate::store::{Lock, Store};
-use crate::submission::Field;
 
 #[derive(Args)]
 pub struct Serve {
@@ -25,12 +25,11 @@ impl Serve {
     pub fn execute(self) -> Result<Status> {
         console::start_log()?;
         let contest = self.contest.load()?;
-        Site::check_secrets(&contest)?;
-        self.judging.try_referees(&contest)?;
-        let field = Field::gather(&contest)?;
-        if field.roster.is_none() {
-            tracing::warn!("the contest has no `roster`, so no team can have a token or upload");
-        }
+        let trust = self.judging.trust();
+        let check = move |contest: &Contest| {
+            server::check_secrets(contest).and_then(|()| trust.try_referees(contest))
+        };
+        check(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
         let socket = TcpListener::bind(&self.listen).map_err(|error| {
             let message = format!(
@@ -44,7 +43,7 @@ impl Serve {
             }
         })?;
         let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
-        let site = Site::open(contest, field, Store::open(&self.contest.results())?, &*engine)?;
-        server::serve(site, engine, self.judging.jobs(), socket).map(|()| Status::Done)
+        let site = Site::open(contest, Store::open(&self.contest.results())?, engine, check)?;
+        server::serve(site, self.judging.jobs(), socket).map(|()| Status::Done)
     }
 }

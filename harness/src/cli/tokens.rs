@@ -22,12 +22,18 @@ pub struct Tokens {
     /// Add the new tokens to this private file, and print none
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Print a new token for the organizer; the one before stops working
+    #[arg(long, conflicts_with_all = ["reset", "output"])]
+    organizer: bool,
 }
 
 type Token<'a> = (&'a TeamId, String);
 
 impl Tokens {
     pub fn execute(self) -> Result<Status> {
+        if self.organizer {
+            return self.issue_for_organizer().map(|()| Status::Done);
+        }
         let no_roster = || {
             Error::Input(
                 "tokens are for the teams of a roster; add a line like roster = \"teams.csv\""
@@ -63,6 +69,14 @@ impl Tokens {
             console::note("added", format!("{count} to {}{stale}", path.display()));
         }
         Ok(Status::Done)
+    }
+
+    fn issue_for_organizer(&self) -> Result<()> {
+        self.contest.load()?;
+        let token = token::random()?;
+        Store::open(&self.contest.results())?.set_organizers_token(&token)?;
+        writeln!(io::stdout(), "{token}")
+            .cannot("print the token (the old one is revoked, so run this again)")
     }
 
     /// A token is on disk before it counts, so neither a failure nor a kill loses one.

@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::adjustment::{self, RawAdjustment};
 use super::fault::Fault;
 use super::problem::{RawLimits, RawProblem};
+use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Contest, Entry, Expectation, Language, Layout, Problem, Schedule, Site, TieBreak};
 use crate::rules::{Limits, Points, Verdict};
@@ -37,6 +38,8 @@ struct RawContest {
     entry: Vec<Spanned<RawEntry>>,
     #[serde(default)]
     adjustment: Vec<Spanned<RawAdjustment>>,
+    #[serde(default)]
+    team: Vec<Spanned<RawTeam>>,
     #[serde(default)]
     live: RawSchedule,
 }
@@ -86,7 +89,8 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let path = |field: &Field| Ok(home.join(values::string(field)?));
     let layout = layout(&raw)?;
     let adjustment = |table| adjustment::read(table, &problems);
-    Ok(Contest {
+    let live = schedule(&raw.live)?;
+    let mut contest = Contest {
         name,
         path: file.into(),
         source: source.into(),
@@ -100,9 +104,12 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         tie_break: raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?,
         entries: entries(&raw.entry, &problems, home)?,
         adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
-        live: schedule(&raw.live)?,
+        team_terms: team_terms::read(&raw.team, &live)?,
+        live,
         problems,
-    })
+    };
+    contest.live.reveal = live.reveal.or(contest.last_end());
+    Ok(contest)
 }
 
 fn layout(raw: &RawContest) -> Checked<Layout> {
@@ -261,5 +268,5 @@ fn schedule(raw: &RawSchedule) -> Checked<Schedule> {
             "add `end` or `reveal`",
         ));
     }
-    Ok(Schedule { start, freeze, end, reveal: reveal.or(end) })
+    Ok(Schedule { start, freeze, end, reveal })
 }

@@ -8,6 +8,7 @@ mod game;
 mod language;
 mod pattern;
 mod problem;
+mod public_rules;
 mod roster;
 mod schedule;
 mod settings;
@@ -15,10 +16,12 @@ mod shape;
 mod sheet;
 mod site;
 mod team;
+mod team_terms;
 mod tier;
 mod values;
 mod warnings;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -61,6 +64,7 @@ pub struct Contest {
     pub problems: Vec<Problem>,
     pub entries: Vec<Entry>,
     pub adjustments: Vec<Adjustment>,
+    pub team_terms: BTreeMap<TeamId, team_terms::TeamTerms>,
     pub live: Schedule,
 }
 

@@ -37,6 +37,7 @@ pub struct Problem {
     pub go_imports: Option<Vec<String>>,
     pub tiers: Vec<Tier>,
     pub referee: Option<RefereeFile>,
+    pub(super) shares_referee: bool,
     /// Over the whole range. It is worked out when first needed, unless the file gives it.
     pub(super) optimum: Arc<OnceLock<Optimum>>,
 }
@@ -57,6 +58,7 @@ pub struct RawProblem {
     too_high_limit: Option<Field>,
     cost: Option<Field>,
     referee: Option<Field>,
+    share_referee: Option<Field>,
     optimum: Option<Field>,
     strikes: Option<Field>,
     secrets: Option<Field>,
@@ -124,6 +126,14 @@ impl Problem {
         tier::needs_audit(&raw.strikes, "strikes", &game)?;
         let optimum =
             optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
+        let shares_referee = optional(&raw.share_referee, |field| match referee {
+            Some(_) => values::boolean(field),
+            None => Err(Fault::new(
+                field.span(),
+                "this problem has no `referee` to share",
+                "remove this line",
+            )),
+        })?;
         let adversaries = u128::from(game.compares_truthfully());
         Ok(Problem {
             tiers: tiers
@@ -131,6 +141,7 @@ impl Problem {
                 .map(|table| tier::read(table, role, &game))
                 .collect::<Checked<_>>()?,
             referee,
+            shares_referee: shares_referee.unwrap_or_default(),
             optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
             title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
             id,
@@ -155,6 +166,13 @@ impl Problem {
     /// Letter case is ignored, since ids are file names too.
     pub fn is_called(&self, id: &str) -> bool {
         self.id.to_lowercase() == id.trim().to_lowercase()
+    }
+
+    /// Whether a file's summary under one holds under the other. A share is counted for its own tier.
+    pub fn grades_like(&self, other: &Problem) -> bool {
+        (&self.play, &self.languages, &self.go_imports)
+            == (&other.play, &other.languages, &other.go_imports)
+            && (!self.has_shares() || self.tiers == other.tiers)
     }
 
     pub fn max_points(&self) -> Points {

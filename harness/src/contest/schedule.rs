@@ -6,7 +6,7 @@ pub struct Schedule {
     pub start: Option<Timestamp>,
     pub freeze: Option<Timestamp>,
     pub end: Option<Timestamp>,
-    /// The contest's `end` unless it gives its own.
+    /// The latest of the contest's and the teams' ends, unless the file gives its own.
     pub reveal: Option<Timestamp>,
 }
 

@@ -23,6 +23,8 @@ pub struct Team {
     pub name: String,
     /// Canvas's number for a file that it handed in, by which feedback finds its way back.
     pub attachment: Option<String>,
+    /// Shown to itself and the organizer alone, and without a rank.
+    pub is_hidden: bool,
 }
 
 impl TeamId {
@@ -65,7 +67,7 @@ impl TeamId {
 
 impl Team {
     pub fn unnamed(id: TeamId) -> Team {
-        Team { name: id.spelling.clone(), id, attachment: None }
+        Team { name: id.spelling.clone(), id, attachment: None, is_hidden: false }
     }
 }
 

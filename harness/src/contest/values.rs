@@ -60,6 +60,17 @@ pub fn team(field: &Field) -> Checked<TeamId> {
         .ok_or_else(|| expected(field, "a team's id", "use visible characters"))
 }
 
+pub fn boolean(field: &Field) -> Checked<bool> {
+    let value = field.get_ref();
+    value.as_bool().ok_or_else(|| {
+        Fault::new(
+            field.span(),
+            format!("{value} is neither true nor false"),
+            "write true or false, without quotes",
+        )
+    })
+}
+
 pub fn integer(field: &Field) -> Checked<i64> {
     let number = field.get_ref().as_integer();
     number.ok_or_else(|| {

@@ -1,26 +1,22 @@
 //! Each team's page, under the name that its site's bulk upload asks for.
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
-use super::Export;
+use super::{Export, packed};
 use crate::contest::{Site, Team};
-use crate::error::{Cannot, Result};
+use crate::error::Result;
 use crate::report::team_page;
 
 impl Export<'_> {
     pub(super) fn feedback(&self) -> Result<Vec<u8>> {
         let (contest, in_doubt) = (self.standings.contest, self.teams_in_doubt());
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for row in self.standings.rows.iter().filter(|row| !in_doubt.contains(&row.team.id)) {
-            let page = team_page::render(contest, row, self.store)?;
-            zip.start_file(page_name(contest.site(), row.team), SimpleFileOptions::default())
-                .cannot("pack the feedback")?;
-            zip.write_all(page.as_bytes()).cannot("pack the feedback")?;
-        }
-        Ok(zip.finish().cannot("pack the feedback")?.into_inner())
+        let mut rows = self.standings.rows.iter().filter(|row| !in_doubt.contains(&row.team.id));
+        packed::zip(|sink| {
+            rows.try_for_each(|row| {
+                sink(
+                    &page_name(contest.site(), row.team),
+                    team_page::render(contest, row, self.store)?.as_bytes(),
+                )
+            })
+        })
     }
 }
 

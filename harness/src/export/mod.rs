@@ -2,9 +2,12 @@
 
 mod feedback;
 mod gradebook;
+mod packed;
 mod submissions;
 
 use std::collections::BTreeSet;
+
+pub use packed::{as_one_zip, zipped};
 
 use crate::contest::{Contest, Roster, TeamId};
 use crate::error::{Cannot, Result};
@@ -52,7 +55,7 @@ impl<'a> Doubt<'a> {
             };
             Some(Doubt { graded, why })
         };
-        Ok(graded.iter().filter_map(doubt).collect())
+        Ok(graded.iter().filter(|graded| !graded.submission.is_void).filter_map(doubt).collect())
     }
 
     pub fn in_words(&self, contest: &Contest) -> String {

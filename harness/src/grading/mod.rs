@@ -5,7 +5,7 @@ mod stale;
 mod uploads;
 
 use std::collections::HashSet;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 pub use batch::{Change, grade_all};
 pub use stale::stale;
@@ -29,6 +29,11 @@ pub trait Engine: Send + Sync {
     fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record>;
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
+
+    /// In words, for the organizer. It must answer at once.
+    fn workers(&self) -> Vec<String> {
+        vec!["this machine".into()]
+    }
 
     /// Whether a job in this language would only wait just now. It must answer at once.
     fn lacks(&self, _language: Language) -> bool {
@@ -94,8 +99,8 @@ pub struct Grader<'a> {
     engine: &'a dyn Engine,
     /// With `--rejudge`: the jobs that have been judged again so far.
     renewed: Option<Mutex<HashSet<JobKey>>>,
-    in_hand: Mutex<HashSet<JobKey>>,
-    handed_back: Condvar,
+    /// The jobs that are being judged, and the signal that one has left them.
+    in_hand: Arc<(Mutex<HashSet<JobKey>>, Condvar)>,
 }
 
 impl<'a> Grader<'a> {
@@ -105,14 +110,20 @@ impl<'a> Grader<'a> {
         engine: &'a dyn Engine,
         rejudge: bool,
     ) -> Grader<'a> {
-        let (in_hand, handed_back) = Default::default();
         Grader {
             contest,
             store,
             engine,
             renewed: rejudge.then(Mutex::default),
-            in_hand,
-            handed_back,
+            in_hand: Arc::default(),
+        }
+    }
+
+    /// One for a later version of the contest, which still never judges twins at once.
+    pub fn for_contest<'b>(&'b self, contest: &'b Contest) -> Grader<'b> {
+        Grader {
+            in_hand: Arc::clone(&self.in_hand),
+            ..Grader::new(contest, self.store, self.engine, false)
         }
     }
 
@@ -130,12 +141,15 @@ impl<'a> Grader<'a> {
         };
         let key = job.key();
         // A twin that is being judged right now will leave its record for this one.
-        let in_hand = self.handed_back.wait_while(lock(&self.in_hand), |jobs| jobs.contains(&key));
-        in_hand.unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+        let (in_hand, handed_back) = &*self.in_hand;
+        handed_back
+            .wait_while(lock(in_hand), |jobs| jobs.contains(&key))
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(key.clone());
         let summary =
             self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], take_back);
-        lock(&self.in_hand).remove(&key);
-        self.handed_back.notify_all();
+        lock(in_hand).remove(&key);
+        handed_back.notify_all();
         Ok(Graded { submission, job: Some(key), summary: summary? })
     }
 

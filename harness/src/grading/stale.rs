@@ -18,7 +18,9 @@ pub fn stale<'a>(
     let in_use: HashSet<_> = graded.iter().filter_map(Graded::stored_as).collect();
     let has_leftovers = store.records_without_history()? as usize > in_use.len();
     let mut stale = Vec::new();
-    for graded in graded.iter().filter(|graded| graded.stored_as().is_none()) {
+    for graded in
+        graded.iter().filter(|graded| graded.stored_as().is_none() && !graded.submission.is_void)
+    {
         let submission = &graded.submission;
         // A file that cannot even be read has no record, and is current if it was so before.
         let outdated = |before: Summary| {

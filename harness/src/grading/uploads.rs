@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::contest::Contest;
+use crate::contest::{Contest, Team};
 use crate::error::Result;
 use crate::store::{Store, Upload};
 use crate::submission::{Entrants, Source, Submission};
@@ -13,11 +13,23 @@ pub fn stored_uploads(
     entrants: &mut Entrants,
 ) -> Result<Vec<(Upload, Submission)>> {
     let (mut found, mut orphans) = (Vec::new(), BTreeSet::new());
+    let (void, mut removed) = (store.void_uploads()?, BTreeSet::new());
     for mut upload in store.uploads()? {
         match contest.problem_index(&upload.problem) {
             Some(problem) => {
-                upload.team = entrants.enrol_id(&upload.team);
-                let submission = submission_of(store, &upload, problem);
+                let team = entrants
+                    .teams
+                    .entry(upload.team.clone())
+                    .or_insert_with(|| Team::unnamed(upload.team.clone()));
+                upload.team = team.id.clone();
+                if entrants.roster.as_ref().is_some_and(|roster| roster.by_id(&team.id).is_none()) {
+                    team.is_hidden = true;
+                    removed.insert(team.id.clone());
+                }
+                let submission = Submission {
+                    is_void: void.contains(&upload.id),
+                    ..submission_of(store, &upload, problem)
+                };
                 found.push((upload, submission));
             }
             None => _ = orphans.insert(upload.problem),
@@ -26,6 +38,7 @@ pub fn stored_uploads(
     entrants.warnings.extend(orphans.iter().map(|id| {
         format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
     }));
+    entrants.warnings.extend(removed.iter().map(|id| format!("team `{id}` is not on the roster; its uploads are kept, but it is hidden and has no rank")));
     // A running server puts each file there just before it lists it.
     let unlisted = if store.is_being_judged() { 0 } else { store.unlisted_uploads()? };
     entrants.warnings.extend((unlisted > 0).then(|| {
@@ -34,8 +47,13 @@ pub fn stored_uploads(
             text::count(unlisted, "upload", "uploads")
         )
     }));
-    let late = found.iter().filter(|(upload, _)| contest.live.has_ended(upload.arrived)).count();
-    entrants.warnings.extend((late > 0).then(|| format!("`end` is now earlier than {}; what was accepted still counts, so use an [[adjustment]] to correct for it", text::count(late, "upload", "uploads"))));
+    let late = found
+        .iter()
+        .filter(|(upload, _)| contest.schedule_of(&upload.team).has_ended(upload.arrived))
+        .filter(|(_, submission)| !submission.is_void)
+        .count();
+    entrants.warnings.extend((late > 0).then(|| format!("`end` is now earlier than {}; what was accepted still counts, so void it in the console, or use an [[adjustment]]", text::count(late, "upload", "uploads"))));
+    entrants.apply_team_terms(contest);
     entrants.check_adjustments(contest)?;
     Ok(found)
 }
@@ -60,6 +78,7 @@ pub fn submission_of(store: &Store, upload: &Upload, problem: usize) -> Submissi
         function: None,
         expect: Default::default(),
         late: false,
+        is_void: false,
         arrived: Some(upload.arrived),
     }
 }

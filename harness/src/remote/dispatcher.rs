@@ -88,6 +88,10 @@ impl Engine for Dispatcher {
         record.unwrap_or_else(|error| Some(Refusal::from(error).into()))
     }
 
+    fn workers(&self) -> Vec<String> {
+        lock(&self.shared.roll).as_ref().map(Roll::in_words).unwrap_or_default()
+    }
+
     /// Also before the first roll call, and while the server is away.
     fn lacks(&self, language: Language) -> bool {
         let lacks = lock(&self.shared.roll)

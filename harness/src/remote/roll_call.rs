@@ -36,6 +36,16 @@ impl Roll {
             .collect()
     }
 
+    pub fn in_words(&self) -> Vec<String> {
+        let describe = |worker: &Present| match worker.version == VERSION {
+            true => format!("takes {}", text::quoted_list(worker.toolchains.keys())),
+            false => format!("declines all jobs, since it has version {}", worker.version),
+        };
+        let mut workers: Vec<String> = self.0.iter().map(describe).collect();
+        workers.sort();
+        workers
+    }
+
     /// What jobs in this language are waiting for, if it is more than their turn.
     pub fn complaint(&self, language: Language) -> Option<String> {
         let declined = self.0.iter().find(|worker| worker.version != VERSION).map(|worker| {

@@ -24,7 +24,9 @@ pub struct Grid<'a>(pub &'a Standings<'a>);
 
 impl Grid<'_> {
     pub fn rank(&self) -> Column {
-        self.column("rank", Kind::Number, |row| row.rank.to_string())
+        self.column("rank", Kind::Number, |row| {
+            row.rank.map(|rank| rank.to_string()).unwrap_or_default()
+        })
     }
 
     pub fn team(&self) -> Column {

@@ -26,7 +26,7 @@ struct Board<'a> {
 
 #[derive(Serialize)]
 struct Row<'a> {
-    rank: usize,
+    rank: Option<usize>,
     team: &'a str,
     name: &'a str,
     points: Points,

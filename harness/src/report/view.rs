@@ -89,6 +89,17 @@ impl<'a> Review<'a> {
         Review { outcome, detail, warnings, replay }
     }
 
+    pub fn for_organizer(counted: Counted<'a>, store: &Store) -> Result<Review<'a>> {
+        let Counted { graded, score } = counted;
+        let detail =
+            graded.stored_as().map(|job| store.detail(job)).transpose()?.unwrap_or_default();
+        Ok(Review::in_full(
+            Outcome::load(counted, store)?,
+            detail,
+            &own_options(graded, score.problem),
+        ))
+    }
+
     /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
     pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
         let Counted { graded, score } = counted;

@@ -298,8 +298,8 @@ pub fn decimal(number: f64, places: usize) -> String {
     format!("{number:.places$}").trim_end_matches('0').trim_end_matches('.').into()
 }
 
-pub fn deciders(row: &Standing) -> String {
-    let describe = |figure: &Figure| match *figure {
+pub fn figure(figure: &Figure) -> String {
+    match *figure {
         Figure::Solved(solved) => format!("{} solved", solved.0),
         Figure::NotReproducible(0) => "reproducible".into(),
         Figure::NotReproducible(problems) => format!("{problems} not reproducible"),
@@ -310,8 +310,11 @@ pub fn deciders(row: &Standing) -> String {
         }
         Figure::Submitted(Some(time)) => format!("submitted {}", time.strftime("%F %T%.3f UTC")),
         Figure::Submitted(None) => "submitted in advance".into(),
-    };
-    row.deciders.iter().map(describe).collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub fn deciders(row: &Standing) -> String {
+    row.deciders.iter().map(figure).collect::<Vec<_>>().join(", ")
 }
 
 pub fn amount(adjusted: &Adjusted) -> String {

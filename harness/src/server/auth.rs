@@ -1,40 +1,82 @@
-//! Who is asking. Programs send the token in a header, and browsers in a cookie.
+//! Who is asking. Programs send a token in a header, and browsers a session in a cookie.
 
+use std::sync::Arc;
+
+use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use headers::authorization::Bearer;
 use headers::{Authorization, HeaderMapExt};
 
 use super::http_error::HttpError;
-use super::{Shared, blocking, cookies};
+use super::{Site, cookies, reload};
 use crate::contest::Team;
+use crate::error::Cannot;
+use crate::store::Holder;
+
+#[derive(Clone)]
+pub enum Principal {
+    Team(Team),
+    Organizer,
+}
 
 pub fn header_text(headers: &HeaderMap, name: impl header::AsHeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-pub async fn by_token(
-    site: &Shared,
-    token: Option<&str>,
-    if_absent: &str,
-) -> Result<Team, HttpError> {
-    let refuse = |message: &str| HttpError::new(StatusCode::UNAUTHORIZED, message);
-    let token = token.ok_or_else(|| refuse(if_absent))?.to_owned();
-    let team = blocking(site, move |site| Ok(site.team_with_token(&token)?)).await?;
-    team.ok_or_else(|| {
-        refuse("That token is not valid. Check it, or ask the organizer for a new one.")
+/// A cookie counts for pages alone, and not in a form from another site.
+pub async fn principal(
+    site: &Arc<Site>,
+    request: &Parts,
+    is_api: bool,
+) -> Result<Principal, HttpError> {
+    let (site, headers) = (Arc::clone(site), &request.headers);
+    let lookup = if is_api {
+        let absent = || unauthorized("Send your token, as `Authorization: Bearer TOKEN`.");
+        let credentials = headers.typed_get::<Authorization<Bearer>>().ok_or_else(absent)?;
+        tokio::task::spawn_blocking(move || by_token(&site, credentials.token()))
+    } else {
+        if !request.method.is_safe() {
+            refuse_cross_site(headers)?;
+        }
+        let cookie = cookies::get(headers, &cookies::own_name(headers))
+            .or_else(|| cookies::get(headers, cookies::PLAIN_NAME))
+            .ok_or_else(|| unauthorized("Sign in with your token first."))?;
+        tokio::task::spawn_blocking(move || by_cookie(&site, &cookie))
+    };
+    lookup.await.cannot("finish a request")?
+}
+
+pub fn by_token(site: &Site, token: &str) -> Result<Principal, HttpError> {
+    let principal = admit(site, site.store.holder_of_token(token)?);
+    principal.ok_or_else(|| {
+        unauthorized("That token is not valid. Check it, or ask the organizer for a new one.")
     })
 }
 
-pub async fn by_header(site: &Shared, headers: &HeaderMap) -> Result<Team, HttpError> {
-    let credentials = headers.typed_get::<Authorization<Bearer>>();
-    let token = credentials.as_ref().map(Authorization::token);
-    by_token(site, token, "Send your team's token, as `Authorization: Bearer TOKEN`.").await
+/// The first release's cookie held a team's token itself.
+pub fn by_cookie(site: &Site, cookie: &str) -> Result<Principal, HttpError> {
+    let holder = match site.store.holder_of_session(cookie)? {
+        None => site.store.holder_of_token(cookie)?.filter(|holder| *holder != Holder::Organizer),
+        holder => holder,
+    };
+    admit(site, holder).ok_or_else(|| {
+        unauthorized("You were signed out. Sign in again, with the new token if there is one.")
+    })
 }
 
-pub async fn by_cookie(site: &Shared, headers: &HeaderMap) -> Result<Team, HttpError> {
-    let token = cookies::get(headers, &cookies::own_name(headers))
-        .or_else(|| cookies::get(headers, cookies::PLAIN_NAME));
-    by_token(site, token.as_deref(), "Sign in with your team's token first.").await
+/// A team that has just joined the roster is let in as soon as it has a token.
+fn admit(site: &Site, holder: Option<Holder>) -> Option<Principal> {
+    let Holder::Team(id) = holder? else { return Some(Principal::Organizer) };
+    let on_roster = || site.snapshot().on_roster(&id).cloned();
+    let after_reload = || {
+        reload::if_changed(site);
+        on_roster()
+    };
+    on_roster().or_else(after_reload).map(Principal::Team)
+}
+
+fn unauthorized(message: &str) -> HttpError {
+    HttpError::new(StatusCode::UNAUTHORIZED, message)
 }
 
 /// Every browser says where a post comes from, in one of two headers.

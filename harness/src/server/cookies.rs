@@ -1,13 +1,14 @@
-//! The cookie that holds a browser's token.
+//! The cookie that holds a browser's session.
 
 use axum::http::{HeaderMap, HeaderName, header};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use headers::{HeaderMapExt, Host};
 
+use crate::store::SESSION_LIFE;
+
 /// The name on a scheme's usual port. It signs in on any port.
 pub const PLAIN_NAME: &str = "guessjudge";
-const LIFE: Duration = Duration::WEEK;
 
 /// A browser shares a host's cookies among all its ports, so each port has a name of its own.
 pub fn own_name(request: &HeaderMap) -> String {
@@ -24,9 +25,11 @@ pub fn get(request: &HeaderMap, name: &str) -> Option<String> {
         .map(|cookie| cookie.value().into())
 }
 
-/// Sets a cookie to a token that has been checked, or clears it.
-pub fn set(request: &HeaderMap, name: &str, token: Option<&str>) -> (HeaderName, String) {
-    let (value, life) = token.map_or(("", Duration::ZERO), |token| (token.trim(), LIFE));
+/// Sets a cookie, or clears it.
+pub fn set(request: &HeaderMap, name: &str, session: Option<&str>) -> (HeaderName, String) {
+    let (value, life) = session.map_or(("", Duration::ZERO), |session| {
+        (session, Duration::seconds(SESSION_LIFE.as_secs() as i64))
+    });
     let cookie = Cookie::build((name, value))
         .path("/")
         .max_age(life)

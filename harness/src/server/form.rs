@@ -21,6 +21,8 @@ pub const ENVELOPE: u64 = 16 << 10;
 /// Each of these earns a client another second.
 const SLOWEST_BYTES_A_SECOND: f64 = 16384.0;
 
+const NO_FILE: &str = "No whole file arrived. Choose a file, and upload again.";
+
 pub struct FormFile<'a> {
     /// As the client gave it.
     pub name: String,
@@ -91,10 +93,7 @@ impl Feed<'_> {
 }
 
 fn no_file() -> HttpError {
-    HttpError::new(
-        StatusCode::BAD_REQUEST,
-        "No whole file arrived. Choose a file, and send it as the multipart field `file`.",
-    )
+    HttpError::new(StatusCode::BAD_REQUEST, NO_FILE)
 }
 
 fn too_slow() -> HttpError {

@@ -6,7 +6,8 @@ use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::{Site, pages};
+use super::pages;
+use super::visit::Visit;
 use crate::error::Error;
 use crate::text;
 
@@ -22,8 +23,16 @@ impl HttpError {
         HttpError { status, message: message.into(), retry_after: None }
     }
 
+    pub fn status(&self) -> StatusCode {
+        self.status
+    }
+
     pub fn into_message(self) -> String {
         self.message
+    }
+
+    pub fn forbidden(message: impl Into<String>) -> HttpError {
+        HttpError::new(StatusCode::FORBIDDEN, message)
     }
 
     pub fn not_found(what: &str) -> HttpError {
@@ -66,19 +75,23 @@ impl IntoResponse for HttpError {
     }
 }
 
+/// Marks a failure that has its own page.
+#[derive(Clone)]
+pub struct Dressed;
+
 /// Gives every failure the same form, the router's own too.
-pub fn dress(mut response: Response, site: &Site, for_a_program: bool) -> Response {
+pub fn dress(mut response: Response, visit: &Visit) -> Response {
     let status = response.status();
-    if status.as_u16() < 400 {
+    if status.as_u16() < 400 || response.extensions().get::<Dressed>().is_some() {
         return response;
     }
     let plain =
         || HttpError::new(status, format!("{}.", status.canonical_reason().unwrap_or("Refused")));
     let HttpError { message, retry_after, .. } =
         response.extensions_mut().remove().unwrap_or_else(plain);
-    let mut dressed = match for_a_program {
+    let mut dressed = match visit.is_from_a_program() {
         true => (status, Json(serde_json::json!({ "error": message }))).into_response(),
-        false => (status, pages::refusal(site, status, &message)).into_response(),
+        false => (status, pages::refusal(visit, status, &message)).into_response(),
     };
     let extras = [
         (header::RETRY_AFTER, retry_after.map(HeaderValue::from)),

@@ -11,12 +11,16 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
+use super::Site;
 use super::auth::header_text;
 use super::form::{ENVELOPE, FormFile};
 use super::http_error::HttpError;
 use super::listener::PATIENCE;
-use super::{Shared, Site, blocking};
+use super::submissions::Tracked;
+use super::throttle::MAX_KEPT;
+use super::visit::Visit;
 use crate::contest::{Language, Team, TeamId};
+use crate::grading::{self, Graded};
 use crate::store::Upload;
 use crate::{submission, text, token};
 
@@ -31,91 +35,90 @@ struct Received {
     arrived: Timestamp,
 }
 
-/// Returns the new submission's id. `team` is who the token said is asking.
+/// Returns the new submission's id.
 pub async fn take(
-    site: &Shared,
-    team: Result<Team, HttpError>,
+    visit: &Visit,
+    team: Result<&Team, HttpError>,
     problem: &str,
-    headers: &HeaderMap,
     body: Body,
 ) -> Result<String, HttpError> {
     let mut body = body.into_data_stream();
-    let outcome = match team {
-        Ok(team) => take_from(site, team.id, problem, headers, &mut body).await,
-        Err(refused) => Err(refused),
-    };
+    let outcome = async { take_from(visit, team?.id.clone(), problem, &mut body).await }.await;
     // A client that is still sending would see a reset in place of the answer.
-    if outcome.is_ok() || !headers.contains_key(header::EXPECT) {
+    if outcome.is_ok() || !visit.headers.contains_key(header::EXPECT) {
         tokio::spawn(timeout(
             PATIENCE,
             body.take_while(|chunk| std::future::ready(chunk.is_ok())).count(),
         ));
     }
-    outcome
+    outcome.map_err(|error| match error.status() {
+        StatusCode::BAD_REQUEST if visit.is_from_a_program() => HttpError::new(
+            StatusCode::BAD_REQUEST,
+            "No whole file arrived. Send one, as the multipart field `file`.",
+        ),
+        _ => error,
+    })
 }
 
 async fn take_from(
-    site: &Shared,
+    visit: &Visit,
     team: TeamId,
     problem: &str,
-    headers: &HeaderMap,
     body: &mut BodyDataStream,
 ) -> Result<String, HttpError> {
-    check_open(site, Timestamp::now())?;
-    let problem = site.problem_called(problem)?;
+    let (site, headers) = (&visit.site, &visit.headers);
+    visit.snapshot.check_open(&team, visit.now)?;
+    let problem = visit.problem(problem)?.1.id.clone();
     let promised =
         header_text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if promised.is_some_and(|length| length > Language::Library.max_size() + ENVELOPE) {
         return Err(too_large(Language::Library));
     }
-    let spender = team.clone();
-    let _slot = blocking(site, move |site| {
-        let mut ledger = site.ledger();
-        ledger
-            .account(&spender)
-            .allowance
-            .begin(Timestamp::now())
-            .map_err(|wait| HttpError::too_often(wait.as_secs_f64().ceil() as i64))
-    })
-    .await?;
+    let slot = site.state().allowance(&team).begin(visit.now);
+    let _slot = slot.map_err(|wait| HttpError::too_often(wait.as_secs_f64().ceil() as i64))?;
     let received = receive(site, headers, body).await;
     // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
     let _storing = site.storing.lock().await;
-    blocking(site, move |site| {
-        let received = received.and_then(|received| unzip(site, received));
-        let accepted = received.and_then(|Received { file, name, digest, size, arrived }| {
-            check_open(site, arrived)?;
-            let (id, problem_id) =
-                (token::random()?[..16].into(), site.contest.problems[problem].id.clone());
-            site.accept(
-                file,
-                Upload { id, team: team.clone(), problem: problem_id, name, digest, size, arrived },
-                problem,
-            )
-        });
-        accepted.inspect_err(|_| site.ledger().account(&team).allowance.refund())
-    })
-    .await
+    visit
+        .blocking(move |Visit { site, .. }| {
+            let accepted =
+                received.and_then(|received| accept(site, &team, problem, unzip(site, received)?));
+            accepted.inspect_err(|_| site.state().allowance(&team).refund())
+        })
+        .await
 }
 
-pub fn check_started(site: &Site, now: Timestamp) -> Result<(), HttpError> {
-    match site.contest.live.start.filter(|_| !site.contest.live.has_started(now)) {
-        Some(start) => Err(HttpError::new(
-            StatusCode::FORBIDDEN,
-            format!("The contest has not started. It starts at {}.", text::time(start)),
-        )),
-        None => Ok(()),
+/// The contest's files may have been saved while it came.
+fn accept(
+    site: &Site,
+    team: &TeamId,
+    problem: String,
+    received: Received,
+) -> Result<String, HttpError> {
+    let Received { file, name, digest, size, arrived } = received;
+    site.snapshot().check_open(team, arrived)?;
+    if !site.state().allowance(team).has_room_for(size) {
+        let message = format!(
+            "Your uploads would pass {} in all, which is the limit. Hand in source, which is smaller.",
+            text::bytes(MAX_KEPT)
+        );
+        return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
     }
-}
-
-pub fn check_open(site: &Site, now: Timestamp) -> Result<(), HttpError> {
-    match site.contest.live.end.filter(|_| site.contest.live.has_ended(now)) {
-        Some(end) => Err(HttpError::new(
-            StatusCode::FORBIDDEN,
-            format!("The contest ended at {}, so it takes no more uploads.", text::time(end)),
-        )),
-        None => check_started(site, now),
-    }
+    let upload =
+        Upload { id: token::short()?, team: team.clone(), problem, name, digest, size, arrived };
+    site.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
+    tracing::info!(team = %text::line(team), problem = %upload.problem, id = %upload.id, bytes = size, "accepted");
+    site.change(|state| {
+        state.allowance(team).keep(size);
+        if let Some(problem) = state.snapshot.contest.problem_index(&upload.problem) {
+            let submission = grading::submission_of(&site.store, &upload, problem);
+            state.submissions.add(Tracked::new(
+                upload.id.clone(),
+                Graded { submission, job: None, summary: None },
+            ));
+        }
+    });
+    Ok(upload.id)
 }
 
 async fn receive(

@@ -4,26 +4,30 @@ use std::thread;
 use std::time::Instant;
 
 use super::Site;
-use crate::contest::Language;
-use crate::grading::{Engine, Graded, Grader, TakeBack};
+use crate::contest::Problem;
+use crate::grading::{Graded, Grader, TakeBack};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 use crate::text;
 
-pub fn until_closed(site: &Site, engine: &dyn Engine, jobs: usize) {
-    let grader = Grader::new(&site.contest, &site.store, engine, false);
+pub fn until_closed(site: &Site, jobs: usize) {
+    let first = site.snapshot();
+    let grader = Grader::new(&first.contest, &site.store, &*site.engine, false);
     // What nobody can judge just now must not hold its team's turn, or a thread.
-    let must_wait = |submission: &Submission| {
-        let language = Language::to_try(&submission.name);
-        let problem = &site.contest.problems[submission.problem];
+    let must_wait = |problem: &Problem, submission: &Submission| {
+        let language = crate::contest::Language::to_try(&submission.name);
         let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
-        problem.languages.contains(&language) && needed.any(|language| engine.lacks(language))
+        problem.languages.contains(&language) && needed.any(|language| site.engine.lacks(language))
     };
-    let take_back = |stranded| stranded || site.ledger().closed;
+    let take_back = |stranded| stranded || site.state().closed;
     let work = || {
-        while let Some((place, submission)) = site.next_turn(&must_wait) {
-            let graded = grade(&grader, submission, &take_back);
-            site.change(|ledger| ledger.finish(place, graded, Instant::now()));
+        while let Some((snapshot, taken)) = site.next_to_judge(&must_wait) {
+            let graded = grade(
+                &grader.for_contest(&snapshot.contest),
+                taken.submission().clone(),
+                &take_back,
+            );
+            site.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
         }
     };
     thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));

@@ -1,212 +1,165 @@
-//! The contest behind the routes: takes uploads, and hands them out to be judged in turn.
+//! All that a running server shares between its threads.
 
-use std::collections::BTreeSet;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::http::StatusCode;
-use jiff::Timestamp;
-use tempfile::NamedTempFile;
 use tokio::sync::watch;
 
-use super::board::Editions;
-use super::http_error::HttpError;
-use super::statement;
+use super::messages::Messages;
+use super::pages::board::Boards;
+use super::reload::Reloader;
+use super::snapshot::Snapshot;
 use super::submissions::{Submissions, Tracked};
-use super::throttle::MAX_KEPT;
-use crate::contest::{Contest, Roster, Team, TeamId};
-use crate::error::{Error, Result};
-use crate::grading::{self, Engine, Graded, Grader};
-use crate::report::Review;
-use crate::rules::Coverage;
-use crate::standings::{Counted, Score};
-use crate::store::{Store, Upload};
-use crate::submission::{Field, Submission};
+use super::throttle::Allowance;
+use crate::contest::{Contest, Problem, TeamId};
+use crate::error::Result;
+use crate::grading::{Engine, Grader};
+use crate::store::Store;
+use crate::submission::Submission;
 use crate::sync::lock;
-use crate::text;
+use crate::{text, token};
 
 pub struct Site {
-    pub(super) contest: Contest,
     pub(super) store: Store,
-    /// As HTML, for each problem.
-    pub(super) statements: Vec<String>,
-    pub(super) editions: Editions,
-    /// Counts the changes to the ledger.
+    pub(super) engine: Box<dyn Engine>,
+    pub(super) reloader: Mutex<Reloader>,
+    pub(super) boards: Boards,
+    /// Tells this run's versions from another's.
+    pub(super) run: String,
+    /// Counts the changes to the state.
     pub(super) version: watch::Sender<u64>,
-    /// Who may sign in.
-    roster: Mutex<BTreeSet<TeamId>>,
-    ledger: Mutex<Submissions>,
-    work_to_do: Condvar,
     /// Held while an upload is checked against its team's room, and stored.
     pub(super) storing: tokio::sync::Mutex<()>,
+    /// Held while a message or an organizer's action goes to the store and then to the state.
+    pub(super) acting: Mutex<()>,
+    state: Mutex<State>,
+    work_to_do: Condvar,
+}
+
+/// What is kept in memory, and rebuilt from the store at a restart. Nothing slow is done under its lock.
+pub struct State {
+    pub snapshot: Arc<Snapshot>,
+    /// Under that snapshot.
+    pub submissions: Submissions,
+    pub messages: Messages,
+    allowances: BTreeMap<TeamId, Allowance>,
+    /// Why the files, as last saved, were not taken up.
+    pub reload_error: Option<String>,
+    /// A saved file has hidden again what was revealed.
+    pub reveal_undone: bool,
+    pub closed: bool,
+}
+
+impl State {
+    pub fn allowance(&mut self, team: &TeamId) -> &mut Allowance {
+        self.allowances.entry(team.clone()).or_default()
+    }
 }
 
 impl Site {
-    /// Refuses a contest whose secrets the teams could work out.
-    pub fn check_secrets(contest: &Contest) -> Result<()> {
-        if let Some(problem) = contest.guessable_sample() {
-            return Err(Error::Input(format!(
-                "`{}` samples its secrets, so a live contest needs a private `seed`; add one",
-                problem.id
-            )));
-        }
-        let listed = contest
-            .problems
-            .iter()
-            .find(|problem| problem.play.secrets.coverage() == Coverage::Listed);
-        listed.map_or(Ok(()), |problem| {
-            Err(Error::Input(format!("`{}` lists its secrets, and a team's counts would give them away; use \"all\" or a sample", problem.id)))
-        })
-    }
-
+    /// `check` fails on a contest that must not go live. It is asked again at each reload.
     pub fn open(
         contest: Contest,
-        mut field: Field,
         store: Store,
-        engine: &dyn Engine,
+        engine: Box<dyn Engine>,
+        check: impl Fn(&Contest) -> Result<()> + Send + 'static,
     ) -> Result<Site> {
-        let statements = contest.problems.iter().map(statement::load).collect::<Result<_>>()?;
         store.prepare_for_uploads()?;
-        let uploads = grading::stored_uploads(&contest, &store, &mut field)?;
-        field.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
-        let grader = Grader::new(&contest, &store, engine, false);
-        let mut ledger = Submissions::default();
-        ledger.teams = field.teams;
-        for submission in field.submissions {
-            ledger.add(format!("file-{}", submission.problem + 1), grader.look_up(submission)?);
-        }
-        for (upload, submission) in uploads {
-            let allowance = &mut ledger.account(&upload.team).allowance;
+        let (snapshot, found) = Snapshot::take(contest, &store, 0)?;
+        snapshot.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
+        let grader = Grader::new(&snapshot.contest, &store, &*engine, false);
+        let (ids, found): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        let graded = found
+            .into_iter()
+            .map(|submission| grader.look_up(submission))
+            .collect::<Result<Vec<_>>>()?;
+        grader.note_changes(&graded)?;
+        let mut submissions = Submissions::default();
+        ids.into_iter()
+            .zip(graded)
+            .for_each(|(id, graded)| submissions.add(Tracked::new(id, graded)));
+        let mut allowances = BTreeMap::<_, Allowance>::new();
+        for upload in store.uploads()? {
+            let allowance = allowances.entry(upload.team).or_default();
             let _ = allowance.spend(upload.arrived);
             allowance.keep(upload.size);
-            ledger.add(upload.id, grader.look_up(submission)?);
         }
-        let known: Vec<Graded> =
-            ledger.tickets.iter().map(|ticket| ticket.graded.clone()).collect();
-        grader.note_changes(&known)?;
-        let roster =
-            field.roster.into_iter().flat_map(|roster| roster.teams).map(|team| team.id).collect();
-        let (editions, version, work_to_do, storing) = Default::default();
+        let (reloader, messages) =
+            (Reloader::new(&snapshot, check).into(), Messages::load(&store)?);
+        let (boards, version, storing, acting, work_to_do) = Default::default();
+        let state = State {
+            snapshot: snapshot.into(),
+            submissions,
+            messages,
+            allowances,
+            reload_error: None,
+            reveal_undone: false,
+            closed: false,
+        };
         Ok(Site {
-            contest,
             store,
-            statements,
-            editions,
+            engine,
+            reloader,
+            boards,
+            run: token::random()?,
             version,
-            roster: Mutex::new(roster),
-            ledger: Mutex::new(ledger),
-            work_to_do,
             storing,
+            acting,
+            state: state.into(),
+            work_to_do,
         })
     }
 
-    pub(super) fn ledger(&self) -> MutexGuard<'_, Submissions> {
-        lock(&self.ledger)
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
     }
 
-    /// A team that joined the roster after the start is let in as soon as it has a token.
-    pub(super) fn team_with_token(&self, token: &str) -> Result<Option<Team>> {
-        let Some(id) = self.store.team_with_token(token)? else { return Ok(None) };
-        if lock(&self.roster).contains(&id) {
-            return Ok(self.ledger().teams.get(&id).cloned());
-        }
-        let roster = Roster::of(&self.contest)?;
-        let newcomer = roster.and_then(|roster| roster.by_id(&id).cloned());
-        if let Some(team) = &newcomer {
-            self.change(|ledger| ledger.teams.insert(team.id.clone(), team.clone()));
-            lock(&self.roster).insert(id);
-        }
-        Ok(newcomer)
+    pub(super) fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.state().snapshot)
     }
 
-    /// Stores an upload and queues it. Once this returns, no crash can lose it.
-    pub(super) fn accept(
+    /// Some submissions, with the snapshot that they belong to.
+    pub(super) fn select(
         &self,
-        file: NamedTempFile,
-        upload: Upload,
-        problem: usize,
-    ) -> Result<String, HttpError> {
-        if !self.ledger().account(&upload.team).allowance.has_room_for(upload.size) {
-            let message = format!(
-                "Your uploads would pass {} in all, which is the limit. Hand in source, which is smaller.",
-                text::bytes(MAX_KEPT)
-            );
-            return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
-        }
-        self.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
-        let graded = Graded {
-            submission: grading::submission_of(&self.store, &upload, problem),
-            job: None,
-            summary: None,
-        };
-        tracing::info!(team = %text::line(&upload.team), problem = %upload.problem, id = %upload.id, bytes = upload.size, "accepted");
-        self.change(|ledger| {
-            ledger.account(&upload.team).allowance.keep(upload.size);
-            ledger.add(upload.id.clone(), graded);
-        });
-        Ok(upload.id)
+        choose: impl FnOnce(&Submissions) -> Vec<Tracked>,
+    ) -> (Arc<Snapshot>, Vec<Tracked>) {
+        let state = self.state();
+        (Arc::clone(&state.snapshot), choose(&state.submissions))
     }
 
-    /// Only after the start, since the refusal lists the problems.
-    pub(super) fn problem_called(&self, id: &str) -> Result<usize, HttpError> {
-        self.contest.problem_index(id).ok_or_else(|| {
-            let ids = text::quoted_list(self.contest.problems.iter().map(|problem| &problem.id));
-            HttpError::new(
-                StatusCode::NOT_FOUND,
-                format!("There is no such problem. The contest has {ids}."),
-            )
-        })
-    }
-
-    /// Another team's submission is as unknown as one that does not exist.
-    pub(super) fn ticket(&self, team: &TeamId, id: &str) -> Result<Tracked, HttpError> {
-        self.ledger()
-            .tickets_of(team)
-            .find(|ticket| ticket.id == id)
-            .cloned()
-            .ok_or_else(|| HttpError::not_found("submission"))
-    }
-
-    /// What the team may see of a submission; `None` until it is judged.
-    pub(super) fn review<'a>(&'a self, graded: &'a Graded) -> Result<Option<Review<'a>>> {
-        let problem = &self.contest.problems[graded.submission.problem];
-        let revealed = self.contest.live.is_revealed(Timestamp::now());
-        let review = |summary| {
-            Review::for_team(
-                Counted { graded, score: Score::new(problem, summary) },
-                &self.store,
-                revealed,
-            )
-        };
-        graded.summary.as_ref().map(review).transpose()
+    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut State) -> T) -> T {
+        let result = edit(&mut self.state());
+        self.version.send_modify(|version| *version += 1);
+        self.work_to_do.notify_all();
+        result
     }
 
     pub(super) fn close(&self) {
-        self.change(|ledger| ledger.closed = true);
+        self.change(|state| state.closed = true);
     }
 
-    /// Waits for a ticket to judge; `None` once the site is closed.
-    pub(super) fn next_turn(
+    /// Waits for a submission to judge; `None` once the site is closed.
+    pub(super) fn next_to_judge(
         &self,
-        must_wait: &dyn Fn(&Submission) -> bool,
-    ) -> Option<(usize, Submission)> {
-        let mut ledger = self.ledger();
-        while !ledger.closed {
-            if let Some(place) = ledger.take_next(Instant::now(), must_wait) {
-                return Some((place, ledger.tickets[place].graded.submission.clone()));
+        must_wait: &dyn Fn(&Problem, &Submission) -> bool,
+    ) -> Option<(Arc<Snapshot>, Tracked)> {
+        let mut state = self.state();
+        while !state.closed {
+            let snapshot = Arc::clone(&state.snapshot);
+            let must_wait = |submission: &Submission| {
+                must_wait(&snapshot.contest.problems[submission.problem], submission)
+            };
+            if let Some(next) = state.submissions.take_next(Instant::now(), &must_wait) {
+                self.version.send_modify(|version| *version += 1);
+                return Some((snapshot, next));
             }
-            ledger = self
+            state = self
                 .work_to_do
-                .wait_timeout(ledger, Duration::from_secs(1))
+                .wait_timeout(state, Duration::from_secs(1))
                 .unwrap_or_else(PoisonError::into_inner)
                 .0;
         }
         None
-    }
-
-    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut Submissions) -> T) {
-        edit(&mut self.ledger());
-        self.version.send_modify(|version| *version += 1);
-        self.work_to_do.notify_all();
     }
 }

@@ -1,30 +1,105 @@
-//! A problem's statement: Markdown that can neither run a script nor load anything.
+//! A problem's statement: Markdown that can run no script, and loads nothing but its own images.
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use axum::body::Bytes;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
+use pulldown_latex::config::DisplayMode;
+use sha2::{Digest, Sha256};
 
 use crate::contest::Problem;
 use crate::error::{Cannot, Result};
+use crate::text;
 
-pub fn load(problem: &Problem) -> Result<String> {
-    let Some(path) = &problem.statement else { return Ok(String::new()) };
-    let markdown = std::fs::read_to_string(path)
-        .cannot_use(format!("read the statement {} as UTF-8 text", path.display()))?;
-    Ok(render(markdown.trim_start_matches('\u{feff}')))
+const MAX_IMAGE: u64 = 8 << 20;
+const IMAGE_TYPES: [(&str, &str); 6] = [
+    ("png", "image/png"),
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("gif", "image/gif"),
+    ("webp", "image/webp"),
+    ("svg", "image/svg+xml"),
+];
+
+#[derive(Default)]
+pub struct Statement {
+    pub html: String,
+    /// By the name that the statement gives, each with its media type.
+    pub images: BTreeMap<String, (&'static str, Bytes)>,
+    /// Its own file, and those that it names.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
-fn render(markdown: &str) -> String {
-    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .map(|event| match event {
-            Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
-            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
-            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
-            Event::Start(
-                Tag::Link { link_type, dest_url, title, id }
-                | Tag::Image { link_type, dest_url, title, id },
-            ) => Event::Start(Tag::Link { link_type, dest_url: harmless(dest_url), title, id }),
-            Event::End(TagEnd::Image) => Event::End(TagEnd::Link),
-            other => other,
+impl Statement {
+    pub fn load(problem: &Problem) -> Result<Statement> {
+        let Some(path) = &problem.statement else { return Ok(Statement::default()) };
+        let markdown = fs::read_to_string(path)
+            .cannot_use(format!("read the statement {} as UTF-8 text", path.display()))?;
+        let mut statement = Statement { files: vec![path.clone()], ..Statement::default() };
+        let html = render(markdown.trim_start_matches('\u{feff}'), |address| {
+            statement.add_image(path, &problem.id, address)
         });
+        Ok(Statement { html, ..statement })
+    }
+
+    /// Returns the address at which it is served.
+    fn add_image(&mut self, statement: &Path, problem: &str, address: &str) -> Option<String> {
+        let name =
+            percent_decode_str(address.trim_start_matches("./")).decode_utf8_lossy().into_owned();
+        let path = statement.with_file_name("").join(&name);
+        let is_beside =
+            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+        self.files.extend(is_beside.then(|| path.clone()));
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let kind = IMAGE_TYPES.iter().find(|(known, _)| extension == *known).filter(|_| is_beside);
+        let fits = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_IMAGE);
+        let Some(((_, kind), bytes)) =
+            kind.filter(|_| fits).and_then(|kind| Some((kind, fs::read(&path).ok()?)))
+        else {
+            let (statement, most) = (statement.display(), text::bytes(MAX_IMAGE));
+            self.warnings.push(format!(
+                "{statement} cannot show the image `{name}`; put a PNG, JPEG, GIF, WebP or SVG file of up to {most} in its folder, or below"
+            ));
+            return None;
+        };
+        let (file, version) = (
+            utf8_percent_encode(&name, NON_ALPHANUMERIC),
+            hex::encode(&Sha256::digest(&bytes)[..4]),
+        );
+        let served = format!("/problems/{problem}/images/{file}?{version}");
+        self.images.insert(name, (kind, bytes.into()));
+        Some(served)
+    }
+}
+
+/// An image that `serve` has no address for becomes a link.
+fn render(markdown: &str, mut serve: impl FnMut(&str) -> Option<String>) -> String {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let mut image_ends = Vec::new();
+    let events = Parser::new_ext(markdown, options).map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
+        Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::Paragraph),
+        Event::InlineMath(latex) => formula(&latex, DisplayMode::Inline),
+        Event::DisplayMath(latex) => formula(&latex, DisplayMode::Block),
+        Event::Start(Tag::Link { link_type, dest_url, title, id }) => {
+            Event::Start(Tag::Link { link_type, dest_url: harmless(dest_url), title, id })
+        }
+        Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+            let tag = match url::Url::parse(&dest_url).err().and_then(|_| serve(&dest_url)) {
+                Some(served) => Tag::Image { link_type, dest_url: served.into(), title, id },
+                None => Tag::Link { link_type, dest_url: harmless(dest_url), title, id },
+            };
+            image_ends.push(tag.to_end());
+            Event::Start(tag)
+        }
+        Event::End(TagEnd::Image) => Event::End(image_ends.pop().unwrap_or(TagEnd::Image)),
+        other => other,
+    });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     // Each block takes its direction from its own text, so that languages can mix.
@@ -36,6 +111,37 @@ fn render(markdown: &str) -> String {
     html.replace("style=\"text-align: ", "class=\"align-")
 }
 
+/// As MathML; or as it was written, if it is no formula that we can draw.
+fn formula(latex: &str, display_mode: DisplayMode) -> Event<'static> {
+    let (storage, mut mathml) = (pulldown_latex::Storage::new(), String::new());
+    let config = pulldown_latex::RenderConfig { display_mode, ..Default::default() };
+    let written = pulldown_latex::push_mathml(
+        &mut mathml,
+        pulldown_latex::Parser::new(latex, &storage),
+        config,
+    );
+    match written.is_ok() && !mathml.contains("<merror") {
+        true => {
+            Event::InlineHtml(only_mathml(&mathml).replace(" style=\"", " data-style=\"").into())
+        }
+        false => Event::Text(format!("${latex}$").into()),
+    }
+}
+
+/// The renderer leaves a `<` in an operator or a name as it is.
+fn only_mathml(rendered: &str) -> String {
+    const ELEMENTS: &str = "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom msub msup \
+                            msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd menclose";
+    let restore = |piece: &str| {
+        let name = piece.trim_start_matches('/').split([' ', '>', '/']).next();
+        format!(
+            "{}{piece}",
+            if ELEMENTS.split(' ').any(|known| Some(known) == name) { "<" } else { "&lt;" }
+        )
+    };
+    rendered.split('<').skip(1).map(restore).collect()
+}
+
 fn harmless(address: CowStr) -> CowStr {
     match url::Url::parse(&address) {
         Ok(url) if !["http", "https", "mailto"].contains(&url.scheme()) => "#".into(),
@@ -44,10 +150,24 @@ fn harmless(address: CowStr) -> CowStr {
 }
 
 #[test]
-fn markup_stays_text_and_images_become_links() {
-    let html =
-        render("<script>x</script>\n\n[a]( JavaScript:x) ![b](https://example.com/b.png) <b>");
+fn markup_stays_text_and_far_images_become_links() {
+    let html = render(
+        "<script>x</script>\n\n[a]( JavaScript:x) ![b](https://example.com/b.png) <b>",
+        |_| unreachable!(),
+    );
     let expected = "<p dir=\"auto\">&lt;script&gt;x&lt;/script&gt;\n</p>\n<p dir=\"auto\"><a href=\"#\">a</a> \
                     <a href=\"https://example.com/b.png\">b</a> &lt;b&gt;</p>\n";
     assert_eq!(html, expected);
+}
+
+#[test]
+fn a_formula_holds_no_markup_and_a_price_is_no_formula() {
+    let html = render(
+        r"$a<b$ $\text{<img src=x>}$ $\operatorname{<img>}$ $\nonsense{<img>}$; $5 or $6",
+        |_| None,
+    );
+    assert!(
+        html.contains("<mi>a</mi>") && html.contains("$5 or $6") && !html.contains("<img"),
+        "{html}"
+    );
 }

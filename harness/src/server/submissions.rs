@@ -1,11 +1,11 @@
-//! What the server keeps in memory. All of it is rebuilt from the store at a restart.
+//! Every submission of a running server, and the queue of those that need judging.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::fair_queue::FairQueue;
-use super::throttle::Allowance;
-use crate::contest::{Team, TeamId};
+use crate::contest::TeamId;
 use crate::grading::Graded;
 use crate::submission::Submission;
 
@@ -14,128 +14,263 @@ const RETRY_AFTER: [u64; 5] = [5, 30, 120, 600, 3600];
 
 #[derive(Default)]
 pub struct Submissions {
-    pub teams: BTreeMap<TeamId, Team>,
-    pub tickets: Vec<Tracked>,
-    pub accounts: BTreeMap<TeamId, Account>,
-    pub closed: bool,
-    turns: FairQueue,
-    /// Tickets that are out of the queue until that time, and until somebody can judge them.
-    parked: Vec<(usize, Instant)>,
+    /// Files, and then uploads as they came.
+    list: Vec<Tracked>,
+    places: HashMap<String, usize>,
+    by_team: BTreeMap<TeamId, Vec<usize>>,
+    queue: FairQueue<String>,
+    /// Out of the queue until that time, and until somebody can judge them.
+    parked: Vec<(String, Instant)>,
 }
 
-/// One submission.
+/// One submission, and how far it has got.
 #[derive(Clone)]
 pub struct Tracked {
-    /// Unique within its team.
     pub id: String,
-    pub graded: Graded,
-    running: bool,
+    pub graded: Arc<Graded>,
+    /// Its verdict stands only until a new one lands.
+    pub is_outdated: bool,
+    /// What the last try to judge it failed on.
+    pub trouble: Option<String>,
+    pub is_running: bool,
+    is_queued: bool,
+    /// Goes up when a verdict that is under way must not land.
+    revision: u64,
     failures: usize,
 }
 
-#[derive(Default)]
-pub struct Account {
-    pub allowance: Allowance,
-    tickets: Vec<usize>,
-}
-
 impl Tracked {
+    pub fn new(id: String, graded: Graded) -> Tracked {
+        Tracked {
+            id,
+            graded: graded.into(),
+            is_outdated: false,
+            trouble: None,
+            is_running: false,
+            is_queued: false,
+            revision: 0,
+            failures: 0,
+        }
+    }
+
+    pub fn submission(&self) -> &Submission {
+        &self.graded.submission
+    }
+
     pub fn status(&self) -> &'static str {
         match self.graded.summary {
             Some(_) => "done",
-            None if self.running => "running",
+            None if self.is_running => "running",
             None => "queued",
         }
+    }
+
+    pub fn needs_judging(&self) -> bool {
+        !self.submission().is_void && (self.is_outdated || !self.graded.is_settled())
+    }
+
+    /// The same result, for the same submission as another snapshot has it.
+    pub fn carried_over(&self, submission: Submission) -> Tracked {
+        Tracked {
+            graded: Graded { submission, ..Graded::clone(&self.graded) }.into(),
+            ..self.clone()
+        }
+    }
+
+    /// With what the store has under new rules. Without a verdict there, the old one stands.
+    pub fn under_new_rules(&self, mut found: Graded) -> Tracked {
+        let is_outdated = found.summary.is_none() && self.graded.is_settled();
+        if is_outdated {
+            // Its games are not shown, since they were played by other rules.
+            (found.job, found.summary) = (None, self.graded.summary.clone());
+        }
+        Tracked {
+            graded: found.into(),
+            is_outdated,
+            trouble: None,
+            revision: self.revision + 1,
+            failures: 0,
+            ..self.clone()
+        }
+    }
+
+    /// Changes whenever a page about it would.
+    pub fn stamp(&self) -> impl std::hash::Hash + use<> {
+        let result = self
+            .graded
+            .summary
+            .as_ref()
+            .map(|summary| (summary.verdict.name(), summary.usage.cpu_microseconds));
+        (result, self.is_running, self.is_outdated, self.revision, self.submission().is_void)
     }
 }
 
 impl Submissions {
-    pub fn account(&mut self, team: &TeamId) -> &mut Account {
-        self.accounts.entry(team.clone()).or_default()
+    pub fn all(&self) -> &[Tracked] {
+        &self.list
     }
 
-    pub fn add(&mut self, id: String, graded: Graded) {
-        let (team, place) = (&graded.submission.team, self.tickets.len());
-        self.account(team).tickets.push(place);
-        if !graded.is_settled() {
-            self.turns.push(team, place);
+    pub fn get(&self, id: &str) -> Option<&Tracked> {
+        self.places.get(id).map(|&place| &self.list[place])
+    }
+
+    pub fn of_team(&self, team: &TeamId) -> impl Iterator<Item = &Tracked> {
+        self.by_team.get(team).into_iter().flatten().map(|&place| &self.list[place])
+    }
+
+    /// One that a reload has found already is left as it is.
+    pub fn add(&mut self, tracked: Tracked) {
+        if self.places.contains_key(&tracked.id) {
+            return;
         }
-        self.tickets.push(Tracked { id, graded, running: false, failures: 0 });
+        let (id, place, is_new) = (tracked.id.clone(), self.list.len(), tracked.failures == 0);
+        self.by_team.entry(tracked.submission().team.clone()).or_default().push(place);
+        self.places.insert(id.clone(), place);
+        self.list.push(tracked);
+        if is_new {
+            self.enqueue(&id);
+        }
     }
 
-    /// Oldest first.
-    pub fn tickets_of(&self, team: &TeamId) -> impl DoubleEndedIterator<Item = &Tracked> {
-        self.accounts
-            .get(team)
-            .into_iter()
-            .flat_map(|account| &account.tickets)
-            .map(|&place| &self.tickets[place])
+    /// The queue stays, so nobody loses a turn.
+    pub fn replace_all(&mut self, list: Vec<Tracked>) {
+        (self.list, self.places, self.by_team) = Default::default();
+        list.into_iter().for_each(|tracked| self.add(tracked));
+    }
+
+    pub fn set_void(&mut self, id: &str, is_void: bool) {
+        if let Some(&place) = self.places.get(id) {
+            Arc::make_mut(&mut self.list[place].graded).submission.is_void = is_void;
+            self.enqueue(id);
+        }
+    }
+
+    pub fn judge_again(&mut self, id: &str) {
+        if let Some(&place) = self.places.get(id) {
+            let tracked = &mut self.list[place];
+            (tracked.is_outdated, tracked.failures) = (tracked.graded.is_settled(), 0);
+            tracked.revision += 1;
+            self.enqueue(id);
+        }
     }
 
     pub fn take_next(
         &mut self,
         now: Instant,
         must_wait: &dyn Fn(&Submission) -> bool,
-    ) -> Option<usize> {
-        let submission = |place: usize| &self.tickets[place].graded.submission;
-        let is_due = |&mut (place, until): &mut _| until <= now && !must_wait(submission(place));
-        for (place, _) in self.parked.extract_if(.., is_due) {
-            self.turns.push(&submission(place).team, place);
-        }
+    ) -> Option<Tracked> {
+        let is_due = |(id, until): &(String, Instant)| {
+            *until <= now && !self.get(id).is_some_and(|tracked| must_wait(tracked.submission()))
+        };
+        let due: Vec<String> =
+            self.parked.iter().filter(|parked| is_due(parked)).map(|(id, _)| id.clone()).collect();
+        due.iter().for_each(|id| self.enqueue(id));
         loop {
-            let place = self.turns.take()?;
-            if !must_wait(submission(place)) {
-                self.tickets[place].running = true;
-                return Some(place);
+            let (team, id) = self.queue.take()?;
+            if let Some(&place) = self.places.get(&id) {
+                let tracked = &mut self.list[place];
+                tracked.is_queued = false;
+                if tracked.needs_judging() && must_wait(tracked.submission()) {
+                    self.parked.push((id, now));
+                } else if tracked.needs_judging() {
+                    tracked.is_running = true;
+                    return Some(tracked.clone());
+                }
             }
-            self.turns.finish(&submission(place).team);
-            self.parked.push((place, now));
+            self.queue.finish(&team);
         }
     }
 
-    pub fn finish(&mut self, place: usize, graded: Graded, now: Instant) {
-        self.turns.finish(&graded.submission.team);
-        let ticket = &mut self.tickets[place];
-        (ticket.graded, ticket.running) = (graded, false);
-        if ticket.graded.summary.is_none() {
-            self.parked.push((place, now));
-        } else if !ticket.graded.is_settled()
-            && let Some(&seconds) = RETRY_AFTER.get(ticket.failures)
-        {
-            ticket.failures += 1;
-            self.parked.push((place, now + Duration::from_secs(seconds)));
+    /// `taken` is what `take_next` gave. A result without a summary was set aside.
+    pub fn finish(&mut self, taken: &Tracked, result: Graded, now: Instant) {
+        self.queue.finish(&taken.submission().team);
+        let Some(&place) = self.places.get(&taken.id) else { return };
+        let tracked = &mut self.list[place];
+        tracked.is_running = false;
+        if tracked.revision != taken.revision {
+            return self.enqueue(&taken.id);
+        }
+        let Some(summary) = &result.summary else {
+            return self.parked.push((taken.id.clone(), now));
+        };
+        tracked.trouble = summary.message.clone().filter(|_| !result.is_settled());
+        tracked.is_outdated &= !result.is_settled();
+        if !result.is_settled() {
+            let retry = RETRY_AFTER
+                .get(tracked.failures)
+                .map(|&seconds| now + Duration::from_secs(seconds));
+            self.parked.extend(retry.map(|time| (taken.id.clone(), time)));
+            tracked.failures += 1;
+        }
+        if !tracked.is_outdated {
+            tracked.graded = Graded { submission: tracked.submission().clone(), ..result }.into();
+        }
+    }
+
+    fn enqueue(&mut self, id: &str) {
+        self.parked.retain(|(parked, _)| parked != id);
+        let Some(&place) = self.places.get(id) else { return };
+        let tracked = &mut self.list[place];
+        if tracked.needs_judging() && !tracked.is_queued && !tracked.is_running {
+            tracked.is_queued = true;
+            self.queue.push(&tracked.submission().team, id.into());
         }
     }
 }
 
-#[test]
-fn a_judge_error_is_tried_five_more_times_and_a_verdict_never() {
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
     use crate::judge::Record;
-    use crate::submission::{Refusal, Source};
+    use crate::submission::Refusal;
 
-    let seconds_of_tries = |refusal: Refusal| {
-        let submission = Submission {
-            team: TeamId::new("a").unwrap(),
-            problem: 0,
-            name: "a.c".into(),
-            source: Source::Refused(refusal.clone()),
-            function: None,
-            expect: Default::default(),
-            late: false,
-            arrived: None,
+    fn graded(refusal: Option<Refusal>) -> Graded {
+        Graded {
+            submission: Submission::example("a"),
+            job: None,
+            summary: refusal.map(|refusal| Record::from(refusal).summary),
+        }
+    }
+
+    #[test]
+    fn a_judge_error_is_tried_five_more_times_and_a_verdict_never() {
+        let seconds_of_tries = |refusal: Refusal| {
+            let (mut submissions, start) = (Submissions::default(), Instant::now());
+            submissions.add(Tracked::new("id".into(), graded(None)));
+            let is_tried = |&second: &u64| {
+                let now = start + Duration::from_secs(second);
+                let taken = submissions.take_next(now, &|_| false);
+                taken
+                    .map(|taken| submissions.finish(&taken, graded(Some(refusal.clone())), now))
+                    .is_some()
+            };
+            (0..20_000).filter(is_tried).collect::<Vec<_>>()
         };
-        let waiting = Graded { submission, job: None, summary: None };
-        let judged = Graded { summary: Some(Record::from(refusal).summary), ..waiting.clone() };
-        let (mut ledger, start) = (Submissions::default(), Instant::now());
-        ledger.add("id".into(), waiting);
-        let is_tried = |&second: &u64| {
-            let now = start + Duration::from_secs(second);
-            let place = ledger.take_next(now, &|_| false);
-            place.map(|place| ledger.finish(place, judged.clone(), now)).is_some()
+        assert_eq!(
+            seconds_of_tries(Error::Judge("no compiler".into()).into()),
+            [0, 5, 35, 155, 755, 4355]
+        );
+        assert_eq!(seconds_of_tries(Refusal::load("empty")), [0]);
+    }
+
+    #[test]
+    fn a_verdict_under_older_rules_is_dropped_and_the_one_before_stands_meanwhile() {
+        let (mut submissions, now) = (Submissions::default(), Instant::now());
+        let message = |submissions: &Submissions| {
+            submissions.all()[0].graded.summary.as_ref()?.message.clone()
         };
-        (0..20_000).filter(is_tried).collect::<Vec<_>>()
-    };
-    let ours = crate::error::Error::Judge("no compiler".into());
-    assert_eq!(seconds_of_tries(ours.into()), [0, 5, 35, 155, 755, 4355]);
-    assert_eq!(seconds_of_tries(Refusal::load("empty")), [0]);
+        submissions.add(Tracked::new("id".into(), graded(Some(Refusal::load("first")))));
+        submissions.judge_again("id");
+        let taken = submissions.take_next(now, &|_| false).unwrap();
+        submissions.replace_all(vec![submissions.all()[0].under_new_rules(graded(None))]);
+        submissions.finish(&taken, graded(Some(Refusal::load("dropped"))), now);
+        assert_eq!(message(&submissions).as_deref(), Some("first"));
+        let taken = submissions.take_next(now, &|_| false).unwrap();
+        submissions.finish(&taken, graded(Some(Refusal::load("new"))), now);
+        assert_eq!(
+            (message(&submissions).as_deref(), submissions.all()[0].needs_judging()),
+            (Some("new"), false)
+        );
+    }
 }

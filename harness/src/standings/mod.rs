@@ -5,7 +5,7 @@ mod score;
 mod tests;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
@@ -14,6 +14,7 @@ pub use score::Score;
 use crate::contest::{Adjustment, Contest, Problem, Team, TeamId, TieBreak};
 use crate::grading::Graded;
 use crate::rules::Points;
+use crate::submission::Submission;
 
 pub struct Standings<'a> {
     pub contest: &'a Contest,
@@ -25,11 +26,14 @@ pub struct Standings<'a> {
 }
 
 pub struct Standing<'a> {
-    pub rank: usize,
+    /// A hidden team has none.
+    pub rank: Option<usize>,
     pub team: &'a Team,
     pub points: Points,
     /// For each problem, the submission that counts.
     pub counted: Vec<Option<Counted<'a>>>,
+    /// For each problem, how many uploads the freeze leaves out.
+    pub left_out: Vec<usize>,
     pub adjustments: Vec<Adjusted>,
     /// The figures that set it apart from its neighbours on the same points.
     pub deciders: Vec<Figure>,
@@ -62,14 +66,53 @@ pub enum Figure {
 }
 
 impl<'a> Standings<'a> {
+    /// The organizer's: never frozen, and with the hidden teams last.
     pub fn rank(
         contest: &'a Contest,
         teams: &'a BTreeMap<TeamId, Team>,
         graded: impl IntoIterator<Item = &'a Graded>,
-        frozen_at: Option<Timestamp>,
+    ) -> Standings<'a> {
+        Standings::of(contest, teams.values(), graded, |_| None)
+    }
+
+    pub fn public(
+        contest: &'a Contest,
+        teams: &'a BTreeMap<TeamId, Team>,
+        graded: impl IntoIterator<Item = &'a Graded>,
+        now: Timestamp,
+    ) -> Standings<'a> {
+        let frozen_at = contest.live.frozen_at(now);
+        let shown = teams.values().filter(|team| !team.is_hidden);
+        Standings { frozen_at, ..Standings::of(contest, shown, graded, |_| frozen_at) }
+    }
+
+    /// A step of the ceremony. They are final once nothing is left out.
+    pub fn frozen_but_for(
+        contest: &'a Contest,
+        teams: &'a BTreeMap<TeamId, Team>,
+        graded: impl IntoIterator<Item = &'a Graded>,
+        uncovered: &BTreeSet<&TeamId>,
+    ) -> Standings<'a> {
+        let (freeze, shown) = (contest.live.freeze, teams.values().filter(|team| !team.is_hidden));
+        let standings = Standings::of(contest, shown, graded, |team| {
+            freeze.filter(|_| !uncovered.contains(team))
+        });
+        Standings {
+            frozen_at: freeze.filter(|_| standings.rows.iter().any(Standing::has_left_out)),
+            ..standings
+        }
+    }
+
+    /// `cut_off` is the time after which a team's uploads are left out.
+    fn of(
+        contest: &'a Contest,
+        teams: impl Iterator<Item = &'a Team>,
+        graded: impl IntoIterator<Item = &'a Graded>,
+        cut_off: impl Fn(&TeamId) -> Option<Timestamp>,
     ) -> Standings<'a> {
         let blank = |team| Standing {
-            rank: 0,
+            rank: None,
+            left_out: vec![0; contest.problems.len()],
             team,
             points: Points::default(),
             counted: vec![None; contest.problems.len()],
@@ -78,17 +121,17 @@ impl<'a> Standings<'a> {
             figures: Vec::new(),
         };
         let mut rows: BTreeMap<&TeamId, Standing> =
-            teams.iter().map(|(id, team)| (id, blank(team))).collect();
+            teams.map(|team| (&team.id, blank(team))).collect();
         let mut unsettled = 0;
-        for graded in graded
-            .into_iter()
-            .filter(|graded| frozen_at.is_none() || graded.submission.arrived <= frozen_at)
-        {
+        for graded in graded.into_iter().filter(|graded| !graded.submission.is_void) {
+            let Submission { team, problem, arrived, .. } = &graded.submission;
+            let (Some(row), problem) = (rows.get_mut(team), *problem) else { continue };
+            if cut_off(team).is_some_and(|time| *arrived > Some(time)) {
+                row.left_out[problem] += 1;
+                continue;
+            }
             unsettled += usize::from(!graded.is_settled());
-            if let Some((row, summary)) =
-                rows.get_mut(&graded.submission.team).zip(graded.summary.as_ref())
-            {
-                let problem = graded.submission.problem;
+            if let Some(summary) = &graded.summary {
                 let new =
                     Counted { graded, score: Score::new(&contest.problems[problem], summary) };
                 let best = &mut row.counted[problem];
@@ -109,9 +152,12 @@ impl<'a> Standings<'a> {
             row.figures = figures(&counted, &contest.tie_break);
         }
         // The sort is stable, so equal teams stay in the order of their ids.
-        rows.sort_by(|a, b| (b.points, &a.figures).cmp(&(a.points, &b.figures)));
-        assign_ranks(&mut rows);
-        Standings { contest, rows, unsettled, frozen_at }
+        rows.sort_by(|a, b| {
+            (a.team.is_hidden, b.points, &a.figures).cmp(&(b.team.is_hidden, a.points, &b.figures))
+        });
+        let ranked = rows.partition_point(|row| !row.team.is_hidden);
+        assign_ranks(&mut rows[..ranked]);
+        Standings { contest, rows, unsettled, frozen_at: None }
     }
 
     pub fn is_provisional(&self) -> bool {
@@ -139,6 +185,10 @@ impl<'a> Standings<'a> {
 }
 
 impl Standing<'_> {
+    pub fn has_left_out(&self) -> bool {
+        self.left_out.iter().any(|&uploads| uploads > 0)
+    }
+
     fn adjust_for_lateness(&mut self, contest: &Contest) {
         for counted in self.counted.iter().flatten() {
             let reason = || match contest.problems.len() {
@@ -172,8 +222,16 @@ impl Counted<'_> {
         Some(-self.score.points().percent(percent))
     }
 
+    /// The first figure, time aside, in which two submissions differ: this one's and the other's.
+    pub fn decider(self, other: Counted, keys: &[TieBreak]) -> Option<(Figure, Figure)> {
+        let mut pairs = figures(&[self], keys).into_iter().zip(figures(&[other], keys));
+        pairs
+            .find(|(ours, theirs)| ours != theirs)
+            .filter(|(ours, _)| !matches!(ours, Figure::Submitted(_)))
+    }
+
     /// Of a team's submissions to one problem, the smallest counts.
-    fn merit(self, contest: &Contest) -> impl Ord + use<> {
+    pub fn merit(self, contest: &Contest) -> impl Ord + use<> {
         let graded = self.graded;
         (
             !graded.is_settled(),
@@ -217,7 +275,7 @@ fn assign_ranks(rows: &mut [Standing]) {
     for (place, group) in groups.iter_mut().enumerate() {
         let own_borders = &borders[place.saturating_sub(1)..borders.len().min(place + 1)];
         for row in group.iter_mut() {
-            row.rank = rank;
+            row.rank = Some(rank);
             let deciding =
                 row.figures.iter().enumerate().filter(|(key, _)| own_borders.contains(&Some(*key)));
             row.deciders = deciding.map(|(_, &figure)| figure).collect();

@@ -3,23 +3,15 @@ use proptest::prelude::*;
 use super::*;
 use crate::judge::Record;
 use crate::rules::{Counts, Role, Verdict};
-use crate::submission::{Refusal, Source, Submission};
+use crate::submission::Refusal;
 
 /// A submission to the built-in solver problem; `None` lost a game.
 fn graded(team: &str, counts: Option<Counts>, second: Option<i64>) -> Graded {
     let mut summary = Record::from(Refusal::load("")).summary;
     summary.verdict = if counts.is_some() { Verdict::Ok } else { Verdict::Crash };
     summary.counts = counts.unwrap_or_default();
-    let submission = Submission {
-        team: TeamId::new(team).unwrap(),
-        problem: 0,
-        name: String::new(),
-        source: Source::Refused(Refusal::load("")),
-        function: None,
-        expect: Default::default(),
-        late: false,
-        arrived: second.map(|second| Timestamp::from_second(second).unwrap()),
-    };
+    let arrived = second.map(|second| Timestamp::from_second(second).unwrap());
+    let submission = Submission { arrived, ..Submission::example(team) };
     Graded { submission, job: None, summary: Some(summary) }
 }
 
@@ -39,9 +31,9 @@ fn won(worst: u64, total: u64, strange: u64, reproducible: bool) -> Option<Count
 fn ranked<T>(all: &[Graded], frozen_at: Option<i64>, read: impl Fn(&Standing) -> T) -> Vec<T> {
     let contest = Contest::built_in(Role::Solver);
     let ids = all.iter().map(|graded| graded.submission.team.clone());
-    let teams = ids.map(|id| (id.clone(), Team::unnamed(id))).collect();
+    let teams: Vec<Team> = ids.map(Team::unnamed).collect();
     let frozen_at = frozen_at.map(|second| Timestamp::from_second(second).unwrap());
-    Standings::rank(&contest, &teams, all, frozen_at).rows.iter().map(read).collect()
+    Standings::of(&contest, teams.iter(), all, |_| frozen_at).rows.iter().map(read).collect()
 }
 
 #[test]
@@ -57,7 +49,7 @@ fn each_key_decides_in_turn_and_equal_teams_share_a_rank() {
         graded("slow", won(361, 9999, 0, true), None),
         graded("broken", None, None),
     ];
-    let order = ranked(&all, None, |row| format!("{} {}", row.rank, row.team.id));
+    let order = ranked(&all, None, |row| format!("{} {}", row.rank.unwrap(), row.team.id));
     assert_eq!(
         order.join(", "),
         "1 best, 1 Twin, 3 late, 4 wide, 5 deep, 6 strange, 7 random, 8 slow, 9 broken"
@@ -90,7 +82,7 @@ proptest! {
         let counts = |result: &Option<_>| result.and_then(|(worst, total, strange, same)| won(worst, total, strange, same));
         let mut all: Vec<Graded> = results.iter().enumerate().map(|(team, result)| graded(&team.to_string(), counts(result), None)).collect();
         let merit = |team: usize| results[team].map(|(worst, total, strange, same)| (worst <= 10, same, Reverse((strange, worst, total))));
-        let read = |row: &Standing| (row.team.id.key().parse::<usize>().unwrap(), row.rank);
+        let read = |row: &Standing| (row.team.id.key().parse::<usize>().unwrap(), row.rank.unwrap());
         let ranks = ranked(&all, None, read);
         for &(team, rank) in &ranks {
             prop_assert_eq!(rank, 1 + (0..results.len()).filter(|&other| merit(other) > merit(team)).count());

@@ -1,10 +1,13 @@
 //! A contest's results on disk: one SQLite file, and a folder of uploads.
 
+mod actions;
 mod lock;
+mod messages;
 mod receipts;
 mod records;
 mod repair;
 mod schema;
+mod sessions;
 mod tokens;
 mod uploads;
 
@@ -13,13 +16,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use jiff::Timestamp;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 
+pub use actions::Action;
 pub use lock::Lock;
+pub use messages::{Announcement, Question};
 pub use records::Stored;
 pub use repair::repair;
+pub use sessions::SESSION_LIFE;
+pub use tokens::Holder;
 pub use uploads::Upload;
 
+use crate::contest::TeamId;
 use crate::error::{Cannot, Error, Result};
 
 const DATABASE: &str = "results.sqlite";
@@ -61,6 +70,15 @@ impl Store {
         let mut connection = crate::sync::lock(&self.connection);
         work(&mut connection).map_err(|error| explain(&self.folder.join(DATABASE), &error))
     }
+}
+
+fn time_in(row: &Row, column: usize) -> rusqlite::Result<Timestamp> {
+    Timestamp::from_microsecond(row.get(column)?)
+        .map_err(|_| rusqlite::Error::InvalidColumnIndex(column))
+}
+
+fn team_in(row: &Row, column: usize) -> rusqlite::Result<TeamId> {
+    TeamId::new(row.get_ref(column)?.as_str()?).ok_or(rusqlite::Error::InvalidColumnIndex(column))
 }
 
 fn make_folder(folder: &Path) -> Result<()> {

@@ -25,16 +25,20 @@ impl Store {
             pack(&record.detail)
         ];
         self.with(|connection| {
-            connection.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)
+            let transaction = connection.transaction()?;
+            transaction.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)?;
+            transaction.execute("DELETE FROM rejudges WHERE job = ?", [&job.0])?;
+            transaction.commit()
         })
-        .map(drop)
     }
 
     pub fn find(&self, job: &JobKey) -> Result<Option<Stored>> {
         let read = |row: &Row| Ok(Stored { summary: parse(row, 0)?, toolchain: row.get(1)? });
         self.with(|connection| {
             connection
-                .prepare_cached("SELECT summary, toolchain FROM records WHERE job = ?")?
+                .prepare_cached(
+                    "SELECT summary, toolchain FROM records WHERE job = ? AND job NOT IN rejudges",
+                )?
                 .query_row([&job.0], read)
                 .optional()
         })

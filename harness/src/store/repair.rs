@@ -36,7 +36,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
             .and_then(|()| fs::rename(file, unclaimed.join(file.file_name().unwrap_or_default())))
             .cannot(format!("write to {}", unclaimed.display()))?;
     }
-    let count = "SELECT count(*) FROM tokens";
+    let count = "SELECT count(*) FROM tokens WHERE team != ''";
     Ok(Repair {
         set_aside,
         uploads: store.uploads()?.len(),

@@ -1,6 +1,9 @@
 //! The store's format. A change adds a migration; none that has been released is ever edited.
 
-use rusqlite::{Connection, TransactionBehavior};
+use std::time::Duration;
+
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 pub const IF_DAMAGED: &str =
     "It is damaged: run `guessjudge repair` on the contest, which saves all that it can.";
@@ -9,7 +12,9 @@ pub const IF_DAMAGED: &str =
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GJdg");
 
 /// Migration `n` leads to format `n + 1`.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [FORMAT_1, FORMAT_2];
+
+const FORMAT_1: &str = "
     -- One row for each distinct job. `witness` and `detail` are zlib-compressed JSON.
     CREATE TABLE records (
         job TEXT PRIMARY KEY, toolchain TEXT, summary TEXT NOT NULL,
@@ -25,7 +30,27 @@ const MIGRATIONS: [&str; 1] = ["
         digest TEXT NOT NULL, size INTEGER NOT NULL, arrived INTEGER NOT NULL
     ) STRICT;
     CREATE TABLE tokens (team TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE) STRICT;
-"];
+";
+
+/// Times are in microseconds since 1970. The organizer's token is that of the team ''.
+const FORMAT_2: &str = "
+    -- A session lasts only while its token is in `tokens`. Both columns hold hashes.
+    CREATE TABLE sessions (hash TEXT PRIMARY KEY, token TEXT NOT NULL, began INTEGER NOT NULL) STRICT;
+    CREATE INDEX sessions_by_token ON sessions (token, began);
+    CREATE TABLE sign_ins (team TEXT PRIMARY KEY, time INTEGER NOT NULL) STRICT;
+    CREATE TABLE announcements (id TEXT PRIMARY KEY, time INTEGER NOT NULL, text TEXT NOT NULL) STRICT;
+    CREATE TABLE questions (
+        id TEXT PRIMARY KEY, team TEXT NOT NULL, time INTEGER NOT NULL, problem TEXT,
+        text TEXT NOT NULL, answer TEXT, public INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE void_uploads (id TEXT PRIMARY KEY) STRICT;
+    -- Records that no longer stand, and are kept until new ones replace them.
+    CREATE TABLE rejudges (job TEXT PRIMARY KEY) STRICT;
+    -- What the organizer did.
+    CREATE TABLE actions (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, what TEXT NOT NULL, subject TEXT NOT NULL
+    ) STRICT;
+";
 
 /// Checks the file and brings it up to date. The inner error says why it is not usable.
 pub fn prepare(connection: &mut Connection) -> rusqlite::Result<Result<(), String>> {
@@ -39,6 +64,27 @@ pub fn prepare(connection: &mut Connection) -> rusqlite::Result<Result<(), Strin
     if state(connection)? == (MIGRATIONS.len(), true) {
         return Ok(Ok(()));
     }
+    let is_read_only = |error: &rusqlite::Error| {
+        matches!(error.sqlite_error_code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    };
+    match migrate(connection) {
+        // An older store that cannot be written is read through a copy, which refuses writes as it would.
+        Err(error) if is_read_only(&error) => {
+            let mut copy = Connection::open_in_memory()?;
+            Backup::new(connection, &mut copy)?.run_to_completion(
+                i32::MAX,
+                Duration::ZERO,
+                None,
+            )?;
+            let usable = migrate(&mut copy)?;
+            *connection = copy;
+            connection.pragma_update(None, "query_only", true).map(|()| usable)
+        }
+        migrated => migrated,
+    }
+}
+
+fn migrate(connection: &mut Connection) -> rusqlite::Result<Result<(), String>> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let (format, ours) = state(&transaction)?;
     if !ours {

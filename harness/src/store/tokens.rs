@@ -1,12 +1,18 @@
-use rusqlite::OptionalExtension;
+use rusqlite::{OptionalExtension, Params};
 use sha2::{Digest, Sha256};
 
-use super::Store;
+use super::{Store, actions};
 use crate::contest::TeamId;
 use crate::error::Result;
 
+#[derive(PartialEq, Eq)]
+pub enum Holder {
+    Team(TeamId),
+    Organizer,
+}
+
 /// A token is too random to be searched for, so a plain hash is enough.
-fn hash(token: &str) -> String {
+pub(super) fn hash(token: &str) -> String {
     hex::encode(Sha256::digest(token.trim().to_ascii_lowercase()))
 }
 
@@ -30,6 +36,11 @@ impl Store {
                     taken.push((team, token));
                 }
             }
+            match &taken[..] {
+                [] => {}
+                [(team, _)] => actions::log(&transaction, "new token", team.spelling())?,
+                all => actions::log(&transaction, "new tokens", &format!("{} teams", all.len()))?,
+            }
             match keep(&taken) {
                 Ok(()) => transaction.commit().map(|()| Ok(taken)),
                 Err(error) => Ok(Err(error)),
@@ -44,14 +55,30 @@ impl Store {
         .map(drop)
     }
 
-    pub fn team_with_token(&self, token: &str) -> Result<Option<TeamId>> {
-        let query = "SELECT team FROM tokens WHERE hash = ?";
-        let key = self.with(|connection| {
-            connection
-                .prepare_cached(query)?
-                .query_row([hash(token)], |row| row.get::<_, String>(0))
-                .optional()
+    /// It ends the one before.
+    pub fn set_organizers_token(&self, token: &str) -> Result<()> {
+        self.act(
+            "new token",
+            "the organizer",
+            "INSERT OR REPLACE INTO tokens VALUES ('', ?)",
+            [hash(token)],
+        )
+    }
+
+    pub fn holder_of_token(&self, token: &str) -> Result<Option<Holder>> {
+        self.holder("SELECT team FROM tokens WHERE hash = ?", [hash(token)])
+    }
+
+    pub(super) fn holder(&self, query: &str, values: impl Params) -> Result<Option<Holder>> {
+        let key: Option<String> = self.with(|connection| {
+            connection.prepare_cached(query)?.query_row(values, |row| row.get(0)).optional()
         })?;
-        Ok(key.as_deref().and_then(TeamId::new))
+        Ok(key.and_then(|key| {
+            if key.is_empty() {
+                Some(Holder::Organizer)
+            } else {
+                TeamId::new(&key).map(Holder::Team)
+            }
+        }))
     }
 }

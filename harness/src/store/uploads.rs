@@ -6,7 +6,7 @@ use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::Store;
+use super::{Store, team_in, time_in};
 use crate::contest::TeamId;
 use crate::error::{Cannot, Result};
 
@@ -29,15 +29,14 @@ impl Store {
     /// In order of arrival.
     pub fn uploads(&self) -> Result<Vec<Upload>> {
         let read = |row: &Row| {
-            let damaged = |column| rusqlite::Error::InvalidColumnIndex(column);
             Ok(Upload {
                 id: row.get(0)?,
-                team: TeamId::new(row.get_ref(1)?.as_str()?).ok_or(damaged(1))?,
+                team: team_in(row, 1)?,
                 problem: row.get(2)?,
                 name: row.get(3)?,
                 digest: row.get(4)?,
                 size: row.get::<_, u32>(5)?.into(),
-                arrived: Timestamp::from_microsecond(row.get(6)?).map_err(|_| damaged(6))?,
+                arrived: time_in(row, 6)?,
             })
         };
         let query = "SELECT id, team, problem, name, digest, size, arrived FROM uploads ORDER BY arrived, rowid";

@@ -114,6 +114,17 @@ impl Entrants {
         id.clone()
     }
 
+    pub fn apply_team_terms(&mut self, contest: &Contest) {
+        for (id, terms) in &contest.team_terms {
+            match self.teams.get_mut(id) {
+                Some(team) => team.is_hidden |= terms.is_hidden,
+                None => self.warnings.push(format!(
+                    "a [[team]] table is for `{id}`, but no team has that id, so it does nothing"
+                )),
+            }
+        }
+    }
+
     /// An adjustment for nobody is most likely a misspelt one for somebody.
     pub fn check_adjustments(&self, contest: &Contest) -> Result<()> {
         let Some(stray) = contest
@@ -202,6 +213,7 @@ impl Slot<'_> {
             function: entry.and_then(|entry| entry.function.clone()),
             expect: entry.map(|entry| entry.expect).unwrap_or_default(),
             late: self.late,
+            is_void: false,
             arrived: None,
         })
     }

@@ -15,7 +15,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 pub use code::{Code, SOURCE_STEM};
-pub use entrants::{Entrants, Entrants as Field};
+pub use entrants::Entrants;
 pub use refusal::Refusal;
 pub use source::{Links, Source};
 
@@ -34,6 +34,8 @@ pub struct Submission {
     pub expect: Expectation,
     /// As the course site or the roster marks it.
     pub late: bool,
+    /// An upload that the organizer has struck out.
+    pub is_void: bool,
     /// Only uploads have a time; other files count as older than them all.
     pub arrived: Option<Timestamp>,
 }
@@ -43,6 +45,26 @@ impl Submission {
     pub fn slot(&self, contest: &Contest) -> String {
         let problem = &contest.problems[self.problem].id;
         self.arrived.map_or(problem.clone(), |time| format!("{problem} {}", time.as_microsecond()))
+    }
+
+    #[cfg(test)]
+    pub fn example(team: &str) -> Submission {
+        Submission {
+            team: TeamId::new(team).unwrap(),
+            problem: 0,
+            name: String::new(),
+            source: Source::Refused(Refusal::load("")),
+            function: None,
+            expect: Default::default(),
+            late: false,
+            is_void: false,
+            arrived: None,
+        }
+    }
+
+    /// Also where they are nothing that could be judged.
+    pub fn as_handed_in(&self) -> Result<Vec<u8>, Refusal> {
+        self.source.bytes(crate::contest::Language::Library)
     }
 
     pub fn read(&self) -> Result<Code, Refusal> {

@@ -35,7 +35,7 @@ impl Browser {
         ];
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         flags.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let options = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "performance": "ALL", "browser": "WARNING" } });
+        let options = json!({ "acceptInsecureCerts": true, "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "performance": "ALL", "browser": "WARNING" } });
         let mut browser =
             Browser { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": options } }));
@@ -54,8 +54,7 @@ impl Browser {
     /// The page as a PDF, on A4.
     pub fn print(&self) -> Vec<u8> {
         let paper = json!({ "paperWidth": 8.27, "paperHeight": 11.69, "preferCSSPageSize": true });
-        let printed =
-            self.post("/goog/cdp/execute", json!({ "cmd": "Page.printToPDF", "params": paper }));
+        let printed = self.devtools("Page.printToPDF", paper);
         BASE64_STANDARD.decode(printed["data"].as_str().unwrap()).unwrap()
     }
 
@@ -79,8 +78,31 @@ impl Browser {
         self.post(&format!("{}/value", self.element(selector)), json!({ "text": text }));
     }
 
-    pub fn devtools(&self, command: &str, parameters: Value) {
-        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }));
+    /// Opens another tab, and returns its handle.
+    pub fn new_tab(&self, url: &str) -> Value {
+        let handle = self.post("/window/new", json!({ "type": "window" }))["handle"].take();
+        self.switch_to(&handle);
+        self.open(url);
+        handle
+    }
+
+    pub fn switch_to(&self, tab: &Value) -> &Browser {
+        self.post("/window", json!({ "handle": tab }));
+        self
+    }
+
+    pub fn sign_in(&self, token: &str) {
+        self.type_into("[name=token]", token);
+        self.click("#sign-in button");
+        self.wait_for("Sign out");
+    }
+
+    pub fn wait_until(&self, condition: &str) {
+        eventually(condition, || (self.evaluate(condition) == true).then_some(()));
+    }
+
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.post("/goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 
     /// Whether the page needs no sideways scrolling at this width.

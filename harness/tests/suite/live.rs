@@ -13,12 +13,12 @@ use crate::browser::Browser;
 use crate::services::*;
 use crate::support::*;
 
-fn live_contest(more: &str) -> String {
+pub fn live_contest(more: &str) -> String {
     contest("seed = \"sesame\"\nroster = \"teams.csv\"", more)
 }
 
 /// With the teams `a` and `b`.
-fn hosted(contest: &str) -> (Room, Server, HashMap<String, String>) {
+pub fn hosted(contest: &str) -> (Room, Server, HashMap<String, String>) {
     let room = Room::with(contest, &[]);
     let tokens = enrol(&room, &["a", "b"]);
     let server = Server::start(&room, "");
@@ -26,14 +26,14 @@ fn hosted(contest: &str) -> (Room, Server, HashMap<String, String>) {
 }
 
 /// A `[live]` table, with times in hours from now.
-fn schedule(times: &[(&str, i64)]) -> String {
+pub fn schedule(times: &[(&str, i64)]) -> String {
     times.iter().fold("[live]\n".into(), |table, (key, hours)| {
         format!("{table}{key} = {}\n", Timestamp::now() + SignedDuration::from_hours(*hours))
     })
 }
 
 #[track_caller]
-fn refused(reply: Reply, status: u16, phrase: &str) -> Reply {
+pub fn refused(reply: Reply, status: u16, phrase: &str) -> Reply {
     assert_eq!(reply.status, status, "{}", reply.text);
     contains(reply.json()["error"].as_str().unwrap(), &[phrase]);
     reply
@@ -327,7 +327,10 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
     );
     contains(&page.text, &["stay hidden"]);
     lacks(&page.text, &["told", "Your Number", "Queries for each"]);
-    assert_eq!(server.get("/", &[]).header("etag"), frozen.header("etag"));
+    lacks(&frozen.text, &["since the freeze: "]);
+    let marked = server.get("/", &[]).text;
+    assert_eq!(marked.matches("uploads since the freeze: 1").count(), 2);
+    lacks(&marked, &["wrong-answer", "✓ 60", "Provisional"]);
     assert_eq!(team(&server.standings(), "a")["problems"], json!({}));
     assert_eq!(room.judge("leaderboard contest.toml --format json").json(), server.standings());
     assert_eq!(

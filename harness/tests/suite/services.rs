@@ -110,6 +110,30 @@ impl Server {
         eventually("a verdict", done)["result"].take()
     }
 
+    /// A route under `/api/`, with a token unless that is empty. A `body` makes it a POST.
+    pub fn api(&self, token: &str, path: &str, body: Option<Value>) -> Reply {
+        let (path, bearer) = (format!("/api/{path}"), format!("Bearer {token}"));
+        let headers = &[("authorization", bearer.as_str())][..usize::from(!token.is_empty())];
+        body.map_or_else(
+            || self.get(&path, headers),
+            |body| self.post(&path, headers, body.to_string()),
+        )
+    }
+
+    /// Returns the cookie, as a browser would send it.
+    pub fn sign_in(&self, token: &str) -> String {
+        let reply = self.post("/sign-in", &[], format!("token={token}"));
+        assert_eq!(reply.status, 303, "{}", reply.text);
+        reply.header("set-cookie").split(';').next().unwrap().into()
+    }
+
+    /// Returns the upload's id, once it is judged.
+    pub fn judged(&self, token: &str, name: &str, source: &str) -> String {
+        let accepted = self.upload(token, name, source);
+        self.result(token, &accepted);
+        accepted.json()["id"].as_str().unwrap().into()
+    }
+
     pub fn standings(&self) -> Value {
         self.get("/api/standings", &[]).json()
     }
@@ -188,6 +212,10 @@ pub fn enrol(room: &Room, teams: &[impl AsRef<str>]) -> HashMap<String, String> 
         .lines()
         .map(|row| row.split_once(',').unwrap());
     rows.map(|(team, token)| (team.into(), token.into())).collect()
+}
+
+pub fn organizers_token(room: &Room) -> String {
+    room.judge("tokens contest.toml --organizer").exits(0).out.strip_suffix('\n').unwrap().into()
 }
 
 pub fn agent() -> Agent {

@@ -71,3 +71,22 @@ fn a_share_plays_a_record_of_format_1_again_only_where_that_cannot_answer() {
         [false, true]
     );
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_store_of_format_1_opens_where_it_cannot_be_written() {
+    let room = Room::new();
+    room.shell(&format!("cp -r {}/. .", project("harness/tests/data/store-1").display())).exits(0);
+    let (stored, before) =
+        (room.path("stored"), std::fs::read(room.path("stored/results.sqlite")).unwrap());
+    let read_only = |arguments: &str| {
+        room.shell(&format!("bwrap --dev-bind / / --ro-bind {0} {0} guessjudge {arguments} contest.toml --results stored", stored.display()))
+    };
+    assert_eq!(
+        read_only("leaderboard --format json --private").exits(0).out,
+        room.read("private.json")
+    );
+    read_only("export --output out").exits(0);
+    assert_eq!(read_only("tokens --organizer").exits(3).says(&["permissions"]).out, "");
+    assert!(std::fs::read(room.path("stored/results.sqlite")).unwrap() == before);
+}

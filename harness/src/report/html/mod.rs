@@ -27,8 +27,9 @@ pub static LIVE_POLICY: LazyLock<String> =
 fn policy(scripts: &[&str], reach: &str) -> String {
     let hash = |text: &&str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
     let (style, scripts) = (hash(&STYLE), scripts.iter().map(hash).collect::<Vec<_>>().join(" "));
+    let images = if reach == "'none'" { String::new() } else { format!(" {reach}") };
     format!(
-        "default-src 'none'; style-src {style}; script-src {scripts}; img-src data:; \
+        "default-src 'none'; style-src {style}; script-src {scripts}; img-src data:{images}; \
          base-uri 'none'; connect-src {reach}; form-action {reach}"
     )
 }
@@ -67,6 +68,13 @@ pub struct Feedback<'a> {
     pub problems: Vec<(&'a Problem, Option<Review<'a>>)>,
 }
 
+#[derive(Template)]
+#[template(path = "review.html")]
+struct Section<'a> {
+    problem: &'a Problem,
+    review: &'a Review<'a>,
+}
+
 impl Page {
     pub fn new(title: impl Into<String>, body: &impl Template) -> Page {
         Page { title: title.into(), body: body.to_string() }
@@ -102,6 +110,11 @@ impl Page {
 }
 
 impl Feedback<'_> {
+    /// The HTML for one submission, for a page with its own heading.
+    pub fn section(review: &Review) -> String {
+        Section { problem: review.outcome.score.problem, review }.to_string()
+    }
+
     /// Whether a team's page, of this or any release, is from that contest; `None` for any other text.
     pub fn is_of_contest(page: &str, contest: &str) -> Option<bool> {
         let (head, body) = page.split_once("<article id=\"live\">\n<p class=\"faint\"><bdi>")?;
@@ -130,7 +143,7 @@ impl Board<'_> {
     }
 
     fn is_on_podium(&self, row: &Standing) -> bool {
-        row.rank <= 3 && row.points > Points::default()
+        row.rank.is_some_and(|rank| rank <= 3) && row.points > Points::default()
     }
 }
 
@@ -141,6 +154,17 @@ pub mod filters {
     #[askama::filter_fn]
     pub fn line(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
         Ok(crate::text::line(text))
+    }
+
+    /// In UTC, until a live page's script gives it in the reader's own zone.
+    #[askama::filter_fn]
+    pub fn time(
+        time: impl Display,
+        _: &dyn askama::Values,
+    ) -> askama::Result<askama::filters::Safe<String>> {
+        let moment: jiff::Timestamp = time.to_string().parse().map_err(askama::Error::custom)?;
+        let (exact, shown) = (moment.strftime("%FT%TZ"), crate::text::time(moment));
+        Ok(askama::filters::Safe(format!("<time datetime=\"{exact}\">{shown}</time>")))
     }
 
     #[askama::filter_fn]

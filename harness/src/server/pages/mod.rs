@@ -1,83 +1,140 @@
-//! The routes for people, beside the board, and the frame that all pages share.
+//! The routes for people, and the one way in which their pages follow the server: each asks for
+//! itself again with its tag, and is rendered only when that has changed.
 
+mod banner;
+pub mod board;
 pub mod problems;
+pub mod questions;
 pub mod session;
 pub mod team;
 
+use std::hash::Hash;
+
 use askama::Template;
-use axum::http::StatusCode;
-use axum::response::Html;
-use jiff::Timestamp;
+use axum::http::{Method, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::Site;
+use self::banner::Banner;
 use super::http_error::HttpError;
-use crate::contest::Schedule;
+use super::rendered;
+use super::visit::Visit;
 use crate::report::html::{Page, filters};
-use crate::text;
 
-/// The next moment that matters. It changes exactly when the public view's rules do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Clock {
-    label: &'static str,
-    until: Option<Timestamp>,
-    revealed: bool,
-}
-
-impl Clock {
-    pub fn at(live: &Schedule, now: Timestamp) -> Clock {
-        let (label, until) = match (live.has_ended(now), live.frozen_at(now).is_some()) {
-            _ if !live.has_started(now) => ("Starts", live.start),
-            (false, false) => ("Ends", live.end),
-            (false, true) if live.end.is_some() => ("Board frozen. Ends", live.end),
-            (_, true) => ("Results are revealed", live.reveal),
-            (true, false) => ("The contest has ended", None),
-        };
-        let label = if until.is_none() && label == "Ends" { "" } else { label };
-        Clock { label, until, revealed: live.is_revealed(now) }
-    }
-}
-
-#[derive(Template)]
-#[template(path = "live/banner.html")]
-struct Banner {
-    clock: Clock,
-    refreshes: bool,
-}
+pub type Answer = Result<Response, HttpError>;
 
 #[derive(Template)]
 #[template(path = "live/message.html")]
 struct Message<'a> {
     heading: &'a str,
     message: &'a str,
-    asks_for_token: bool,
+    /// Where to go after signing in, if this asks for a token.
+    sign_in_to: Option<String>,
+    back: Option<String>,
 }
 
-type Answer = Result<Html<String>, HttpError>;
-
-/// `refreshes` has the page fetch itself again and again.
-pub fn frame(site: &Site, page: &Page, now: Timestamp, refreshes: bool) -> Html<String> {
-    Html(page.live_document(
-        &Banner { clock: Clock::at(&site.contest.live, now), refreshes }.to_string(),
-    ))
+/// `depends_on` is all that changes the page, beside the contest's files, its clock and its messages.
+pub async fn follow(
+    visit: Visit,
+    depends_on: impl Hash,
+    render: impl FnOnce(&Visit) -> Result<Page, HttpError> + Send + 'static,
+) -> Answer {
+    let banner = Banner::of(&visit).with_reader(&visit);
+    let messages = visit.site.state().messages.version;
+    let tag = rendered::tag_of(&(
+        &visit.site.run,
+        visit.snapshot.generation,
+        &visit.address,
+        &banner,
+        messages,
+        depends_on,
+    ));
+    let response = match rendered::is_shown(&visit.headers, &tag) {
+        true => StatusCode::NOT_MODIFIED.into_response(),
+        false => {
+            visit.blocking(move |visit| Ok(framed(&banner, &render(visit)?))).await?.into_response()
+        }
+    };
+    Ok(rendered::tagged(response, tag))
 }
 
-fn still(site: &Site, page: &Page) -> Html<String> {
-    frame(site, page, Timestamp::now(), false)
+/// For the answer to a form, which cannot be asked for again.
+pub fn once(visit: &Visit, page: &Page) -> Html<String> {
+    framed(&Banner::of(visit), page)
 }
 
-fn message(heading: &str, message: &str, asks_for_token: bool) -> Page {
-    Page::new(heading, &Message { heading, message, asks_for_token })
+fn framed(banner: &Banner, page: &Page) -> Html<String> {
+    Html(page.live_document(&banner.to_string()))
 }
 
-pub fn lobby(site: &Site) -> Page {
-    message(
-        &site.contest.name,
-        "The problems and the leaderboard appear when the contest starts.",
-        false,
+pub fn message(heading: &str, message: &str) -> Page {
+    Page::new(heading, &Message { heading, message, sign_in_to: None, back: None })
+}
+
+fn sign_in_page(message: &str, then: String) -> Page {
+    Page::new(
+        "Sign in",
+        &Message { heading: "Sign in", message, sign_in_to: Some(then), back: None },
     )
 }
 
-pub fn refusal(site: &Site, status: StatusCode, why: &str) -> Html<String> {
-    let signing_in = status == StatusCode::UNAUTHORIZED;
-    still(site, &message(if signing_in { "Sign in" } else { "That did not work" }, why, signing_in))
+pub fn refusal(visit: &Visit, status: StatusCode, why: &str) -> Html<String> {
+    let is_form = visit.method == Method::POST;
+    let came_from = || {
+        let page =
+            url::Url::parse(super::auth::header_text(&visit.headers, header::REFERER)?).ok()?;
+        session::own_address(&page[url::Position::BeforePath..])
+    };
+    let address = if is_form {
+        came_from().unwrap_or("/submissions".into())
+    } else {
+        visit.address.to_string()
+    };
+    let page = match status {
+        StatusCode::UNAUTHORIZED => sign_in_page(why, address),
+        _ => {
+            let heading = if visit.check_started().is_err() && !is_form {
+                "Not yet"
+            } else {
+                "That did not work"
+            };
+            Page::new(
+                heading,
+                &Message {
+                    heading,
+                    message: why,
+                    sign_in_to: None,
+                    back: is_form.then_some(address),
+                },
+            )
+        }
+    };
+    once(visit, &page)
+}
+
+pub fn download(name: &str, bytes: impl Into<axum::body::Body>) -> Response {
+    let plain: String = name
+        .chars()
+        .map(|character| {
+            if character.is_ascii_alphanumeric() || "._-".contains(character) {
+                character
+            } else {
+                '_'
+            }
+        })
+        .collect();
+    let exact = if plain == name {
+        String::new()
+    } else {
+        format!("; filename*=UTF-8''{}", in_address(name))
+    };
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream".into()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{plain}\"{exact}")),
+    ];
+    (headers, bytes.into()).into_response()
+}
+
+pub fn in_address(text: &str) -> String {
+    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
 }

@@ -1,18 +1,17 @@
-//! Statements and starter files, from the start of the contest.
+//! Statements, rules and starter files, from the start of the contest.
 
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header;
-use axum::response::{IntoResponse, Response};
-use jiff::Timestamp;
+use axum::response::IntoResponse;
 
-use super::{Answer, still};
+use super::{Answer, download, follow};
 use crate::build::{self, HEADER};
 use crate::contest::{Contest, Language, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
 use crate::server::http_error::HttpError;
-use crate::server::{Shared, Site, intake};
+use crate::server::visit::Visit;
 use crate::text;
 
 #[derive(Template)]
@@ -30,51 +29,58 @@ struct Statement<'a> {
     starters: Vec<(String, &'static str)>,
 }
 
-pub async fn list(State(site): State<Shared>) -> Result<Response, HttpError> {
-    intake::check_started(&site, Timestamp::now())?;
-    Ok(match &site.contest.problems[..] {
-        [only] => statement(&site, &only.id)?.into_response(),
-        _ => still(&site, &Page::new("Problems", &Problems { contest: &site.contest }))
-            .into_response(),
+pub async fn list(visit: Visit) -> Answer {
+    visit.check_started()?;
+    follow(visit, (), |visit| match &visit.contest().problems[..] {
+        [only] => statement(visit, &only.id),
+        _ => Ok(Page::new("Problems", &Problems { contest: visit.contest() })),
     })
+    .await
 }
 
-pub async fn one(State(site): State<Shared>, Path(id): Path<String>) -> Answer {
-    statement(&site, &id)
+pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
+    follow(visit, (), move |visit| statement(visit, &id)).await
 }
 
-fn statement(site: &Site, id: &str) -> Answer {
-    let index = visible_problem(site, id)?;
-    let problem = &site.contest.problems[index];
-    Ok(still(
-        site,
-        &Page::new(
-            &problem.title,
-            &Statement {
-                contest: &site.contest,
-                problem,
-                statement: &site.statements[index],
-                starters: starters(problem),
-            },
-        ),
+fn statement(visit: &Visit, id: &str) -> Result<Page, HttpError> {
+    let (place, problem) = visit.problem(id)?;
+    let statement = &visit.snapshot.statements[place].html;
+    Ok(Page::new(
+        &problem.title,
+        &Statement { contest: visit.contest(), problem, statement, starters: starters(problem) },
     ))
 }
 
-pub async fn starter(
-    State(site): State<Shared>,
-    Path((id, file)): Path<(String, String)>,
-) -> Result<Response, HttpError> {
-    let problem = &site.contest.problems[visible_problem(&site, &id)?];
-    let (_, text) = starters(problem)
-        .into_iter()
-        .find(|(name, _)| *name == file)
-        .ok_or_else(|| HttpError::not_found("file"))?;
-    Ok(([(header::CONTENT_DISPOSITION, "attachment")], text).into_response())
+pub async fn starter(visit: Visit, Path((id, file)): Path<(String, String)>) -> Answer {
+    let found = starters(visit.problem(&id)?.1).into_iter().find(|(name, _)| *name == file);
+    found.map(|(name, text)| download(&name, text)).ok_or_else(|| HttpError::not_found("file"))
 }
 
-fn visible_problem(site: &Site, id: &str) -> Result<usize, HttpError> {
-    intake::check_started(site, Timestamp::now())?;
-    site.problem_called(id)
+pub async fn image(visit: Visit, Path((id, file)): Path<(String, String)>) -> Answer {
+    let found = visit.snapshot.statements[visit.problem(&id)?.0].images.get(&file);
+    let (kind, bytes) = found.cloned().ok_or_else(|| HttpError::not_found("image"))?;
+    Ok(([(header::CONTENT_TYPE, kind)], bytes).into_response())
+}
+
+pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
+    visit
+        .blocking(move |visit| {
+            let (place, problem) = visit.problem(&id)?;
+            let private = || {
+                HttpError::new(
+                    axum::http::StatusCode::NOT_FOUND,
+                    "This problem's referee is not shared, so it has no rules file.",
+                )
+            };
+            let text = visit.contest().rules_for_teams(place).ok_or_else(private)?;
+            let Some(referee) = &problem.referee else { return Ok(download("contest.toml", text)) };
+            let files = [
+                ("contest.toml".into(), text.into_bytes()),
+                (referee.shared_name(), referee.code.bytes.clone()),
+            ];
+            Ok(download(&format!("{}.zip", problem.id), crate::export::zipped(files)?))
+        })
+        .await
 }
 
 fn starters(problem: &Problem) -> Vec<(String, &'static str)> {

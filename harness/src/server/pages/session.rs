@@ -1,50 +1,85 @@
 //! Signing in and out.
 
-use axum::Form;
-use axum::extract::{FromRequest, Request, State};
-use axum::http::HeaderMap;
-use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
+use axum::body::Body;
+use axum::extract::Query;
+use axum::response::{AppendHeaders, IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::{message, still};
-use crate::server::http_error::HttpError;
-use crate::server::listener::PATIENCE;
-use crate::server::{Shared, auth, blocking, cookies};
+use super::{Answer, follow, in_address, sign_in_page};
+use crate::server::auth::{self, Principal};
+use crate::server::http_error::Dressed;
+use crate::server::visit::Visit;
+use crate::server::{body, cookies};
 
 #[derive(Deserialize)]
-struct Credentials {
+pub struct SignIn {
+    #[serde(default)]
     token: String,
+    /// The page that asked for it.
+    next: Option<String>,
 }
 
-pub async fn sign_in_form(State(site): State<Shared>) -> Html<String> {
-    still(&site, &message("Sign in", "The organizer has your team's token.", true))
+pub async fn sign_in_form(visit: Visit, Query(form): Query<SignIn>) -> Answer {
+    let why = if form.next.is_some() { visit.principal.clone().err() } else { None };
+    let message =
+        why.map_or("The organizer has your team's token.".into(), |why| why.into_message());
+    follow(visit, (), move |_| Ok(sign_in_page(&message, form.next.unwrap_or_default()))).await
 }
 
-pub async fn sign_in(
-    State(site): State<Shared>,
-    headers: HeaderMap,
-    request: Request,
-) -> Result<Response, HttpError> {
-    auth::refuse_cross_site(&headers)?;
-    let form =
-        tokio::time::timeout(PATIENCE, Form::<Credentials>::from_request(request, &())).await;
-    let token = form.ok().and_then(Result::ok).map(|form| form.0.token);
-    auth::by_token(&site, token.as_deref(), "Type your team's token.").await?;
-    let cookie = cookies::set(&headers, &cookies::own_name(&headers), token.as_deref());
-    Ok(([cookie], Redirect::to("/submissions")).into_response())
+/// For a page that needs a sign-in, and that the first release redirected from.
+pub fn redirect_to_sign_in(visit: &Visit) -> Redirect {
+    Redirect::to(&format!("/sign-in?next={}", in_address(visit.address.path())))
 }
 
-pub async fn sign_out(
-    State(site): State<Shared>,
-    headers: HeaderMap,
-) -> Result<Response, HttpError> {
-    auth::refuse_cross_site(&headers)?;
-    let mut cleared = vec![cookies::set(&headers, &cookies::own_name(&headers), None)];
-    // This one may be another contest's.
-    if let Some(token) = cookies::get(&headers, cookies::PLAIN_NAME)
-        && blocking(&site, move |site| Ok(site.team_with_token(&token)?)).await?.is_some()
-    {
-        cleared.push(cookies::set(&headers, cookies::PLAIN_NAME, None));
-    }
-    Ok((AppendHeaders(cleared), Redirect::to("/")).into_response())
+pub async fn sign_in(visit: Visit, body: Body) -> Answer {
+    auth::refuse_cross_site(&visit.headers)?;
+    let SignIn { token, next } = body::fields(body).await?;
+    let next = next.as_deref().and_then(own_address);
+    visit
+        .blocking(move |visit| {
+            let is_organizer = match auth::by_token(&visit.site, &token) {
+                Ok(principal) => matches!(principal, Principal::Organizer),
+                Err(error) => {
+                    let status = error.status();
+                    let again = sign_in_page(&error.into_message(), next.unwrap_or_default());
+                    return Ok((status, axum::Extension(Dressed), super::once(visit, &again))
+                        .into_response());
+                }
+            };
+            let session = visit.site.store.begin_session(&token)?;
+            visit.site.change(|_| {});
+            let home = if is_organizer { "/organizer" } else { "/submissions" };
+            let next = next.filter(|next| {
+                !next.starts_with("/sign-") && (is_organizer || !next.starts_with("/organizer"))
+            });
+            let cookie =
+                cookies::set(&visit.headers, &cookies::own_name(&visit.headers), Some(&session));
+            Ok(([cookie], Redirect::to(next.as_deref().unwrap_or(home))).into_response())
+        })
+        .await
+}
+
+pub async fn sign_out(visit: Visit) -> Answer {
+    auth::refuse_cross_site(&visit.headers)?;
+    visit
+        .blocking(|Visit { site, headers, .. }| {
+            let (own_name, mut cleared) = (cookies::own_name(headers), Vec::new());
+            for name in [&own_name, cookies::PLAIN_NAME] {
+                let cookie = cookies::get(headers, name).unwrap_or_default();
+                // The plain name's may be another contest's.
+                if name == own_name || auth::by_cookie(site, &cookie).is_ok() {
+                    site.store.end_session(&cookie)?;
+                    cleared.push(cookies::set(headers, name, None));
+                }
+            }
+            Ok((AppendHeaders(cleared), Redirect::to("/")).into_response())
+        })
+        .await
+}
+
+/// A path on this server, and nothing that a browser would take for another host.
+pub fn own_address(address: &str) -> Option<String> {
+    let is_plain =
+        address.chars().all(|character| character.is_ascii_graphic() && character != '\\');
+    (is_plain && address.starts_with('/') && !address.starts_with("//")).then(|| address.into())
 }

@@ -2,111 +2,126 @@
 
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{Path, State};
-use axum::http::HeaderMap;
-use axum::response::{IntoResponse, Redirect, Response};
-use jiff::Timestamp;
+use axum::extract::{Path, Query};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
 
-use super::{Answer, frame, message, still};
-use crate::contest::{Contest, Team};
+use super::{Answer, follow, in_address, session};
+use crate::contest::{Contest, Language, Problem, Team};
 use crate::report::html::{Feedback, Page, filters};
 use crate::server::http_error::HttpError;
+use crate::server::intake;
+use crate::server::results::{Results, Row};
 use crate::server::submissions::Tracked;
-use crate::server::{Shared, auth, blocking, intake};
-use crate::standings::{Score, Standings};
+use crate::server::visit::Visit;
 use crate::text;
+
+/// The team that a form was shown to.
+#[derive(Deserialize)]
+pub struct ShownTo {
+    pub team: Option<String>,
+}
 
 #[derive(Template)]
 #[template(path = "live/submissions.html")]
-struct Submissions<'a> {
+struct List<'a> {
     contest: &'a Contest,
     team: &'a Team,
     /// Why no upload is taken now.
     closed: Option<String>,
-    /// Newest first, each with its score and whether it is the one that counts.
-    rows: Vec<(&'a Tracked, Option<Score<'a>>, bool)>,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Template)]
+#[template(path = "live/submission.html")]
+struct Details<'a> {
+    row: &'a Row<'a>,
+    team: &'a str,
+    is_organizer: bool,
+    feedback: Option<String>,
+    source: Option<String>,
 }
 
 pub async fn upload(
-    State(site): State<Shared>,
+    visit: Visit,
     Path(problem): Path<String>,
-    headers: HeaderMap,
+    Query(form): Query<ShownTo>,
     body: Body,
-) -> Result<Redirect, HttpError> {
-    let team = auth::refuse_cross_site(&headers).and(auth::by_cookie(&site, &headers).await);
-    let id = intake::take(&site, team, &problem, &headers, body).await?;
-    Ok(Redirect::to(&format!("/submissions/{id}")))
+) -> Answer {
+    let id = intake::take(&visit, visit.team_of_form(form.team.as_deref()), &problem, body).await?;
+    Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
 }
 
-pub async fn list(State(site): State<Shared>, headers: HeaderMap) -> Result<Response, HttpError> {
-    let Ok(team) = auth::by_cookie(&site, &headers).await else {
-        return Ok(Redirect::to("/sign-in").into_response());
-    };
-    blocking(&site, move |site| {
-        let (contest, now) = (&site.contest, Timestamp::now());
-        let tickets: Vec<Tracked> = site
-            .ledger()
-            .tickets_of(&team.id)
-            .rev()
-            .filter(|_| contest.live.has_started(now))
-            .cloned()
-            .collect();
-        let alone = [(team.id.clone(), team.clone())].into();
-        let standings =
-            Standings::rank(contest, &alone, tickets.iter().map(|ticket| &ticket.graded), None);
-        let counts = |ticket: &Tracked| {
-            standings.rows[0]
-                .counted
-                .iter()
-                .flatten()
-                .any(|best| std::ptr::eq(best.graded, &ticket.graded))
-        };
-        let rows = tickets.iter().map(|ticket| {
-            let problem = &contest.problems[ticket.graded.submission.problem];
-            (
-                ticket,
-                ticket.graded.summary.as_ref().map(|summary| Score::new(problem, summary)),
-                counts(ticket),
-            )
-        });
-        let closed = intake::check_open(site, now).err().map(HttpError::into_message);
-        let refreshes = !contest.live.has_started(now)
-            || tickets.iter().any(|ticket| ticket.graded.summary.is_none());
-        let page = Page::new(
-            "Your submissions",
-            &Submissions { contest, team: &team, closed, rows: rows.collect() },
-        );
-        Ok(frame(site, &page, now, refreshes).into_response())
-    })
-    .await
-}
-
-pub async fn one(State(site): State<Shared>, Path(id): Path<String>, headers: HeaderMap) -> Answer {
-    let team = auth::by_cookie(&site, &headers).await?;
-    blocking(&site, move |site| {
-        intake::check_started(site, Timestamp::now())?;
-        let ticket = site.ticket(&team.id, &id)?;
-        let submission = &ticket.graded.submission;
-        let Some(review) = site.review(&ticket.graded)? else {
-            let waiting =
-                format!("It is stored, and {}. This page will show the verdict.", ticket.status());
-            return Ok(frame(
-                site,
-                &message(&submission.name, &waiting, false),
-                Timestamp::now(),
-                true,
-            ));
-        };
-        let problems = vec![(&site.contest.problems[submission.problem], Some(review))];
-        Ok(still(
-            site,
-            &Page::feedback(&Feedback {
-                contest: &site.contest.name,
-                heading: &team.name,
-                standing: None,
-                problems,
-            }),
+pub async fn list(visit: Visit) -> Answer {
+    match &visit.principal {
+        Err(error) if error.status() == StatusCode::UNAUTHORIZED => {
+            return Ok(session::redirect_to_sign_in(&visit).into_response());
+        }
+        _ if visit.organizer().is_ok() => {
+            return Ok(Redirect::to("/organizer/submissions").into_response());
+        }
+        _ => {}
+    }
+    let results = Results::of_reader(&visit)?;
+    follow(visit, stamps(&results), move |visit| {
+        let (team, snapshot) = (visit.team()?, &results.snapshot);
+        let closed = snapshot.check_open(&team.id, visit.now).err().map(HttpError::into_message);
+        Ok(Page::new(
+            "Submissions",
+            &List { contest: &snapshot.contest, team, closed, rows: results.rows() },
         ))
     })
     .await
+}
+
+/// The organizer gets the same page, with the source and what can be done.
+pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
+    let (results, id) = Results::around(&visit, &id)?;
+    follow(visit, stamps(&results), move |visit| {
+        let (row, is_organizer) = (results.row(&id)?, visit.organizer().is_ok());
+        let submission = row.tracked.submission();
+        let team = results
+            .snapshot
+            .teams
+            .get(&submission.team)
+            .map_or(submission.team.spelling(), |team| &team.name);
+        let feedback = row.review(visit)?.map(|review| Feedback::section(&review));
+        let code = is_organizer
+            .then(|| submission.read().ok())
+            .flatten()
+            .filter(|code| code.language != Language::Library);
+        let source = code.map(|code| String::from_utf8_lossy(&code.bytes).into());
+        Ok(Page::new(
+            &submission.name,
+            &Details { row: &row, team, is_organizer, feedback, source },
+        ))
+    })
+    .await
+}
+
+fn stamps(results: &Results) -> impl std::hash::Hash + use<> {
+    results.tracked().iter().map(Tracked::stamp).collect::<Vec<_>>()
+}
+
+impl List<'_> {
+    /// "Python (.py), of up to 1 MiB".
+    fn takes(&self, problem: &Problem) -> String {
+        let sources: Vec<Language> = problem
+            .languages
+            .iter()
+            .copied()
+            .filter(|&language| language != Language::Library)
+            .collect();
+        let sized = |languages: &[Language]| {
+            Some(format!(
+                "{}, of up to {}",
+                Language::list(languages),
+                text::bytes(languages.first()?.max_size())
+            ))
+        };
+        let library =
+            sized(&[Language::Library]).filter(|_| problem.languages.contains(&Language::Library));
+        sized(&sources).into_iter().chain(library).collect::<Vec<_>>().join("; or a ")
+    }
 }

@@ -1,0 +1,38 @@
+//! One problem as a contest file of its own, with nothing in it that teams must not know.
+
+use toml::{Table, Value};
+
+use super::{Contest, Problem, RefereeFile};
+
+const SHARED_BY_THE_CONTEST: [&str; 3] = ["name", "tie_break", "limits"];
+const KEPT_BY_A_PROBLEM: [&str; 4] = ["statement", "files", "submissions", "share_referee"];
+
+impl Contest {
+    /// `None` for a problem whose referee is not shared.
+    pub fn rules_for_teams(&self, place: usize) -> Option<String> {
+        let problem = self.problems.get(place).filter(|problem| problem.has_public_rules())?;
+        let mut file: Table = self.source.parse().ok()?;
+        let mut own = file.get("problem")?.get(place)?.as_table()?.clone();
+        own.retain(|key, _| !KEPT_BY_A_PROBLEM.contains(&key));
+        own.extend(
+            problem.referee.iter().map(|referee| ("referee".into(), referee.shared_name().into())),
+        );
+        file.retain(|key, _| SHARED_BY_THE_CONTEST.contains(&key));
+        file.insert("problem".into(), Value::from(vec![own]));
+        Some(format!(
+            "# For `guessjudge check FILE --contest contest.toml`. The judge's seed is private,\n# so its sample of secrets and its player seeds differ from yours.\n\n{file}"
+        ))
+    }
+}
+
+impl Problem {
+    pub fn has_public_rules(&self) -> bool {
+        self.referee.is_none() || self.shares_referee
+    }
+}
+
+impl RefereeFile {
+    pub fn shared_name(&self) -> String {
+        format!("referee.{}", self.code.language.extension())
+    }
+}

@@ -1,0 +1,44 @@
+//! Small request bodies, read in bounded room and time.
+
+use axum::body::{Body, Bytes};
+use axum::http::StatusCode;
+use serde::de::DeserializeOwned;
+
+use super::http_error::HttpError;
+use super::listener::PATIENCE;
+use super::messages::MAX_CHARACTERS;
+
+/// Room for the longest text, however it is encoded.
+const MAX_SIZE: usize = 64 << 10;
+
+pub async fn json<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
+    serde_json::from_slice(&read(body).await?).map_err(|error| {
+        HttpError::new(
+            StatusCode::BAD_REQUEST,
+            format!("Send JSON, like {{\"text\": \"…\"}}: {error}."),
+        )
+    })
+}
+
+/// A browser's form.
+pub async fn fields<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
+    serde_urlencoded::from_bytes(&read(body).await?).map_err(|_| {
+        HttpError::new(
+            StatusCode::BAD_REQUEST,
+            "The form was not filled in. Go back, and try again.",
+        )
+    })
+}
+
+async fn read(body: Body) -> Result<Bytes, HttpError> {
+    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, MAX_SIZE)).await;
+    read.map_err(|_| {
+        HttpError::new(StatusCode::REQUEST_TIMEOUT, "The request was too slow. Send it again.")
+    })?
+    .map_err(|_| {
+        HttpError::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("That is too long. A text may have {MAX_CHARACTERS} characters."),
+        )
+    })
+}

@@ -1,0 +1,125 @@
+//! Announcements, and teams' questions with their answers.
+
+use axum::http::StatusCode;
+use jiff::Timestamp;
+
+use super::auth::Principal;
+use super::http_error::HttpError;
+use super::visit::Visit;
+use crate::contest::TeamId;
+use crate::error::Result;
+use crate::store::{Announcement, Question, Store};
+use crate::sync::lock;
+use crate::token;
+
+pub const MAX_CHARACTERS: usize = 4000;
+const MAX_UNANSWERED: usize = 20;
+
+/// Oldest first.
+pub struct Messages {
+    pub announcements: Vec<Announcement>,
+    pub questions: Vec<Question>,
+    /// Counts the changes.
+    pub version: u64,
+}
+
+impl Messages {
+    pub fn load(store: &Store) -> Result<Messages> {
+        Ok(Messages {
+            announcements: store.announcements()?,
+            questions: store.questions()?,
+            version: 0,
+        })
+    }
+
+    pub fn questions_for<'a>(
+        &'a self,
+        reader: &'a Principal,
+    ) -> impl DoubleEndedIterator<Item = &'a Question> {
+        self.questions.iter().filter(move |question| match reader {
+            Principal::Team(team) => question.is_public || question.team == team.id,
+            Principal::Organizer => true,
+        })
+    }
+}
+
+/// Returns its id, as the two below do.
+pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
+    let (site, announcement) = (
+        &visit.site,
+        Announcement { id: token::short()?, time: Timestamp::now(), text: plain(text)? },
+    );
+    let _acting = lock(&site.acting);
+    site.store.add_announcement(&announcement)?;
+    change(visit, |messages| messages.announcements.push(announcement.clone()));
+    Ok(announcement.id)
+}
+
+pub fn ask(
+    visit: &Visit,
+    team: &TeamId,
+    problem: Option<&str>,
+    text: &str,
+) -> Result<String, HttpError> {
+    let problem = problem
+        .filter(|id| !id.is_empty())
+        .map(|id| visit.problem(id))
+        .transpose()?
+        .map(|(_, problem)| problem.id.clone());
+    let (site, text) = (&visit.site, plain(text)?);
+    let _acting = lock(&site.acting);
+    let is_open = |question: &&Question| question.team == *team && question.answer.is_none();
+    if site.state().messages.questions.iter().filter(is_open).count() >= MAX_UNANSWERED {
+        let message = format!(
+            "You have {MAX_UNANSWERED} questions without an answer. Wait for one before you ask again."
+        );
+        return Err(HttpError::new(StatusCode::TOO_MANY_REQUESTS, message));
+    }
+    let question = Question {
+        id: token::short()?,
+        team: team.clone(),
+        time: Timestamp::now(),
+        problem,
+        text,
+        answer: None,
+        is_public: false,
+    };
+    site.store.add_question(&question)?;
+    change(visit, |messages| messages.questions.push(question.clone()));
+    Ok(question.id)
+}
+
+/// A second answer replaces the first.
+pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<String, HttpError> {
+    let (site, text) = (&visit.site, plain(text)?);
+    let _acting = lock(&site.acting);
+    let place = site.state().messages.questions.iter().position(|question| question.id == id);
+    let place = place.ok_or_else(|| HttpError::not_found("question"))?;
+    site.store.answer_question(id, &text, is_public)?;
+    change(visit, |messages| {
+        (messages.questions[place].answer, messages.questions[place].is_public) =
+            (Some(text), is_public)
+    });
+    Ok(id.into())
+}
+
+fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {
+    visit.site.change(|state| {
+        edit(&mut state.messages);
+        state.messages.version += 1;
+    });
+}
+
+fn plain(text: &str) -> Result<String, HttpError> {
+    let text = text.replace("\r\n", "\n");
+    match text.chars().count() {
+        _ if text.trim().is_empty() => {
+            Err(HttpError::new(StatusCode::BAD_REQUEST, "The text is empty. Write something."))
+        }
+        ..=MAX_CHARACTERS => Ok(text),
+        length => Err(HttpError::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("The text has {length} characters, and may have {MAX_CHARACTERS}. Shorten it."),
+        )),
+    }
+}

@@ -1,0 +1,109 @@
+//! All submissions, and what the organizer can do with one.
+
+use askama::Template;
+use axum::extract::{Path, Query};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+
+use super::follow;
+use crate::contest::TeamId;
+use crate::report::html::{Page, filters};
+use crate::rules::Verdict;
+use crate::server::http_error::HttpError;
+use crate::server::pages::Answer;
+use crate::server::results::{Results, Row};
+use crate::server::snapshot::Snapshot;
+use crate::server::visit::Visit;
+use crate::sync::lock;
+use crate::text;
+
+const SHOWN: usize = 200;
+
+/// Each is empty for all.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    team: String,
+    problem: String,
+    verdict: String,
+}
+
+#[derive(Template)]
+#[template(path = "organizer/submissions.html")]
+struct List<'a> {
+    snapshot: &'a Snapshot,
+    filter: &'a Filter,
+    rows: Vec<Row<'a>>,
+}
+
+pub async fn list(visit: Visit, Query(filter): Query<Filter>) -> Answer {
+    follow(visit, (), move |visit| {
+        let (results, team) = (Results::all(visit), TeamId::new(&filter.team));
+        let mut rows = results.rows();
+        rows.retain(|row| {
+            team.as_ref().is_none_or(|team| *team == row.tracked.submission().team)
+                && (filter.problem.is_empty() || row.problem.is_called(&filter.problem))
+                && (filter.verdict.is_empty()
+                    || row
+                        .score
+                        .is_some_and(|score| score.summary.verdict.name() == filter.verdict))
+        });
+        Ok(Page::new(
+            "All submissions",
+            &List { snapshot: &results.snapshot, filter: &filter, rows },
+        ))
+    })
+    .await
+}
+
+pub async fn act(visit: Visit, Path((id, action)): Path<(String, String)>) -> Answer {
+    visit
+        .blocking(move |visit| {
+            carry_out(visit, &id, &action)
+                .map(|()| Redirect::to(&format!("/submissions/{id}")).into_response())
+        })
+        .await
+}
+
+/// The store has it first, so that it survives a kill.
+pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError> {
+    let site = &visit.site;
+    let _acting = lock(&site.acting);
+    let tracked = site
+        .state()
+        .submissions
+        .get(id)
+        .cloned()
+        .ok_or_else(|| HttpError::not_found("submission"))?;
+    match action {
+        "rejudge" => {
+            let job = tracked.graded.stored_as();
+            site.store.request_rejudge(id, job)?;
+            site.change(|state| {
+                // Equal files share a record.
+                let twins = state.submissions.all().iter().filter(|other| {
+                    other.id == id || job.is_some() && other.graded.stored_as() == job
+                });
+                twins
+                    .map(|twin| twin.id.clone())
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|id| state.submissions.judge_again(id));
+            });
+        }
+        "void" | "restore" if tracked.submission().arrived.is_none() => {
+            return Err(HttpError::new(
+                StatusCode::CONFLICT,
+                "Only an upload can be void. Take this file out of the folder or the contest file.",
+            ));
+        }
+        "void" | "restore" => {
+            site.store.set_void(id, action == "void")?;
+            site.change(|state| state.submissions.set_void(id, action == "void"));
+        }
+        _ => return Err(HttpError::not_found("action")),
+    }
+    tracing::info!(team = %text::line(&tracked.submission().team), %id, "{action}");
+    Ok(())
+}

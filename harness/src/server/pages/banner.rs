@@ -1,0 +1,79 @@
+//! The top of every live page: links, the clock, and the latest announcement.
+
+use askama::Template;
+use axum::http::Method;
+use jiff::Timestamp;
+
+use crate::contest::Schedule;
+use crate::report::html::filters;
+use crate::server::auth::Principal;
+use crate::server::visit::Visit;
+
+#[derive(Clone, PartialEq, Eq, Hash, Template)]
+#[template(path = "live/banner.html")]
+pub struct Banner {
+    clock: Clock,
+    is_team: bool,
+    is_organizer: bool,
+    /// A team's answers, or the questions that wait for the organizer.
+    questions: usize,
+    announcement: Option<String>,
+    /// Whose page it is, where another's would differ.
+    reader: Option<String>,
+    follows: bool,
+}
+
+/// The next moment that matters. It changes exactly when a view's rules do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Clock {
+    label: &'static str,
+    until: Option<Timestamp>,
+    is_revealed: bool,
+}
+
+impl Clock {
+    pub fn at(live: &Schedule, now: Timestamp) -> Clock {
+        let (label, until) = match (live.has_ended(now), live.frozen_at(now).is_some()) {
+            _ if !live.has_started(now) => ("Starts", live.start),
+            (false, false) => (live.end.map_or("", |_| "Ends"), live.end),
+            (false, true) if live.end.is_some() => ("Board frozen. Ends", live.end),
+            (false, true) => ("Board frozen. Results are revealed", live.reveal),
+            (true, true) => ("The contest has ended. Results are revealed", live.reveal),
+            (true, false) => ("The contest has ended", None),
+        };
+        Clock { label, until, is_revealed: live.is_revealed(now) }
+    }
+}
+
+impl Banner {
+    /// The same for many readers, so that they can share a rendered board.
+    pub fn of(visit: &Visit) -> Banner {
+        let (state, contest) = (visit.site.state(), visit.contest());
+        let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        let questions =
+            visit.principal.iter().flat_map(|reader| state.messages.questions_for(reader));
+        Banner {
+            clock: Clock::at(
+                &team.map_or(contest.live, |team| contest.schedule_of(&team.id)),
+                visit.now,
+            ),
+            is_team: team.is_some(),
+            is_organizer,
+            questions: questions
+                .filter(|question| question.answer.is_none() == is_organizer)
+                .count(),
+            announcement: state.messages.announcements.last().map(|latest| latest.text.clone()),
+            reader: None,
+            follows: visit.method != Method::POST,
+        }
+    }
+
+    pub fn with_reader(self, visit: &Visit) -> Banner {
+        let reader = visit.principal.as_ref().ok().map(|principal| match principal {
+            Principal::Team(team) => format!("team {}", team.id),
+            Principal::Organizer => "the organizer".into(),
+        });
+        // The problems are the same for all.
+        Banner { reader: reader.filter(|_| !visit.address.path().starts_with("/problems")), ..self }
+    }
+}

@@ -1,0 +1,104 @@
+//! The public standings. Hundreds of screens ask for them, so each change is rendered once.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Mutex;
+
+use super::banner::{Banner, Clock};
+use super::{Answer, framed, message};
+use crate::error::Cannot;
+use crate::report::html::Page;
+use crate::report::{self, Audience};
+use crate::server::http_error::HttpError;
+use crate::server::rendered::Rendered;
+use crate::server::results::Results;
+use crate::server::visit::Visit;
+use crate::standings::Standings;
+
+/// A screen that already shows the board may lag by this much, so that a rush of uploads does not
+/// keep a core rendering.
+const LAG: Duration = Duration::from_millis(700);
+
+#[derive(Default)]
+pub struct Boards {
+    /// With that page under each banner that has been asked for.
+    page: Mutex<Option<Cached<(Arc<Page>, HashMap<Banner, Rendered>)>>>,
+    json: Mutex<Option<Cached<Rendered>>>,
+}
+
+struct Cached<T> {
+    version: u64,
+    clock: Clock,
+    made: Instant,
+    content: T,
+}
+
+pub async fn page(visit: Visit) -> Answer {
+    let render = |visit: &Visit| {
+        let page = match visit.contest().live.has_started(visit.now) {
+            true => with_standings(visit, |standings| {
+                Page::board(standings, Audience::Public, visit.now)
+            }),
+            false => message(
+                &visit.contest().name,
+                "The problems and the leaderboard appear when the contest starts.",
+            ),
+        };
+        Ok((Arc::new(page), HashMap::new()))
+    };
+    let mut slot = visit.site.boards.page.lock().await;
+    let ((page, by_banner), banner) =
+        (current(&visit, &mut slot, render).await?, Banner::of(&visit));
+    if !by_banner.contains_key(&banner) {
+        let (page, under) = (Arc::clone(page), banner.clone());
+        let frame = move |_: &Visit| {
+            Ok(Rendered::new("text/html; charset=utf-8", framed(&under, &page).0.into()))
+        };
+        by_banner.insert(banner.clone(), visit.blocking(frame).await?);
+    }
+    Ok(by_banner[&banner].clone().respond(&visit.headers))
+}
+
+pub async fn json(visit: Visit) -> Answer {
+    let render = |visit: &Visit| {
+        let mut text = Vec::new();
+        with_standings(visit, |standings| {
+            report::json::standings(&mut text, standings, Audience::Public)
+        })
+        .cannot("render the board")?;
+        Ok(Rendered::new("application/json", text))
+    };
+    let mut slot = visit.site.boards.json.lock().await;
+    Ok(current(&visit, &mut slot, render).await?.clone().respond(&visit.headers))
+}
+
+async fn current<'a, T: Send + 'static>(
+    visit: &Visit,
+    slot: &'a mut Option<Cached<T>>,
+    render: fn(&Visit) -> Result<T, HttpError>,
+) -> Result<&'a mut T, HttpError> {
+    let (version, clock) =
+        (*visit.site.version.borrow(), Clock::at(&visit.contest().live, visit.now));
+    let is_usable = |cached: &Cached<T>| {
+        cached.clock == clock
+            && (cached.version >= version || visit.is_poll() && cached.made.elapsed() < LAG)
+    };
+    let cached = match slot.take().filter(is_usable) {
+        Some(cached) => cached,
+        None => {
+            Cached { version, clock, content: visit.blocking(render).await?, made: Instant::now() }
+        }
+    };
+    Ok(&mut slot.insert(cached).content)
+}
+
+fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
+    let results = Results::all(visit);
+    render(&results.standings(|snapshot, mut graded| {
+        // A result shows its problem's tiers, which are hidden before the start.
+        graded.retain(|_| snapshot.contest.live.has_started(visit.now));
+        Standings::public(&snapshot.contest, &snapshot.teams, graded, visit.now)
+    }))
+}

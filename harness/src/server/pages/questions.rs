@@ -1,0 +1,84 @@
+//! Announcements and questions, for the public, a team or the organizer.
+
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{Path, Query};
+use axum::response::{IntoResponse, Redirect};
+use serde::Deserialize;
+
+use super::team::ShownTo;
+use super::{Answer, follow, in_address};
+use crate::contest::{Problem, Team};
+use crate::report::html::{Page, filters};
+use crate::server::body;
+use crate::server::http_error::HttpError;
+use crate::server::messages::{self, MAX_CHARACTERS};
+use crate::server::visit::Visit;
+use crate::store::{Announcement, Question};
+
+#[derive(Deserialize)]
+struct Form {
+    text: String,
+    problem: Option<String>,
+    public: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "live/questions.html")]
+struct Questions<'a> {
+    team: Option<&'a Team>,
+    is_organizer: bool,
+    problems: &'a [Problem],
+    announcements: Vec<Announcement>,
+    questions: Vec<Question>,
+}
+
+pub async fn page(visit: Visit) -> Answer {
+    follow(visit, (), |visit| {
+        let state = visit.site.state();
+        let announcements = state.messages.announcements.clone();
+        let questions = visit
+            .principal
+            .iter()
+            .flat_map(|reader| state.messages.questions_for(reader))
+            .cloned()
+            .collect();
+        drop(state);
+        let problems = visit.check_started().map_or(&[][..], |()| &visit.contest().problems);
+        let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        Ok(Page::new(
+            "Questions",
+            &Questions { team, is_organizer, problems, announcements, questions },
+        ))
+    })
+    .await
+}
+
+pub async fn ask(visit: Visit, Query(shown_to): Query<ShownTo>, body: Body) -> Answer {
+    let team = visit.team_of_form(shown_to.team.as_deref())?.id.clone();
+    send(visit, body, move |visit, form| {
+        messages::ask(visit, &team, form.problem.as_deref(), &form.text)
+    })
+    .await
+}
+
+pub async fn announce(visit: Visit, body: Body) -> Answer {
+    send(visit, body, |visit, form| messages::announce(visit, &form.text)).await
+}
+
+pub async fn answer(visit: Visit, Path(id): Path<String>, body: Body) -> Answer {
+    send(visit, body, move |visit, form| {
+        messages::answer(visit, &id, &form.text, form.public.is_some())
+    })
+    .await
+}
+
+async fn send(
+    visit: Visit,
+    body: Body,
+    act: impl FnOnce(&Visit, Form) -> Result<String, HttpError> + Send + 'static,
+) -> Answer {
+    let form = body::fields(body).await?;
+    visit.blocking(move |visit| act(visit, form)).await?;
+    Ok(Redirect::to("/questions").into_response())
+}

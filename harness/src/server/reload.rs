@@ -1,0 +1,172 @@
+//! Takes up a saved contest file, roster, statement or referee. A mistake in one changes nothing.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::Site;
+use super::site::State;
+use super::snapshot::Snapshot;
+use super::submissions::Tracked;
+use crate::contest::Contest;
+use crate::error::Result;
+use crate::grading::{Graded, Grader};
+use crate::submission::Submission;
+use crate::sync::lock;
+use crate::text;
+
+const PERIOD: Duration = Duration::from_millis(400);
+/// After a mistake, the cure may be a file that is not watched yet.
+const PERIODS_TO_RETRY: u32 = 8;
+
+/// The identity, size and time of change of each file, if it exists.
+type Stamps = Vec<Option<(u64, u64, i64, i64)>>;
+type Check = Box<dyn Fn(&Contest) -> Result<()> + Send>;
+
+pub struct Reloader {
+    check: Check,
+    /// At the last attempt.
+    stamps: Stamps,
+}
+
+impl Reloader {
+    pub fn new(
+        snapshot: &Snapshot,
+        check: impl Fn(&Contest) -> Result<()> + Send + 'static,
+    ) -> Reloader {
+        Reloader { check: Box::new(check), stamps: stamps(snapshot) }
+    }
+}
+
+fn stamps(snapshot: &Snapshot) -> Stamps {
+    let stamp =
+        |file: std::fs::Metadata| (file.ino(), file.size(), file.ctime(), file.ctime_nsec());
+    snapshot.files().map(|path| path.metadata().ok().map(stamp)).collect()
+}
+
+/// Catches SIGHUP from now on.
+pub fn follow_files(site: Arc<Site>) -> std::io::Result<impl Future<Output = ()>> {
+    let mut hang_up = signal(SignalKind::hangup())?;
+    Ok(async move {
+        let mut before = Stamps::new();
+        for period in (0..PERIODS_TO_RETRY).cycle() {
+            let is_asked = tokio::time::timeout(PERIOD, hang_up.recv()).await.is_ok();
+            let site = Arc::clone(&site);
+            let look = move || {
+                let now = stamps(&site.snapshot());
+                // A file that is still being written may well be a valid part of itself.
+                let is_still = now == before;
+                if is_asked || is_still && period == 0 && site.state().reload_error.is_some() {
+                    attempt(&site, &mut lock(&site.reloader));
+                } else if is_still {
+                    if_changed(&site);
+                }
+                now
+            };
+            before = tokio::task::spawn_blocking(look).await.unwrap_or_default();
+        }
+    })
+}
+
+pub fn if_changed(site: &Site) {
+    let mut reloader = lock(&site.reloader);
+    if reloader.stamps != stamps(&site.snapshot()) {
+        attempt(site, &mut reloader);
+    }
+}
+
+/// The stamps are taken first, so that a file saved meanwhile is read again.
+fn attempt(site: &Site, reloader: &mut Reloader) {
+    reloader.stamps = stamps(&site.snapshot());
+    let Err(error) = reload(site, &reloader.check) else { return };
+    let error = Some(error.to_string());
+    if site.state().reload_error != error {
+        tracing::error!(
+            "the saved files are not taken up: {}",
+            text::block(error.as_deref().unwrap_or_default())
+        );
+        site.change(|state| state.reload_error = error);
+    }
+}
+
+fn reload(site: &Site, check: &Check) -> Result<()> {
+    let old = site.snapshot();
+    let contest = Contest::load(&old.contest.path)?;
+    check(&contest)?;
+    let (new, found) = Snapshot::take(contest, &site.store, old.generation + 1)?;
+    let grader = Grader::new(&new.contest, &site.store, &*site.engine, false);
+    let mut looked_up = HashMap::new();
+    for (id, submission) in &found {
+        if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
+            looked_up.insert(id.clone(), grader.look_up(submission.clone())?);
+        }
+    }
+    new.warnings
+        .iter()
+        .filter(|warning| !old.warnings.contains(warning))
+        .for_each(|warning| tracing::warn!("{}", text::line(warning)));
+    let [was_revealed, is_revealed] =
+        [&*old, &new].map(|snapshot| snapshot.contest.live.is_revealed(Timestamp::now()));
+    if was_revealed && !is_revealed {
+        tracing::warn!(
+            "the saved file undoes the reveal, but teams may have seen the results and the secrets"
+        );
+    }
+    site.change(|state| {
+        let list = carry_over(state, &new, found, looked_up);
+        state.submissions.replace_all(list);
+        state.reveal_undone = (state.reveal_undone || was_revealed) && !is_revealed;
+        (state.snapshot, state.reload_error) = (new.into(), None);
+    });
+    tracing::info!("took up the saved files");
+    Ok(())
+}
+
+/// `submission` is as `new` has it.
+fn has_same_rules(old: &Snapshot, new: &Snapshot, submission: &Submission) -> bool {
+    let problem = &new.contest.problems[submission.problem];
+    old.contest
+        .problem_index(&problem.id)
+        .is_some_and(|place| problem.grades_like(&old.contest.problems[place]))
+}
+
+fn carry_over(
+    state: &State,
+    new: &Snapshot,
+    mut found: Vec<(String, Submission)>,
+    mut looked_up: HashMap<String, Graded>,
+) -> Vec<Tracked> {
+    let (old, tracked) = (&state.snapshot, &state.submissions);
+    // Uploads that have arrived since the store was read. Those that were found already are not added twice.
+    found.extend(
+        tracked.all().iter().filter(|known| known.submission().arrived.is_some()).filter_map(
+            |known| {
+                let problem = new
+                    .contest
+                    .problem_index(&old.contest.problems[known.submission().problem].id)?;
+                Some((known.id.clone(), Submission { problem, ..known.submission().clone() }))
+            },
+        ),
+    );
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|(id, _)| seen.insert(id.clone()));
+    let carry = |(id, mut submission): (String, Submission)| {
+        let known = tracked.get(&id);
+        submission.is_void = known.map_or(submission.is_void, |known| known.submission().is_void);
+        let (job, summary) =
+            looked_up.remove(&id).map_or((None, None), |graded| (graded.job, graded.summary));
+        let Some(known) = known else {
+            return Tracked::new(id, Graded { submission, job, summary });
+        };
+        let is_same_file = submission.arrived.is_some() || job.is_some() && job == known.graded.job;
+        match is_same_file && has_same_rules(old, new, &submission) {
+            true => known.carried_over(submission),
+            false => known.under_new_rules(Graded { submission, job, summary }),
+        }
+    };
+    found.into_iter().map(carry).collect()
+}

@@ -1,0 +1,194 @@
+//! Submissions as a reader is shown them: which count, why, and what may be seen of each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::auth::Principal;
+use super::http_error::HttpError;
+use super::snapshot::{Snapshot, id_of_file};
+use super::submissions::Tracked;
+use super::visit::Visit;
+use crate::contest::{Problem, TeamId};
+use crate::error::Result;
+use crate::report::{Review, words};
+use crate::standings::{Counted, Score, Standings};
+
+/// Submissions, with the snapshot that they belong to.
+pub struct Results {
+    pub snapshot: Arc<Snapshot>,
+    list: Vec<Tracked>,
+}
+
+pub struct Row<'a> {
+    pub tracked: &'a Tracked,
+    pub problem: &'a Problem,
+    pub score: Option<Score<'a>>,
+    /// The one that counts for its team and problem.
+    best: Option<Counted<'a>>,
+    /// The best of the others, if this one counts.
+    runner_up: Option<Counted<'a>>,
+    snapshot: &'a Snapshot,
+}
+
+impl Results {
+    pub fn all(visit: &Visit) -> Results {
+        let (snapshot, list) = visit.site.select(|submissions| submissions.all().into());
+        Results { snapshot, list }
+    }
+
+    /// A team's own, from the start; or all, for the organizer.
+    pub fn of_reader(visit: &Visit) -> Result<Results, HttpError> {
+        let Principal::Team(team) = visit.principal.clone()? else {
+            return Ok(Results::all(visit));
+        };
+        let mut own = Results::of_team(visit, &team.id);
+        own.list.retain(|_| visit.check_started().is_ok());
+        Ok(own)
+    }
+
+    /// Those of the team whose submission this is, and its id. Another team's is as unknown as none.
+    pub fn around(visit: &Visit, id: &str) -> Result<(Results, String), HttpError> {
+        let principal = visit.principal.clone()?;
+        visit.check_started()?;
+        // The first release numbered a team's files by their problems.
+        let numbered = id.strip_prefix("file-").and_then(|number| {
+            visit.contest().problems.get(number.parse::<usize>().ok()?.checked_sub(1)?)
+        });
+        let id = visit
+            .team()
+            .ok()
+            .zip(numbered)
+            .map_or(id.into(), |(team, problem)| id_of_file(&team.id, &problem.id));
+        let owner = visit
+            .site
+            .state()
+            .submissions
+            .get(&id)
+            .map(|tracked| tracked.submission().team.clone());
+        let owner =
+            owner.filter(|owner| !matches!(&principal, Principal::Team(team) if team.id != *owner));
+        Ok((Results::of_team(visit, &owner.ok_or_else(|| HttpError::not_found("submission"))?), id))
+    }
+
+    fn of_team(visit: &Visit, team: &TeamId) -> Results {
+        let (snapshot, list) =
+            visit.site.select(|submissions| submissions.of_team(team).cloned().collect());
+        Results { snapshot, list }
+    }
+
+    pub fn tracked(&self) -> &[Tracked] {
+        &self.list
+    }
+
+    /// Oldest first.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        let contest = &self.snapshot.contest;
+        let counted = |tracked| {
+            counted(&self.snapshot, tracked).filter(|counted| !counted.graded.submission.is_void)
+        };
+        let mut rivals: HashMap<_, Vec<Counted>> = HashMap::new();
+        for one in self.list.iter().filter_map(counted) {
+            rivals
+                .entry((one.graded.submission.team.key(), one.graded.submission.problem))
+                .or_default()
+                .push(one);
+        }
+        rivals.values_mut().for_each(|rivals| rivals.sort_by_cached_key(|one| one.merit(contest)));
+        let row = |tracked| {
+            let submission = Tracked::submission(tracked);
+            let rivals = rivals
+                .get(&(submission.team.key(), submission.problem))
+                .map_or(&[][..], Vec::as_slice);
+            Row {
+                tracked,
+                problem: &contest.problems[submission.problem],
+                score: self::counted(&self.snapshot, tracked).map(|counted| counted.score),
+                best: rivals.first().copied(),
+                runner_up: rivals.get(1).copied(),
+                snapshot: &self.snapshot,
+            }
+        };
+        self.list.iter().map(row).collect()
+    }
+
+    pub fn row(&self, id: &str) -> Result<Row<'_>, HttpError> {
+        self.rows()
+            .into_iter()
+            .find(|row| row.tracked.id == id)
+            .ok_or_else(|| HttpError::not_found("submission"))
+    }
+
+    /// A verdict that only stands until a new one lands keeps them provisional.
+    pub fn standings<'a>(
+        &'a self,
+        rank: impl FnOnce(&'a Snapshot, Vec<&'a crate::grading::Graded>) -> Standings<'a>,
+    ) -> Standings<'a> {
+        let mut standings =
+            rank(&self.snapshot, self.list.iter().map(|tracked| &*tracked.graded).collect());
+        let is_listed = |team: &TeamId| standings.rows.iter().any(|row| row.team.id == *team);
+        let is_shown = |tracked: &&Tracked| {
+            standings.frozen_at.is_none() || tracked.submission().arrived <= standings.frozen_at
+        };
+        let outdated = self
+            .list
+            .iter()
+            .filter(|tracked| tracked.is_outdated && tracked.needs_judging())
+            .filter(is_shown);
+        let outdated = outdated.filter(|tracked| is_listed(&tracked.submission().team)).count();
+        standings.unsettled += outdated;
+        standings
+    }
+}
+
+fn counted<'a>(snapshot: &'a Snapshot, tracked: &'a Tracked) -> Option<Counted<'a>> {
+    let problem = &snapshot.contest.problems[tracked.submission().problem];
+    Some(Counted {
+        graded: &tracked.graded,
+        score: Score::new(problem, tracked.graded.summary.as_ref()?),
+    })
+}
+
+impl<'a> Row<'a> {
+    pub fn counts(&self) -> bool {
+        self.best.is_some_and(|best| std::ptr::eq(best.graded, &*self.tracked.graded))
+    }
+
+    /// Whether it counts, with the figure that decides it.
+    pub fn standing(&self) -> Option<String> {
+        if self.tracked.submission().is_void {
+            return Some("void: the organizer has struck it out, so it never counts".into());
+        }
+        let own = counted(self.snapshot, self.tracked).filter(|own| own.graded.is_settled())?;
+        let keys = &self.snapshot.contest.tie_break;
+        let against = |other: Counted| {
+            own.decider(other, keys)
+                .map(|(ours, theirs)| (words::figure(&ours), words::figure(&theirs)))
+        };
+        let rival = if self.counts() { self.runner_up } else { self.best };
+        let tied = rival.filter(|rival| {
+            rival.graded.is_settled() && rival.score.points() == own.score.points()
+        });
+        Some(match (self.counts(), tied.map(against)) {
+            (true, Some(Some((ours, theirs)))) => {
+                format!("counts: {ours}, against {theirs} in the next best")
+            }
+            (true, _) => "counts".into(),
+            (false, Some(Some((ours, theirs)))) => {
+                format!("not counted: {ours}, against {theirs} in the best")
+            }
+            (false, Some(None)) => "not counted: an earlier one is as good".into(),
+            (false, None) => "not counted: another has more points".into(),
+        })
+    }
+
+    /// What this reader may see of it; `None` until it is judged.
+    pub fn review(&self, visit: &Visit) -> Result<Option<Review<'a>>> {
+        let (store, revealed) =
+            (&visit.site.store, self.snapshot.contest.live.is_revealed(visit.now));
+        let review = |counted| match visit.organizer() {
+            Ok(()) => Review::for_organizer(counted, store),
+            Err(_) => Review::for_team(counted, store, revealed),
+        };
+        counted(self.snapshot, self.tracked).map(review).transpose()
+    }
+}

@@ -1,0 +1,119 @@
+//! The contest as its files were at one moment, checked. A saved file gives a new one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use super::http_error::HttpError;
+use super::statement::Statement;
+use crate::contest::{Contest, Team, TeamId};
+use crate::error::{Error, Result};
+use crate::rules::Coverage;
+use crate::store::Store;
+use crate::submission::{Entrants, Submission};
+use crate::{grading, text};
+
+pub struct Snapshot {
+    /// Counts the snapshots of this run of the server.
+    pub generation: u64,
+    pub contest: Contest,
+    pub teams: BTreeMap<TeamId, Team>,
+    /// Who may sign in.
+    roster: BTreeSet<TeamId>,
+    /// For each problem.
+    pub statements: Vec<Statement>,
+    pub warnings: Vec<String>,
+}
+
+/// Refuses a contest whose secrets the teams could work out.
+pub fn check_secrets(contest: &Contest) -> Result<()> {
+    if let Some(problem) = contest.guessable_sample() {
+        return Err(Error::Input(format!(
+            "`{}` samples its secrets, so a live contest needs a private `seed`; add one",
+            problem.id
+        )));
+    }
+    let listed =
+        contest.problems.iter().find(|problem| problem.play.secrets.coverage() == Coverage::Listed);
+    listed.map_or(Ok(()), |problem| {
+        Err(Error::Input(format!("`{}` lists its secrets, and a team's counts would give them away; use \"all\" or a sample", problem.id)))
+    })
+}
+
+impl Snapshot {
+    /// Comes with every file and upload, each beside its id.
+    pub fn take(
+        contest: Contest,
+        store: &Store,
+        generation: u64,
+    ) -> Result<(Snapshot, Vec<(String, Submission)>)> {
+        let mut entrants = Entrants::gather(&contest)?;
+        let statements: Vec<Statement> =
+            contest.problems.iter().map(Statement::load).collect::<Result<_>>()?;
+        let uploads = grading::stored_uploads(&contest, store, &mut entrants)?;
+        let Entrants { roster, teams, submissions, mut warnings, .. } = entrants;
+        warnings.extend(statements.iter().flat_map(|statement| statement.warnings.clone()));
+        warnings.extend(
+            roster.is_none().then(|| {
+                "the contest has no `roster`, so no team can have a token or upload".into()
+            }),
+        );
+        let files = submissions
+            .into_iter()
+            .map(|file| (id_of_file(&file.team, &contest.problems[file.problem].id), file));
+        let all = files
+            .chain(uploads.into_iter().map(|(upload, submission)| (upload.id, submission)))
+            .collect();
+        let roster =
+            roster.into_iter().flat_map(|roster| roster.teams).map(|team| team.id).collect();
+        Ok((Snapshot { generation, contest, teams, roster, statements, warnings }, all))
+    }
+
+    pub fn on_roster(&self, id: &TeamId) -> Option<&Team> {
+        self.teams.get(id).filter(|_| self.roster.contains(id))
+    }
+
+    pub fn roster(&self) -> impl Iterator<Item = &Team> {
+        self.roster.iter().filter_map(|id| self.teams.get(id))
+    }
+
+    /// Those whose saving makes a new snapshot.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let contest = &self.contest;
+        let of_problems = contest
+            .problems
+            .iter()
+            .flat_map(|problem| problem.referee.iter().map(|file| &file.path));
+        let statements = self.statements.iter().flat_map(|statement| &statement.files);
+        [&contest.path].into_iter().chain(&contest.roster).chain(of_problems).chain(statements)
+    }
+
+    pub fn check_started(&self, now: Timestamp) -> Result<(), HttpError> {
+        let live = &self.contest.live;
+        live.start.filter(|_| !live.has_started(now)).map_or(Ok(()), |start| {
+            Err(HttpError::forbidden(format!(
+                "The contest has not started. It starts at {}.",
+                text::time(start)
+            )))
+        })
+    }
+
+    pub fn check_open(&self, team: &TeamId, now: Timestamp) -> Result<(), HttpError> {
+        let live = self.contest.schedule_of(team);
+        match live.end.filter(|_| live.has_ended(now)) {
+            Some(end) => Err(HttpError::forbidden(format!(
+                "The contest ended at {}, so it takes no more uploads.",
+                text::time(end)
+            ))),
+            None => self.check_started(now),
+        }
+    }
+}
+
+/// For a file in the folder, or an entry.
+pub fn id_of_file(team: &TeamId, problem: &str) -> String {
+    let digest = Sha256::digest(format!("{} {}", problem.to_lowercase(), team.key()));
+    format!("file-{}", hex::encode(&digest[..8]))
+}

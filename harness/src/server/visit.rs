@@ -1,0 +1,128 @@
+//! One request: who asks, when, and under which snapshot of the contest.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use jiff::Timestamp;
+
+use super::Site;
+use super::auth::{self, Principal};
+use super::http_error::HttpError;
+use super::snapshot::Snapshot;
+use crate::contest::{Contest, Problem, Team, TeamId};
+use crate::error::Cannot;
+use crate::text;
+
+#[derive(Clone)]
+pub struct Visit {
+    pub site: Arc<Site>,
+    pub snapshot: Arc<Snapshot>,
+    pub now: Timestamp,
+    pub method: Method,
+    pub address: Uri,
+    pub headers: HeaderMap,
+    /// Or why nobody is signed in.
+    pub principal: Result<Principal, HttpError>,
+}
+
+impl Visit {
+    pub async fn begin(site: Arc<Site>, request: &Parts) -> Visit {
+        let principal = auth::principal(&site, request, is_api(&request.uri)).await;
+        let snapshot = site.snapshot();
+        let Parts { method, uri, headers, .. } = request;
+        Visit {
+            site,
+            snapshot,
+            now: Timestamp::now(),
+            method: method.clone(),
+            address: uri.clone(),
+            headers: headers.clone(),
+            principal,
+        }
+    }
+
+    pub fn contest(&self) -> &Contest {
+        &self.snapshot.contest
+    }
+
+    pub fn is_from_a_program(&self) -> bool {
+        is_api(&self.address)
+    }
+
+    pub fn is_poll(&self) -> bool {
+        self.headers.contains_key(header::IF_NONE_MATCH)
+    }
+
+    pub fn team(&self) -> Result<&Team, HttpError> {
+        match self.principal.as_ref().map_err(Clone::clone)? {
+            Principal::Team(team) => Ok(team),
+            Principal::Organizer => Err(HttpError::forbidden(
+                "This is for teams, and you are the organizer. Sign in with a team's token.",
+            )),
+        }
+    }
+
+    /// For a form, which names the team that it was shown to: another tab may have signed in since.
+    pub fn team_of_form(&self, shown_to: Option<&str>) -> Result<&Team, HttpError> {
+        let team = self.team()?;
+        match shown_to.map(TeamId::new) {
+            Some(id) if id.as_ref() != Some(&team.id) => Err(HttpError::new(
+                StatusCode::CONFLICT,
+                format!(
+                    "Nothing was sent: that form was another team's, and this browser is now signed in as {}. Sign in again, and send it once more.",
+                    text::line(&team.name)
+                ),
+            )),
+            _ => Ok(team),
+        }
+    }
+
+    pub fn organizer(&self) -> Result<(), HttpError> {
+        match self.principal.as_ref().map_err(Clone::clone)? {
+            Principal::Organizer => Ok(()),
+            Principal::Team(_) => Err(HttpError::forbidden("This is for the organizer alone.")),
+        }
+    }
+
+    /// The organizer may look before the start.
+    pub fn check_started(&self) -> Result<(), HttpError> {
+        self.organizer().or_else(|_| self.snapshot.check_started(self.now))
+    }
+
+    /// Only after the start, since the refusal lists the problems.
+    pub fn problem(&self, id: &str) -> Result<(usize, &Problem), HttpError> {
+        self.check_started()?;
+        let problems = &self.contest().problems;
+        let unknown = || {
+            let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
+            HttpError::new(
+                StatusCode::NOT_FOUND,
+                format!("There is no such problem. The contest has {ids}."),
+            )
+        };
+        self.contest().problem_index(id).map(|place| (place, &problems[place])).ok_or_else(unknown)
+    }
+
+    /// Does work that may block, on the store or a lock, off the threads that serve connections.
+    pub async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Visit) -> Result<T, HttpError> + Send + 'static,
+    ) -> Result<T, HttpError> {
+        let visit = self.clone();
+        tokio::task::spawn_blocking(move || work(&visit)).await.cannot("finish a request")?
+    }
+}
+
+fn is_api(address: &Uri) -> bool {
+    address.path().starts_with("/api/")
+}
+
+impl<S: Sync> FromRequestParts<S> for Visit {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Visit, HttpError> {
+        Ok(request.extensions.get().cloned().ok_or("it has no visit").cannot("answer a request")?)
+    }
+}

@@ -1,0 +1,71 @@
+//! What the organizer does. Each deed and its line in the log are stored together.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Params, Row, params};
+
+use super::{Store, time_in};
+use crate::error::Result;
+use crate::judge::JobKey;
+
+pub struct Action {
+    pub time: Timestamp,
+    pub what: String,
+    pub subject: String,
+}
+
+impl Store {
+    /// Newest first.
+    pub fn latest_actions(&self, most: usize) -> Result<Vec<Action>> {
+        let read = |row: &Row| {
+            Ok(Action { time: time_in(row, 0)?, what: row.get(1)?, subject: row.get(2)? })
+        };
+        let query = "SELECT time, what, subject FROM actions ORDER BY id DESC LIMIT ?";
+        self.with(|connection| connection.prepare(query)?.query_map([most as u32], read)?.collect())
+    }
+
+    pub fn void_uploads(&self) -> Result<HashSet<String>> {
+        self.with(|connection| {
+            connection
+                .prepare("SELECT id FROM void_uploads")?
+                .query_map([], |row| row.get(0))?
+                .collect()
+        })
+    }
+
+    pub fn set_void(&self, upload: &str, is_void: bool) -> Result<()> {
+        match is_void {
+            true => {
+                self.act("void", upload, "INSERT OR IGNORE INTO void_uploads VALUES (?)", [upload])
+            }
+            false => self.act("restore", upload, "DELETE FROM void_uploads WHERE id = ?", [upload]),
+        }
+    }
+
+    /// `job` is the submission's record, if it has one. No reader finds that until it is replaced.
+    pub fn request_rejudge(&self, submission: &str, job: Option<&JobKey>) -> Result<()> {
+        let statement = "INSERT OR IGNORE INTO rejudges SELECT job FROM records WHERE job = ?";
+        self.act("rejudge", submission, statement, [job.map(|job| &job.0)])
+    }
+
+    pub(super) fn act(
+        &self,
+        what: &str,
+        subject: &str,
+        statement: &str,
+        values: impl Params,
+    ) -> Result<()> {
+        self.with(|connection| {
+            let transaction = connection.transaction()?;
+            transaction.execute(statement, values)?;
+            log(&transaction, what, subject)?;
+            transaction.commit()
+        })
+    }
+}
+
+pub(super) fn log(connection: &Connection, what: &str, subject: &str) -> rusqlite::Result<()> {
+    let row = params![Timestamp::now().as_microsecond(), what, subject];
+    connection.execute("INSERT INTO actions (time, what, subject) VALUES (?, ?, ?)", row).map(drop)
+}

@@ -1,0 +1,81 @@
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+use serde::Serialize;
+
+use super::{Store, team_in, time_in};
+use crate::contest::TeamId;
+use crate::error::Result;
+
+#[derive(Clone, Serialize)]
+pub struct Announcement {
+    pub id: String,
+    pub time: Timestamp,
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Question {
+    pub id: String,
+    pub team: TeamId,
+    pub time: Timestamp,
+    pub problem: Option<String>,
+    pub text: String,
+    pub answer: Option<String>,
+    /// Every team may read it and its answer, but not who asked.
+    pub is_public: bool,
+}
+
+impl Store {
+    /// Oldest first, as the questions are.
+    pub fn announcements(&self) -> Result<Vec<Announcement>> {
+        let read = |row: &Row| {
+            Ok(Announcement { id: row.get(0)?, time: time_in(row, 1)?, text: row.get(2)? })
+        };
+        let query = "SELECT id, time, text FROM announcements ORDER BY time, rowid";
+        self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
+    }
+
+    pub fn questions(&self) -> Result<Vec<Question>> {
+        let read = |row: &Row| {
+            Ok(Question {
+                id: row.get(0)?,
+                team: team_in(row, 1)?,
+                time: time_in(row, 2)?,
+                problem: row.get(3)?,
+                text: row.get(4)?,
+                answer: row.get(5)?,
+                is_public: row.get(6)?,
+            })
+        };
+        let query = "SELECT id, team, time, problem, text, answer, public FROM questions ORDER BY time, rowid";
+        self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
+    }
+
+    pub fn add_announcement(&self, Announcement { id, time, text }: &Announcement) -> Result<()> {
+        self.act(
+            "announce",
+            id,
+            "INSERT INTO announcements VALUES (?, ?, ?)",
+            params![id, time.as_microsecond(), text],
+        )
+    }
+
+    pub fn add_question(&self, question: &Question) -> Result<()> {
+        let Question { id, team, time, problem, text, answer, is_public } = question;
+        let row =
+            params![id, team.spelling(), time.as_microsecond(), problem, text, answer, is_public];
+        self.with(|connection| {
+            connection.execute("INSERT INTO questions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        })
+        .map(drop)
+    }
+
+    pub fn answer_question(&self, id: &str, answer: &str, is_public: bool) -> Result<()> {
+        self.act(
+            "answer",
+            id,
+            "UPDATE questions SET answer = ?, public = ? WHERE id = ?",
+            params![answer, is_public, id],
+        )
+    }
+}

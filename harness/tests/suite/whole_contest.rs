@@ -1,0 +1,213 @@
+//! One contest from lobby to export, behind the manual's nginx, in pages that are never reloaded.
+//! With TEST_SCREENSHOTS set to a folder, each screen is saved there.
+
+use std::net::{TcpListener, TcpStream};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+use crate::browser::Browser;
+use crate::live::live_contest;
+use crate::services::*;
+use crate::support::*;
+
+/// Returns its address too.
+fn nginx(room: &Room, server: &Server) -> (Service, String) {
+    let manual = std::fs::read_to_string(project("docs/hosting.md")).unwrap();
+    let block = manual.split_once("```nginx\n").unwrap().1.split_once("```").unwrap().0;
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let home = room.path("").display().to_string();
+    let block = block
+        .replace("443", &address.to_string())
+        .replace("/etc/ssl/", &home)
+        .replace("http://127.0.0.1:8360", &server.url);
+    let folders = ["client_body", "proxy", "fastcgi", "scgi", "uwsgi"]
+        .map(|kind| format!("{kind}_temp_path {home}{kind};"))
+        .concat();
+    room.write("nginx.conf", format!("user root; daemon off; master_process off; pid {home}nginx.pid; events {{}} http {{ access_log off; {folders} {block} }}"));
+    room.shell("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=judge.example -keyout judge.key -out judge.pem").exits(0);
+    let folder = std::env::var("TEST_NGINX")
+        .expect("TEST_NGINX names the folder of nginx; .ci/test sets it");
+    let nginx = Service::start(
+        room,
+        room.command(&format!("{folder}/nginx -e stderr -c {home}nginx.conf")),
+    );
+    eventually("nginx", || {
+        lacks(&nginx.log(), &["[emerg]"]);
+        TcpStream::connect(address).ok()
+    });
+    (nginx, format!("https://{address}"))
+}
+
+fn look_at(browser: &Browser, screen: &str) {
+    for width in [360, 1920] {
+        let fits = browser.fits(width)
+            || browser.evaluate("document.documentElement.scrollWidth <= innerWidth") == true;
+        if let Ok(folder) = std::env::var("TEST_SCREENSHOTS") {
+            let image = browser.devtools("Page.captureScreenshot", json!({}));
+            std::fs::write(
+                format!("{folder}/{screen}-{width}.png"),
+                BASE64_STANDARD.decode(image["data"].as_str().unwrap()).unwrap(),
+            )
+            .unwrap();
+        }
+        assert!(fits, "{screen} at {width}");
+    }
+}
+
+/// Its mark would not survive a reload.
+fn keep_open(browser: &Browser, url: String) -> Value {
+    let tab = browser.new_tab(&url);
+    browser.evaluate("window.isFirstLoad = true");
+    tab
+}
+
+#[test]
+#[ignore = "needs Chromium and nginx"]
+fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
+    let in_minutes = |minutes| Timestamp::now() + SignedDuration::from_mins(minutes);
+    let room = Room::new();
+    let save = |tier: u32, [start, freeze, end, reveal]: [Timestamp; 4]| {
+        let live = format!(
+            "statement = \"guess.md\"\n[live]\nstart = {start}\nfreeze = {freeze}\nend = {end}\nreveal = {reveal}"
+        );
+        room.write(
+            "contest.toml",
+            live_contest(&live).replace("points = 40", &format!("points = {tier}")),
+        );
+    };
+    let row = |cell: &str| format!("|{}\n", format!("{cell}|").repeat(14));
+    room.write(
+        "guess.md",
+        format!(
+            "Find it in $\\lceil \\log_2 n \\rceil$ guesses.\n\n![a bar](bar.svg)\n\n{}{}{}",
+            row("Column"),
+            row("-"),
+            row("1234567")
+        ),
+    );
+    room.write("bar.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='30'><rect width='900' height='30' fill='teal'/></svg>");
+    room.write("best.c", format!("{}\n/* {} */", example("solver.c"), "padding ".repeat(50_000)));
+    save(4, [30, 60, 90, 600].map(in_minutes));
+    let (tokens, server) = (enrol(&room, &["owls", "foxes", "moles"]), Server::start(&room, ""));
+    let (_nginx, url) = nginx(&room, &server);
+    let (owls, organizer) = (Browser::start(), Browser::start());
+    owls.open(&format!("{url}/sign-in"));
+    look_at(&owls, "sign-in");
+    owls.sign_in(&tokens["owls"]);
+    organizer.open(&format!("{url}/organizer"));
+    organizer.sign_in(&organizers_token(&room));
+    let [board, problems, uploads, questions] = ["", "problems", "submissions", "questions"]
+        .map(|page| keep_open(&owls, format!("{url}/{page}")));
+    let [console, answers, all, ceremony] =
+        ["organizer", "questions", "organizer/submissions", "organizer/ceremony"]
+            .map(|page| keep_open(&organizer, format!("{url}/{page}")));
+    owls.switch_to(&board).wait_for("Starts in 00:2");
+    look_at(&owls, "lobby");
+
+    let start = Timestamp::now() + SignedDuration::from_secs(3);
+    save(4, [start, in_minutes(60), in_minutes(90), in_minutes(600)]);
+    owls.wait_for("moles");
+    owls.switch_to(&problems).wait_until(
+        "document.querySelector('math') !== null && document.images[0].naturalWidth === 900",
+    );
+    look_at(&owls, "problem");
+
+    owls.new_tab(&format!("{url}/submissions"));
+    owls.type_into("[name=file]", room.path("best.c").to_str().unwrap());
+    owls.click(".upload button");
+    owls.wait_for("64 of 64");
+    look_at(&owls, "feedback");
+    owls.switch_to(&uploads).wait_for("best.c");
+    look_at(&owls, "submissions");
+
+    owls.switch_to(&questions).type_into("#ask textarea", "Is the second tier <b>4</b> points?");
+    owls.click("#ask button");
+    organizer.switch_to(&answers).wait_for("<b>4</b>");
+    organizer.type_into("details textarea", "A slip: it is 40.");
+    organizer.click("[name=public]");
+    look_at(&organizer, "answering");
+    organizer.click("details button");
+    owls.wait_for("A slip: it is 40.");
+    organizer.type_into("#announce textarea", "The second tier is mended.");
+    organizer.click("#announce button");
+    save(40, [start, in_minutes(60), in_minutes(90), in_minutes(600)]);
+    owls.switch_to(&board).wait_for("The second tier is mended.");
+    owls.wait_for("✓ 40");
+    look_at(owls.switch_to(&questions), "questions");
+
+    let copied = server.judged(&tokens["foxes"], "copied.c", &example("solver.c"));
+    server.judged(&tokens["foxes"], "own.c", &c_solver(""));
+    let order = |rows: &str| {
+        format!(
+            "[...document.querySelectorAll('tbody tr')].map(row => row.dataset.key + ' ' + row.cells[2].innerText).join() === '{rows}'"
+        )
+    };
+    owls.switch_to(&board).wait_until(&order("owls 100,foxes 100,moles 0"));
+    organizer.new_tab(&format!("{url}/submissions/{copied}"));
+    organizer.click("#void button");
+    organizer.wait_for("is void");
+    look_at(&organizer, "submission");
+    owls.wait_until(&order("owls 100,foxes 60,moles 0"));
+
+    let freeze = Timestamp::now();
+    save(40, [start, freeze, in_minutes(10), in_minutes(600)]);
+    owls.wait_for("Board frozen. Ends in 00:09");
+    server.judged(&tokens["moles"], "late.c", &example("solver.c"));
+    server.judged(&tokens["foxes"], "wrong.c", &c_solver("guess++"));
+    owls.wait_until("document.querySelectorAll('.left-out').length === 2");
+    owls.wait_until(&order("owls 100,foxes 60,moles 0"));
+    look_at(&owls, "frozen");
+
+    save(40, [start, freeze, in_minutes(70), in_minutes(600)]);
+    owls.switch_to(&uploads).wait_for("Ends in 01:09");
+    save(40, [start, freeze, Timestamp::now() + SignedDuration::from_secs(3), in_minutes(600)]);
+    owls.wait_until("document.querySelector('.upload') === null");
+    owls.switch_to(&board).wait_for("The contest has ended");
+
+    organizer.switch_to(&all).wait_for("wrong.c");
+    look_at(&organizer, "all-submissions");
+    organizer.switch_to(&ceremony).wait_for("2 to go");
+    organizer.type_into("body", " ");
+    organizer.wait_until(&order("owls 100,moles 100,foxes 60"));
+    look_at(&organizer, "ceremony");
+    organizer.type_into("body", " ");
+    organizer.wait_for("The final standings");
+    assert_eq!(team(&server.standings(), "moles")["points"], 0);
+
+    organizer.switch_to(&console).wait_for("All is judged");
+    look_at(&organizer, "console");
+    organizer.devtools(
+        "Browser.setDownloadBehavior",
+        json!({ "behavior": "allow", "downloadPath": room.path("downloads") }),
+    );
+    organizer.click("#export");
+    let export = eventually("the export", || {
+        std::fs::File::open(room.path("downloads/export.zip"))
+            .ok()
+            .and_then(|file| zip::ZipArchive::new(file).ok())
+    });
+    let grades = std::io::read_to_string({ export }.by_name("gradebook.csv").unwrap()).unwrap();
+    contains(&grades, &["owls,100", "foxes,60", "moles,100"]);
+
+    save(40, [start, freeze, Timestamp::now(), Timestamp::now()]);
+    owls.wait_until(&order("owls 100,moles 100,foxes 60"));
+    for (browser, tabs) in [
+        (&owls, [board, problems, uploads, questions]),
+        (&organizer, [console, answers, all, ceremony]),
+    ] {
+        assert!(
+            tabs.iter().all(|tab| browser.switch_to(tab).evaluate("window.isFirstLoad") == true)
+        );
+        assert!(browser.requests().iter().all(|address| address.starts_with(&url)));
+        let console = browser.log("browser");
+        assert!(console.iter().all(|line| line.contains("Failed to load resource")), "{console:?}");
+    }
+    organizer.open(&format!("{url}/organizer/teams"));
+    look_at(&organizer, "teams");
+    organizer.evaluate("window.confirm = () => true");
+    organizer.click("#renew-all button");
+    organizer.wait_for(&format!("Sign in at {url}"));
+    look_at(&organizer, "slips");
+}
