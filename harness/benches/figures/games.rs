@@ -19,10 +19,10 @@ pub fn languages() {
         .out;
     let path = format!("env PATH={}:/usr/bin:/bin", python.trim());
     for (name, extension, goal) in [
-        ("C", "c", 0.7),
-        ("Rust", "rs", 0.7),
+        ("C", "c", 0.55),
+        ("Rust", "rs", 0.65),
         ("C++", "cpp", 0.95),
-        ("Python", "py", 2.5),
+        ("Python", "py", 1.7),
         ("Go", "go", 3.0),
     ] {
         let mut file = format!("solver.{extension}");
@@ -39,6 +39,16 @@ pub fn languages() {
             Goal::AtMost(goal),
         );
     }
+    room.judge("build solver.c --output solver.so").exits(0);
+    let on = |jobs: u32| {
+        timed(&room, &format!("guessjudge check solver.so --min 1 --max 3600 --jobs {jobs}"))
+    };
+    report(
+        "speed of a lone submission on 1..3600: two cores / one",
+        paired(5, || on(1), || on(2)),
+        "x",
+        Goal::AtLeast(1.6),
+    );
     let bubblewrap = "bwrap --unshare-all --die-with-parent --ro-bind /usr /usr --ro-bind /lib /lib --ro-bind-try /lib64 /lib64 --ro-bind player /player /player";
     report(
         "the baseline under bubblewrap / baseline",

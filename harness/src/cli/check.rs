@@ -2,6 +2,7 @@ use clap::{Args, ValueEnum};
 
 use super::Status;
 use super::console::{self, Progress};
+use super::options::Jobs;
 use super::single::{Prepared, Single};
 use crate::error::Result;
 use crate::judge::{Event, Record};
@@ -14,6 +15,8 @@ use crate::standings::Score;
 pub struct Check {
     #[command(flatten)]
     single: Single,
+    #[command(flatten)]
+    jobs: Jobs,
     /// How to print the result
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
@@ -32,6 +35,7 @@ impl Check {
     pub fn execute(self) -> Result<Status> {
         let progress = Progress::new("games");
         let Prepared { judge, contest_name, problem, job } = self.single.prepare()?;
+        let judge = judge.with_jobs(self.jobs.count());
         let mut record = job.map_or_else(Record::from, |job| {
             judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
         });

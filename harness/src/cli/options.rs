@@ -31,7 +31,7 @@ pub struct Trust {
 
 #[derive(Args)]
 pub struct Jobs {
-    /// How many submissions to judge at once [default: one for each core]
+    /// How many cores to judge on [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
@@ -55,7 +55,7 @@ impl Judging {
     pub fn engine(&self, tell: impl Fn(&str) + Send + Sync + 'static) -> Result<Box<dyn Engine>> {
         Ok(match &self.nats {
             Some(url) => Box::new(Dispatcher::new(Address::parse(url)?, tell)?),
-            None => Box::new(self.trust.judge()?),
+            None => Box::new(self.trust.judge()?.with_jobs(self.jobs.count())),
         })
     }
 

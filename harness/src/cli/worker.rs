@@ -19,7 +19,11 @@ pub struct Worker {
 impl Worker {
     pub fn execute(self) -> Result<Status> {
         console::start_log()?;
-        remote::work(Address::parse(&self.nats)?, self.trust.judge()?, self.jobs.count())
-            .map(|()| Status::Done)
+        remote::work(
+            Address::parse(&self.nats)?,
+            self.trust.judge()?.with_jobs(self.jobs.count()),
+            self.jobs.count(),
+        )
+        .map(|()| Status::Done)
     }
 }

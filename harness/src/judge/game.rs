@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
 use crate::error::{Error, Result};
-use crate::rules::{Ending, Game, Limits, Play, Plugin, Referee, Role, Scenario};
+use crate::rules::{
+    Ending, Game, Limits, MAX_SUBMISSION_QUERIES, Play, Plugin, Referee, Role, Scenario, Verdict,
+};
 use crate::sandbox::{
     Aftermath, Budget, Isolation, Launcher, Message, Player, Program, Received, check_headroom,
 };
@@ -26,6 +28,22 @@ pub struct GameRunner<'a> {
     clock: Duration,
     pub cpu: Duration,
     pub peak_memory: u64,
+}
+
+/// What counts against the limits over all of a submission's games.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Spent {
+    pub queries: u64,
+    pub cpu: Duration,
+    pub clock: Duration,
+}
+
+/// A game, with what it took and what the games before it were taken to have spent.
+pub struct Played {
+    pub game: Game,
+    pub cost: Spent,
+    pub peak_memory: u64,
+    assumed: Spent,
 }
 
 type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop)>;
@@ -83,6 +101,24 @@ impl<'a> GameRunner<'a> {
         Ok(Game { output, ..referee.into_game(ending) })
     }
 
+    /// Plays a game as if the games before it, which another runner may have played, had spent so much.
+    pub fn play_after(
+        &mut self,
+        scenario: Scenario,
+        assumed: Spent,
+        is_first: bool,
+    ) -> Result<Played, Refusal> {
+        (self.cpu, self.clock, self.peak_memory, self.first_game) =
+            (assumed.cpu, assumed.clock, 0, is_first);
+        let game = self.play(scenario, assumed.queries)?;
+        let cost = Spent {
+            queries: game.guesses.len() as u64,
+            cpu: self.cpu - assumed.cpu,
+            clock: self.clock - assumed.clock,
+        };
+        Ok(Played { game, cost, peak_memory: self.peak_memory, assumed })
+    }
+
     /// Has `talk` deal with a new process. Returns what that learnt, the ending, and the output.
     pub fn conduct<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Refusal> {
         let outcome = self.play_out(talk);
@@ -129,7 +165,14 @@ impl<'a> GameRunner<'a> {
     }
 
     fn budget(&self) -> Budget {
-        let Limits { time, total_time, memory, .. } = self.play.limits;
+        Spent { queries: 0, cpu: self.cpu, clock: self.clock }.budget(&self.play.limits)
+    }
+}
+
+impl Spent {
+    /// For the next game.
+    fn budget(self, limits: &Limits) -> Budget {
+        let Limits { time, total_time, memory, .. } = *limits;
         Budget {
             cpu: time.min(total_time.saturating_sub(self.cpu)),
             clock: (time * Limits::CLOCK_FACTOR)
@@ -137,6 +180,28 @@ impl<'a> GameRunner<'a> {
             memory,
             for_each_move: false,
         }
+    }
+}
+
+impl std::ops::AddAssign for Spent {
+    fn add_assign(&mut self, more: Spent) {
+        self.queries += more.queries;
+        self.cpu += more.cpu;
+        self.clock += more.clock;
+    }
+}
+
+impl Played {
+    /// Whether it would have gone the same way after what the games before it really spent.
+    pub fn stands_after(&self, spent: Spent, limits: &Limits) -> bool {
+        let (had, due, verdict) =
+            (self.assumed.budget(limits), spent.budget(limits), self.game.verdict);
+        let kept_clear =
+            !verdict.stops_submission() && self.cost.cpu < due.cpu && self.cost.clock < due.clock;
+        let has_queries = verdict != Verdict::QueryLimit
+            && spent.queries + self.cost.queries < MAX_SUBMISSION_QUERIES;
+        ((had.cpu, had.clock) == (due.cpu, due.clock) || kept_clear)
+            && (self.assumed.queries == spent.queries || has_queries)
     }
 }
 
@@ -157,4 +222,29 @@ pub fn exchange(player: &mut impl Opponent, referee: &mut Referee, role: Role) -
         }
     };
     Ok(Stop::Decided(ending))
+}
+
+#[test]
+fn an_early_game_stands_only_where_the_games_before_it_could_not_have_changed_it() {
+    let limits = Limits {
+        time: Duration::from_secs(1),
+        total_time: Duration::from_secs(10),
+        ..Limits::default()
+    };
+    let spent = |queries, milliseconds| Spent {
+        queries,
+        cpu: Duration::from_millis(milliseconds),
+        clock: Duration::ZERO,
+    };
+    let stands = |verdict, cost, before| {
+        let game =
+            Game { verdict, ..Game::won(crate::rules::Range { min: 1, max: 9 }, 1, Vec::new()) };
+        Played { game, cost, peak_memory: 0, assumed: Spent::default() }
+            .stands_after(before, &limits)
+    };
+    assert!(stands(Verdict::Ok, spent(9, 400), spent(9, 9500)));
+    assert!(!stands(Verdict::Ok, spent(9, 600), spent(9, 9500)));
+    assert!(!stands(Verdict::Ok, spent(9, 1), spent(MAX_SUBMISSION_QUERIES - 8, 1)));
+    assert!(stands(Verdict::TimeLimit, spent(9, 1000), spent(9, 9000)));
+    assert!(!stands(Verdict::TimeLimit, spent(9, 1000), spent(9, 9001)));
 }

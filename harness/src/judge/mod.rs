@@ -2,6 +2,7 @@
 
 mod auditor;
 mod autopsy;
+mod cores;
 mod death;
 mod debug;
 mod ending;
@@ -10,14 +11,19 @@ mod job;
 mod plugin;
 mod recheck;
 mod record;
+mod round;
 
 pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
 use self::autopsy::Autopsy;
+use std::ops::ControlFlow;
+
+use self::cores::Cores;
 use self::game::GameRunner;
 use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
+use self::round::Round;
 use crate::build::{Builder, example};
 use crate::contest::{Contest, Language, Problem};
 use crate::error::{Error, Result};
@@ -44,6 +50,7 @@ enum Trial {
 pub struct Judge {
     pub builder: Builder,
     isolation: Isolation,
+    cores: Cores,
 }
 
 impl Judge {
@@ -51,7 +58,13 @@ impl Judge {
         if isolation == Isolation::Confined {
             sandbox::check_kernel()?;
         }
-        Ok(Judge { builder: Builder::new(isolation), isolation })
+        Ok(Judge { builder: Builder::new(isolation), isolation, cores: Cores::new(1) })
+    }
+
+    /// While it has fewer submissions in hand than `jobs`, their games use the idle cores.
+    pub fn with_jobs(self, jobs: usize) -> Judge {
+        let cores = std::thread::available_parallelism().map_or(1, Into::into);
+        Judge { cores: Cores::new(jobs.min(cores)), ..self }
     }
 
     pub fn toolchain(&self, language: Language) -> Result<String> {
@@ -127,7 +140,7 @@ impl Judge {
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
-        let mut warnings = String::new();
+        let (_core, mut warnings) = (self.cores.take(), String::new());
         let mut record =
             self.build_and_play(job, trial, &mut warnings, on_event).unwrap_or_else(Record::from);
         record.detail.warnings = warnings;
@@ -174,7 +187,7 @@ impl Judge {
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let play = &job.terms.play;
-        let rounds = match trial {
+        let mut rounds = match trial {
             Trial::Games(rounds) => rounds,
             Trial::Cases(cases) => {
                 return auditor::grade(
@@ -187,52 +200,58 @@ impl Judge {
         let mut recheck = (reads_clock && !rounds.is_replay).then(Recheck::new);
         let referee =
             job.referee.as_ref().map(|code| self.build_referee(code, play)).transpose()?;
-        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
-        let mut launcher = referee.as_ref().map(launch).transpose()?;
-        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-        let new_runner = || {
-            GameRunner::new(
-                program,
-                play,
-                referee.as_ref().map(|referee| referee as _),
-                self.isolation,
-            )
+        let with_runner = |work: &dyn Fn(&mut GameRunner)| {
+            self.with_runner(program, play, referee.as_ref(), |runner| {
+                work(runner);
+                Ok(())
+            })
         };
-
-        let (mut runner, mut tally) = (new_runner(), Tally::new(play, rounds.upcoming()));
-        play_rounds(rounds, &mut runner, &mut tally, recheck.as_mut(), on_event)?;
-        let usage = Usage::new(runner.cpu, runner.peak_memory);
-        drop(runner);
+        let (mut tally, mut spent, mut peak_memory) =
+            (Tally::new(play, rounds.upcoming()), None, 0);
+        self.with_runner(program, play, referee.as_ref(), |runner| {
+            while let Some(scenarios) = rounds.next_round() {
+                let count = |scenario, played: game::Played| {
+                    let mut game = played.game;
+                    peak_memory = played.peak_memory.max(peak_memory);
+                    rounds.follow_up(scenario, &mut game);
+                    let stops = game.verdict.stops_submission();
+                    recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
+                    tally.add(game);
+                    on_event(Event::Played { done: tally.games(), of: rounds.planned() });
+                    if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                };
+                if Round::new(&scenarios, &play.limits)
+                    .play(runner, &mut spent, (&self.cores, &with_runner), count)?
+                    .is_break()
+                {
+                    tally.mark_not_reproducible();
+                    break;
+                }
+                tally.end_round();
+            }
+            Ok(())
+        })?;
         if let Some(recheck) = recheck.filter(|_| tally.is_reproducible())
-            && !recheck.repeats(new_runner())?
+            && !self
+                .with_runner(program, play, referee.as_ref(), |runner| recheck.repeats(runner))?
         {
             tally.mark_not_reproducible();
         }
-        Ok(Record::of_games(tally.finish(), usage))
+        Ok(Record::of_games(tally.finish(), Usage::new(spent.unwrap_or_default().cpu, peak_memory)))
     }
-}
 
-fn play_rounds(
-    mut rounds: Rounds,
-    runner: &mut GameRunner,
-    tally: &mut Tally,
-    mut recheck: Option<&mut Recheck>,
-    on_event: &dyn Fn(Event),
-) -> Result<(), Refusal> {
-    while let Some(round) = rounds.next_round() {
-        for scenario in round {
-            let mut game = runner.play(scenario, tally.queries())?;
-            rounds.follow_up(scenario, &mut game);
-            let stops = game.verdict.stops_submission();
-            recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
-            tally.add(game);
-            on_event(Event::Played { done: tally.games(), of: rounds.planned() });
-            if stops {
-                tally.mark_not_reproducible();
-                return Ok(());
-            }
-        }
-        tally.end_round();
+    /// Each runner has a launcher and a referee of its own.
+    fn with_runner<T>(
+        &self,
+        program: &Program,
+        play: &Play,
+        referee: Option<&Program>,
+        work: impl FnOnce(&mut GameRunner) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
+        let mut launcher = referee.map(launch).transpose()?;
+        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
+        let plugin = referee.as_ref().map(|referee| referee as _);
+        work(&mut GameRunner::new(program, play, plugin, self.isolation))
     }
-    Ok(())
 }

@@ -32,7 +32,7 @@ impl Recheck {
     }
 
     /// Whether the games come out as they did. A limit proves nothing either way.
-    pub fn repeats(self, mut runner: GameRunner) -> Result<bool, Refusal> {
+    pub fn repeats(self, runner: &mut GameRunner) -> Result<bool, Refusal> {
         let into_second = self.last_played.duration_since(UNIX_EPOCH).unwrap_or_default();
         let wait = Duration::from_secs(1) - Duration::new(0, into_second.subsec_nanos()) + TICK;
         std::thread::sleep(wait.saturating_sub(self.last_played.elapsed().unwrap_or_default()));

@@ -7,7 +7,6 @@ use super::{Counts, DecisionTree, Game, GameCount, Play, Scenario};
 /// Adds up a submission's games as they are played.
 pub struct Tally {
     counts: Counts,
-    queries: u64,
     /// One for each secret.
     games: Vec<GameCount>,
     /// The first round is over, so `games` is sorted and has every secret.
@@ -37,7 +36,6 @@ impl Tally {
     pub fn new(play: &Play, first_round: &[Scenario]) -> Tally {
         Tally {
             counts: Counts::default(),
-            queries: 0,
             games: Vec::with_capacity(first_round.len()),
             has_all_secrets: false,
             witness: None,
@@ -50,10 +48,6 @@ impl Tally {
 
     pub fn games(&self) -> usize {
         self.counts.games as usize
-    }
-
-    pub fn queries(&self) -> u64 {
-        self.queries
     }
 
     pub fn is_reproducible(&self) -> bool {
@@ -81,7 +75,6 @@ impl Tally {
             Some(Ok(place)) => self.games[place] = self.games[place].worst_with(count),
             _ => self.games.push(count),
         }
-        self.queries += u64::from(queries);
         self.counts.games += 1;
         self.counts.lost += u64::from(!won);
         self.counts.strange += game.strange;

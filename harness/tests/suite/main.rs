@@ -17,6 +17,7 @@ mod folder;
 mod games;
 mod grades;
 mod headers;
+mod idle_cores;
 mod install;
 mod leaderboard;
 mod libraries;
