@@ -97,13 +97,18 @@ impl Client {
         #[derive(Deserialize)]
         struct Progress {
             result: Option<Box<RawValue>>,
+            #[serde(default)]
+            void: bool,
         }
         let mut failures = 0;
         loop {
             let request =
                 self.agent.get(self.address(&["api", "submissions", id])).query("wait", "25");
             match self.read(request.header("authorization", &self.authorization).call()) {
-                Ok(Progress { result: Some(result) }) => return Ok(result),
+                Ok(Progress { void: true, .. }) => {
+                    return Err(Error::Input("the organizer has made this upload void, so it does not count; ask why under Questions".into()));
+                }
+                Ok(Progress { result: Some(result), .. }) => return Ok(result),
                 Ok(_) => failures = 0,
                 Err(trouble @ Error::Judge(_)) if failures < OUTAGE => {
                     if failures == 0 {

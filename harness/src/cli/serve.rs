@@ -24,7 +24,7 @@ pub struct Serve {
 impl Serve {
     pub fn execute(self) -> Result<Status> {
         console::start_log()?;
-        let contest = self.contest.load()?;
+        let (read_at, contest) = (server::ReadAt::now(), self.contest.load()?);
         let trust = self.judging.trust();
         let check = move |contest: &Contest| {
             server::check_secrets(contest).and_then(|()| trust.try_referees(contest))
@@ -43,7 +43,8 @@ impl Serve {
             }
         })?;
         let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
-        let site = Site::open(contest, Store::open(&self.contest.results())?, engine, check)?;
+        let site =
+            Site::open((contest, read_at), Store::open(&self.contest.results())?, engine, check)?;
         server::serve(site, self.judging.jobs(), socket).map(|()| Status::Done)
     }
 }

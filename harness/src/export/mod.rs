@@ -7,7 +7,7 @@ mod submissions;
 
 use std::collections::BTreeSet;
 
-pub use packed::{as_one_zip, zipped};
+pub use packed::zipped;
 
 use crate::contest::{Contest, Roster, TeamId};
 use crate::error::{Cannot, Result};

@@ -32,6 +32,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use reload::ReadAt;
 pub use site::Site;
 pub use snapshot::check_secrets;
 

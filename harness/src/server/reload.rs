@@ -12,9 +12,10 @@ use super::Site;
 use super::site::State;
 use super::snapshot::Snapshot;
 use super::submissions::Tracked;
-use crate::contest::Contest;
+use crate::contest::{Contest, Problem};
 use crate::error::Result;
 use crate::grading::{Graded, Grader};
+use crate::judge::Summary;
 use crate::submission::Submission;
 use crate::sync::lock;
 use crate::text;
@@ -34,11 +35,28 @@ pub struct Reloader {
 }
 
 impl Reloader {
+    /// A file that was saved while the first snapshot was being made is read again.
     pub fn new(
         snapshot: &Snapshot,
+        read_at: ReadAt,
         check: impl Fn(&Contest) -> Result<()> + Send + 'static,
     ) -> Reloader {
-        Reloader { check: Box::new(check), stamps: stamps(snapshot) }
+        let mut stamps = stamps(snapshot);
+        stamps.retain(|stamp| {
+            stamp.is_none_or(|(.., seconds, nanoseconds)| (seconds, nanoseconds) < read_at.0)
+        });
+        Reloader { check: Box::new(check), stamps }
+    }
+}
+
+/// A moment before the contest file was first read, by the clock that stamps files.
+#[derive(Clone, Copy)]
+pub struct ReadAt((i64, i64));
+
+impl ReadAt {
+    pub fn now() -> ReadAt {
+        let now = rustix::time::clock_gettime(rustix::time::ClockId::RealtimeCoarse);
+        ReadAt((now.tv_sec, now.tv_nsec))
     }
 }
 
@@ -99,10 +117,12 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
     check(&contest)?;
     let (new, found) = Snapshot::take(contest, &site.store, old.generation + 1)?;
     let grader = Grader::new(&new.contest, &site.store, &*site.engine, false);
-    let mut looked_up = HashMap::new();
+    let (mut looked_up, mut recounted) = (HashMap::new(), HashMap::new());
     for (id, submission) in &found {
         if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
             looked_up.insert(id.clone(), grader.look_up(submission.clone())?);
+            let summary = recount(site, id, &new.contest.problems[submission.problem])?;
+            recounted.extend(summary.map(|summary| (id.clone(), summary)));
         }
     }
     new.warnings
@@ -117,13 +137,30 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
         );
     }
     site.change(|state| {
-        let list = carry_over(state, &new, found, looked_up);
+        let list = carry_over(state, &new, found, looked_up, recounted);
         state.submissions.replace_all(list);
         state.reveal_undone = (state.reveal_undone || was_revealed) && !is_revealed;
         (state.snapshot, state.reload_error) = (new.into(), None);
     });
     tracing::info!("took up the saved files");
     Ok(())
+}
+
+/// The verdict that stands meanwhile, with its games counted for the new tiers' shares.
+fn recount(site: &Site, id: &str, problem: &Problem) -> Result<Option<Summary>> {
+    let known = site
+        .state()
+        .submissions
+        .get(id)
+        .filter(|_| problem.has_shares())
+        .map(|known| Arc::clone(&known.graded));
+    let Some((job, mut summary)) =
+        known.as_ref().and_then(|known| known.stored_as().zip(known.summary.clone()))
+    else {
+        return Ok(None);
+    };
+    summary.count_admitted(&problem.tiers, &site.store.detail(job)?.games);
+    Ok(Some(summary))
 }
 
 /// `submission` is as `new` has it.
@@ -139,6 +176,7 @@ fn carry_over(
     new: &Snapshot,
     mut found: Vec<(String, Submission)>,
     mut looked_up: HashMap<String, Graded>,
+    mut recounted: HashMap<String, Summary>,
 ) -> Vec<Tracked> {
     let (old, tracked) = (&state.snapshot, &state.submissions);
     // Uploads that have arrived since the store was read. Those that were found already are not added twice.
@@ -165,7 +203,9 @@ fn carry_over(
         let is_same_file = submission.arrived.is_some() || job.is_some() && job == known.graded.job;
         match is_same_file && has_same_rules(old, new, &submission) {
             true => known.carried_over(submission),
-            false => known.under_new_rules(Graded { submission, job, summary }),
+            false => {
+                known.under_new_rules(Graded { submission, job, summary }, recounted.remove(&id))
+            }
         }
     };
     found.into_iter().map(carry).collect()

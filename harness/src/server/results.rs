@@ -129,11 +129,8 @@ impl Results {
         let is_shown = |tracked: &&Tracked| {
             standings.frozen_at.is_none() || tracked.submission().arrived <= standings.frozen_at
         };
-        let outdated = self
-            .list
-            .iter()
-            .filter(|tracked| tracked.is_outdated && tracked.needs_judging())
-            .filter(is_shown);
+        let outdated =
+            self.list.iter().filter(|tracked| tracked.is_being_judged_again()).filter(is_shown);
         let outdated = outdated.filter(|tracked| is_listed(&tracked.submission().team)).count();
         standings.unsettled += outdated;
         standings

@@ -8,7 +8,7 @@ use tokio::sync::watch;
 
 use super::messages::Messages;
 use super::pages::board::Boards;
-use super::reload::Reloader;
+use super::reload::{ReadAt, Reloader};
 use super::snapshot::Snapshot;
 use super::submissions::{Submissions, Tracked};
 use super::throttle::Allowance;
@@ -60,7 +60,7 @@ impl State {
 impl Site {
     /// `check` fails on a contest that must not go live. It is asked again at each reload.
     pub fn open(
-        contest: Contest,
+        (contest, read_at): (Contest, ReadAt),
         store: Store,
         engine: Box<dyn Engine>,
         check: impl Fn(&Contest) -> Result<()> + Send + 'static,
@@ -76,9 +76,11 @@ impl Site {
             .collect::<Result<Vec<_>>>()?;
         grader.note_changes(&graded)?;
         let mut submissions = Submissions::default();
-        ids.into_iter()
-            .zip(graded)
-            .for_each(|(id, graded)| submissions.add(Tracked::new(id, graded)));
+        for (id, graded) in ids.into_iter().zip(graded) {
+            let before = store
+                .latest(&graded.submission.team, &graded.submission.slot(&snapshot.contest))?;
+            submissions.add(Tracked::resumed(id, graded, before));
+        }
         let mut allowances = BTreeMap::<_, Allowance>::new();
         for upload in store.uploads()? {
             let allowance = allowances.entry(upload.team).or_default();
@@ -86,7 +88,7 @@ impl Site {
             allowance.keep(upload.size);
         }
         let (reloader, messages) =
-            (Reloader::new(&snapshot, check).into(), Messages::load(&store)?);
+            (Reloader::new(&snapshot, read_at, check).into(), Messages::load(&store)?);
         let (boards, version, storing, acting, work_to_do) = Default::default();
         let state = State {
             snapshot: snapshot.into(),

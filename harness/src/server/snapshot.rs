@@ -1,6 +1,6 @@
 //! The contest as its files were at one moment, checked. A saved file gives a new one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::http_error::HttpError;
 use super::statement::Statement;
-use crate::contest::{Contest, Team, TeamId};
+use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::error::{Error, Result};
 use crate::rules::Coverage;
 use crate::store::Store;
@@ -21,7 +21,7 @@ pub struct Snapshot {
     pub contest: Contest,
     pub teams: BTreeMap<TeamId, Team>,
     /// Who may sign in.
-    roster: BTreeSet<TeamId>,
+    pub roster: Option<Roster>,
     /// For each problem.
     pub statements: Vec<Statement>,
     pub warnings: Vec<String>,
@@ -66,17 +66,17 @@ impl Snapshot {
         let all = files
             .chain(uploads.into_iter().map(|(upload, submission)| (upload.id, submission)))
             .collect();
-        let roster =
-            roster.into_iter().flat_map(|roster| roster.teams).map(|team| team.id).collect();
         Ok((Snapshot { generation, contest, teams, roster, statements, warnings }, all))
     }
 
     pub fn on_roster(&self, id: &TeamId) -> Option<&Team> {
-        self.teams.get(id).filter(|_| self.roster.contains(id))
+        self.teams
+            .get(id)
+            .filter(|_| self.roster.as_ref().is_some_and(|roster| roster.by_id(id).is_some()))
     }
 
     pub fn roster(&self) -> impl Iterator<Item = &Team> {
-        self.roster.iter().filter_map(|id| self.teams.get(id))
+        self.teams.keys().filter_map(|id| self.on_roster(id))
     }
 
     /// Those whose saving makes a new snapshot.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::fair_queue::FairQueue;
 use crate::contest::TeamId;
 use crate::grading::Graded;
+use crate::judge::Summary;
 use crate::submission::Submission;
 
 /// Seconds before each new try after a `judge-error`. They end, since the file may be its cause.
@@ -53,6 +54,19 @@ impl Tracked {
         }
     }
 
+    /// One that must be judged again keeps what it got `before`, until then.
+    pub fn resumed(id: String, mut graded: Graded, before: Option<Summary>) -> Tracked {
+        let is_outdated = graded.summary.is_none() && before.is_some();
+        if is_outdated {
+            (graded.job, graded.summary) = (None, before);
+        }
+        Tracked { is_outdated, ..Tracked::new(id, graded) }
+    }
+
+    pub fn is_being_judged_again(&self) -> bool {
+        self.is_outdated && self.needs_judging()
+    }
+
     pub fn submission(&self) -> &Submission {
         &self.graded.submission
     }
@@ -78,11 +92,11 @@ impl Tracked {
     }
 
     /// With what the store has under new rules. Without a verdict there, the old one stands.
-    pub fn under_new_rules(&self, mut found: Graded) -> Tracked {
+    pub fn under_new_rules(&self, mut found: Graded, recounted: Option<Summary>) -> Tracked {
         let is_outdated = found.summary.is_none() && self.graded.is_settled();
         if is_outdated {
             // Its games are not shown, since they were played by other rules.
-            (found.job, found.summary) = (None, self.graded.summary.clone());
+            (found.job, found.summary) = (None, recounted.or_else(|| self.graded.summary.clone()));
         }
         Tracked {
             graded: found.into(),
@@ -186,8 +200,8 @@ impl Submissions {
         self.queue.finish(&taken.submission().team);
         let Some(&place) = self.places.get(&taken.id) else { return };
         let tracked = &mut self.list[place];
-        tracked.is_running = false;
-        if tracked.revision != taken.revision {
+        // One that is not running has left the contest meanwhile, and come back.
+        if !std::mem::take(&mut tracked.is_running) || tracked.revision != taken.revision {
             return self.enqueue(&taken.id);
         }
         let Some(summary) = &result.summary else {
@@ -255,6 +269,16 @@ mod tests {
     }
 
     #[test]
+    fn a_verdict_is_dropped_if_its_submission_left_the_contest_and_came_back() {
+        let (mut submissions, now) = (Submissions::default(), Instant::now());
+        submissions.add(Tracked::new("id".into(), graded(None)));
+        let taken = submissions.take_next(now, &|_| false).unwrap();
+        submissions.replace_all(vec![Tracked::new("id".into(), graded(None))]);
+        submissions.finish(&taken, graded(Some(Refusal::load("old rules"))), now);
+        assert!(submissions.take_next(now, &|_| false).unwrap().graded.summary.is_none());
+    }
+
+    #[test]
     fn a_verdict_under_older_rules_is_dropped_and_the_one_before_stands_meanwhile() {
         let (mut submissions, now) = (Submissions::default(), Instant::now());
         let message = |submissions: &Submissions| {
@@ -263,7 +287,7 @@ mod tests {
         submissions.add(Tracked::new("id".into(), graded(Some(Refusal::load("first")))));
         submissions.judge_again("id");
         let taken = submissions.take_next(now, &|_| false).unwrap();
-        submissions.replace_all(vec![submissions.all()[0].under_new_rules(graded(None))]);
+        submissions.replace_all(vec![submissions.all()[0].under_new_rules(graded(None), None)]);
         submissions.finish(&taken, graded(Some(Refusal::load("dropped"))), now);
         assert_eq!(message(&submissions).as_deref(), Some("first"));
         let taken = submissions.take_next(now, &|_| false).unwrap();

@@ -283,3 +283,27 @@ fn teams_get_the_rules_without_the_seed_and_a_referee_only_if_it_is_shared() {
         room.check("a.c", c_solver(""), "--contest contest.toml")["verdict"]
     );
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn submit_ends_when_its_upload_is_void_and_the_export_outlives_a_faulty_roster() {
+    let room = Room::with(&live_contest(""), &[]);
+    let (tokens, token) = (enrol(&room, &["a"]), organizers_token(&room));
+    let nats = Nats::start(&room, -1, "");
+    let server = Server::start(&room, &format!("--nats {}", nats.url()));
+    room.write("a.c", c_solver(""));
+    let submit = room.start(&format!("submit a.c --server {} --token {}", server.url, tokens["a"]));
+    let id = eventually("the upload", || {
+        Some(
+            server.api(&token, "submissions", None).json()["submissions"][0]["id"]
+                .as_str()?
+                .to_owned(),
+        )
+    });
+    server.api(&token, &format!("submissions/{id}/void"), Some(json!({})));
+    submit.finish().exits(2).says(&["void"]);
+
+    room.write("teams.csv", "id\na\na\n");
+    server.service.wait_for("are not taken up");
+    assert_eq!(send_for_status(&server, "/organizer/export", &server.sign_in(&token)), 200);
+}

@@ -119,3 +119,40 @@ fn the_console_warns_of_a_reveal_that_is_undone_and_of_no_time_for_a_ceremony() 
     );
     eventually("the warning", || console().contains("has undone the reveal").then_some(()));
 }
+
+#[test]
+fn a_file_that_is_saved_while_the_server_starts_is_taken_up() {
+    let room = Room::with(&live_contest("statement = \"slow.md\""), &[]);
+    enrol(&room, &["a"]);
+    room.shell("mkfifo slow.md").exits(0);
+    let service = Service::judge(&room, "serve contest.toml --listen 127.0.0.1:0");
+    // It opens once the server, which has read the contest file, waits for the statement.
+    let statement = std::fs::File::create(room.path("slow.md")).unwrap();
+    room.write("contest.toml", live_contest("").replace("Cup", "Renamed"));
+    drop(statement);
+    board_where(&Server::from(service), |board| board["contest"] == "Renamed");
+}
+
+#[test]
+fn a_verdict_that_stands_meanwhile_earns_new_shares_and_outlives_a_kill() {
+    let (room, server, tokens) = hosted(&live_contest(""));
+    server.judged(&tokens["a"], "a.c", &example("solver.c"));
+    drop(server);
+    let without_tools = || {
+        Server::from(Service::start(
+            &room,
+            room.command("env PATH=/none guessjudge serve contest.toml --listen 127.0.0.1:0"),
+        ))
+    };
+    let stands = |server: &Server| {
+        json!([server.standings()["provisional"], team(&server.standings(), "a")["points"]])
+    };
+    let server = without_tools();
+    let wider = live_contest("").replace("max = 10", "max = 11");
+    room.write("contest.toml", wider.replace("points = 60", "points = 70, share = 50"));
+    server.service.wait_for("ERROR");
+    assert_eq!(stands(&server), json!([true, 110]));
+    drop(server);
+    room.write("contest.toml", wider);
+    assert_eq!(stands(&without_tools()), json!([true, 100]));
+}

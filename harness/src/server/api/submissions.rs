@@ -66,8 +66,10 @@ pub async fn one(
             let (results, id) = Results::around(visit, &id)?;
             let row = results.row(&id)?;
             let review = row.review(visit)?;
-            let is_due =
-                review.is_some() || Instant::now() >= deadline || visit.site.state().closed;
+            let is_due = review.is_some()
+                || row.tracked.submission().is_void
+                || Instant::now() >= deadline
+                || visit.site.state().closed;
             let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
             let progress = Progress {
                 status: row.tracked.status(),

@@ -7,11 +7,16 @@ use serde::Deserialize;
 
 use super::{boards, follow};
 use crate::error::Error;
+use crate::export::{Doubt, Export};
+use crate::grading::Graded;
 use crate::report::html::{Page, filters};
 use crate::server::http_error::HttpError;
 use crate::server::pages::{Answer, download};
 use crate::server::results::{Results, Row};
+use crate::server::snapshot::Snapshot;
+use crate::server::submissions::Tracked;
 use crate::server::visit::Visit;
+use crate::standings::Standings;
 use crate::store::Action;
 
 /// How many of a long list are shown.
@@ -32,7 +37,7 @@ struct Overview<'a> {
 }
 
 #[derive(Deserialize)]
-pub struct Export {
+pub struct ExportOptions {
     force: Option<String>,
 }
 
@@ -67,21 +72,39 @@ pub async fn page(visit: Visit) -> Answer {
     .await
 }
 
-/// From the files and the store, as the command makes it.
-pub async fn export(visit: Visit, Query(options): Query<Export>) -> Answer {
+pub async fn export(visit: Visit, Query(options): Query<ExportOptions>) -> Answer {
+    let pack = move |visit: &Visit| {
+        let (results, store) = (Results::all(visit), &visit.site.store);
+        let Snapshot { contest, teams, roster, .. } = &*results.snapshot;
+        // A verdict that only stands until a new one lands is no grade.
+        let current = |tracked: &Tracked| Graded {
+            summary: tracked.graded.summary.clone().filter(|_| !tracked.is_outdated),
+            ..Graded::clone(&tracked.graded)
+        };
+        let graded: Vec<Graded> = results.tracked().iter().map(current).collect();
+        let doubts = Doubt::all(contest, store, &graded)?;
+        if let Some(doubt) = doubts.first().filter(|_| options.force.is_none()) {
+            return Err(Error::Input(format!(
+                "{}. Wait for the queue, or download it from the console with grades left empty.",
+                doubt.in_words(contest)
+            )));
+        }
+        let standings = Standings::rank(contest, teams, &graded);
+        Export {
+            standings: &standings,
+            roster: roster.as_ref(),
+            graded: &graded,
+            store,
+            doubts: &doubts,
+        }
+        .as_one_zip()
+    };
     visit
-        .blocking(move |visit| {
-            match crate::export::as_one_zip(
-                visit.contest(),
-                &visit.site.store,
-                options.force.is_some(),
-            ) {
-                Err(Error::Input(why)) => Err(HttpError::new(
-                    StatusCode::CONFLICT,
-                    format!("Nothing was exported: {why}"),
-                )),
-                zip => Ok(download("export.zip", zip?)),
+        .blocking(move |visit| match pack(visit) {
+            Err(Error::Input(why)) => {
+                Err(HttpError::new(StatusCode::CONFLICT, format!("Nothing was exported: {why}")))
             }
+            zip => Ok(download("export.zip", zip?)),
         })
         .await
 }
