@@ -16,25 +16,20 @@ compile_error!("guessjudge runs on x86-64 or AArch64 Linux with glibc; on Window
 mod build;
 mod cli;
 mod client;
+mod common;
 mod contest;
-mod error;
 mod export;
 mod grading;
 mod judge;
-mod packed;
 mod remote;
 mod report;
 mod rules;
 mod sandbox;
 mod server;
-mod shutdown;
 mod standings;
 mod starter;
 mod store;
 mod submission;
-mod sync;
-mod text;
-mod token;
 
 fn main() -> std::process::ExitCode {
     cli::main()

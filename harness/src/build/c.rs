@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use super::bundled::{HEADER, REFEREE_HEADER};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask};
+use crate::common::error::Result;
 use crate::contest::Language;
-use crate::error::Result;
 use crate::submission::Refusal;
 
 const FLAGS: [&str; 3] = ["-shared", "-fPIC", "-pipe"];

@@ -11,7 +11,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 /// Part of every key, since judges of several versions may share one cache.
 pub const FORMAT: u32 = 3;

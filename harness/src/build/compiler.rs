@@ -11,12 +11,12 @@ use super::cache::{self, Cache, Workshop};
 use super::failure::Failure;
 use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::contest::Language;
-use crate::error::{Cannot, Error, Result};
 use crate::rules::Role;
 use crate::sandbox::{self, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
 use crate::submission::{Refusal, SOURCE_STEM};
-use crate::text;
 
 /// The file that a build leaves in its workshop.
 pub const OUTPUT: &str = "gj_output";

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::cache::Workshop;
 use super::compiler::{OUTPUT, Purpose};
 use super::{Builder, Built, Kind};
+use crate::common::error::Cannot;
 use crate::contest::Language;
-use crate::error::Cannot;
 use crate::submission::{Code, Refusal};
 
 /// The user's own file, as a debugger needs it.

@@ -2,7 +2,7 @@
 
 use rustix::process::{Resource, getrlimit};
 
-use crate::error::Error;
+use crate::common::error::Error;
 use crate::sandbox::{ToolBreach, ToolRun};
 use crate::submission::SOURCE_STEM;
 

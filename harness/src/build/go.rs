@@ -9,11 +9,11 @@ use super::bundled::GO_ADAPTER;
 use super::c;
 use super::compiler::{OUTPUT, Toolchain, ask, write_files};
 use super::go_outline::Outline;
+use crate::common::error::{Cannot, Result};
+use crate::common::text;
 use crate::contest::Language;
-use crate::error::{Cannot, Result};
 use crate::rules::PLAYER_SEED;
 use crate::submission::Refusal;
-use crate::text;
 
 const BUILD: [&str; 5] =
     ["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];

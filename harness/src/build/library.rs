@@ -7,10 +7,10 @@ use object::read::elf::{Dyn, ElfFile64, FileHeader, ProgramHeader};
 use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 
 use super::misnamed;
+use crate::common::text;
 use crate::rules::{Role, Verdict};
 use crate::sandbox::{Part, glibc_version};
 use crate::submission::Refusal;
-use crate::text;
 
 const REBUILD: &str = "Hand in the source file, or build it on Linux";
 const HOW: &str = "with `cc -shared -fPIC`";

@@ -29,12 +29,12 @@ pub use misnamed::instead_of_a_library;
 use self::compiler::Compiler;
 use self::library::Library;
 use self::made::Made;
+use crate::common::error::Result;
+use crate::common::sync::lock;
 use crate::contest::Language;
-use crate::error::Result;
 use crate::rules::{PLAYER_SEED, Play, Role};
 use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, LaunchSetup, Part, Program, Runtime};
 use crate::submission::{Code, Refusal};
-use crate::sync::lock;
 
 pub struct Builder {
     isolation: Isolation,

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::bundled::PYTHON_COMPILER;
 use super::compiler::{OUTPUT, Toolchain, ask};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::rules::Role;
 use crate::sandbox::Interpreter;
 use crate::submission::Refusal;

@@ -7,8 +7,8 @@ use std::process::Command;
 use super::bundled::API_CRATE;
 use super::c::{self, LEAN_LINK};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask, write_files};
+use crate::common::error::Result;
 use crate::contest::Language;
-use crate::error::Result;
 use crate::submission::Refusal;
 
 const FLAGS: [&str; 2] = ["--edition=2024", "-Ccodegen-units=1"];

@@ -4,12 +4,12 @@ use clap::Args;
 
 use super::options::Trust;
 use super::{Status, console, output_file};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::Language;
-use crate::error::{Error, Result};
 use crate::judge::Record;
 use crate::report;
 use crate::submission::{Code, Links};
-use crate::text;
 
 #[derive(Args)]
 pub struct Build {

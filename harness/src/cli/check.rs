@@ -4,7 +4,7 @@ use super::Status;
 use super::console::{self, Progress};
 use super::options::Jobs;
 use super::single::{Prepared, Single};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::judge::{Event, Record};
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};

@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-use crate::error::{Cannot, Result};
-use crate::text;
+use crate::common::error::{Cannot, Result};
+use crate::common::text;
 
 const INTERRUPTED: i32 = 128 + libc::SIGINT;
 

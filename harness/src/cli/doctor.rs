@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Status, console};
+use crate::common::error::Result;
 use crate::contest::Language;
-use crate::error::Result;
 use crate::judge::{Job, Judge, Record};
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::{Secret, Verdict};

@@ -6,12 +6,12 @@ use clap::Args;
 use super::options::ContestOptions;
 use super::stored::Stored;
 use super::{Status, console};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::contest::Contest;
-use crate::error::{Cannot, Error, Result};
 use crate::export::{self, Doubt, FEEDBACK, FILES, GRADEBOOK, INDEX};
 use crate::grading::Graded;
 use crate::standings::Standings;
-use crate::text;
 
 const OUTPUTS: [&str; 4] = [GRADEBOOK, FEEDBACK, INDEX, FILES];
 

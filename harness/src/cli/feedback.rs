@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{console, output_file};
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 use crate::report::html::Feedback;
 use crate::report::team_page::{self, file_name};
 use crate::standings::Standings;

@@ -7,14 +7,14 @@ use jiff::Timestamp;
 use super::options::ContestOptions;
 use super::stored::Stored;
 use super::{Status, console, output_file};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::contest::Contest;
-use crate::error::{Cannot, Error, Result};
 use crate::grading::{self, Graded};
 use crate::report::html::Page;
 use crate::report::{self, Audience, csv, json, markdown, table};
 use crate::standings::Standings;
 use crate::store::Store;
-use crate::text;
 
 #[derive(Args)]
 pub struct Leaderboard {

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 use crate::rules::Verdict;
 
 /// A judge for number-guessing contests: it confines each player and plays every secret

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::common::error::Result;
 use crate::contest::Contest;
-use crate::error::Result;
 use crate::grading::Engine;
 use crate::judge::Judge;
 use crate::remote::{Address, Dispatcher};

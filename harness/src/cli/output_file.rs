@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 /// Refuses an output that has no folder to go in, or is one of the command's own inputs.
 pub fn check<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {

@@ -2,9 +2,9 @@ use clap::Args;
 
 use super::options::ContestOptions;
 use super::{Status, console};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
+use crate::common::text::{self, count};
 use crate::store::{self, Lock};
-use crate::text::{self, count};
 
 #[derive(Args)]
 pub struct Repair {

@@ -5,13 +5,13 @@ use clap::{Args, ValueEnum};
 
 use super::single::{Prepared, Single};
 use super::{Status, console};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::judge::{Judge, Record};
 use crate::report::{Outcome, json, terminal};
 use crate::rules::{Case, MAX_LIES, Play, Scenario, Secret};
 use crate::sandbox::Isolation;
 use crate::standings::Score;
-use crate::text;
 
 /// All of a case must fit in the pipe.
 const MAX_GUESSES: usize = 500;

@@ -5,8 +5,8 @@ use clap::Args;
 
 use super::options::{ContestOptions, Judging};
 use super::{Status, console};
+use crate::common::error::{Error, Result};
 use crate::contest::Contest;
-use crate::error::{Error, Result};
 use crate::server::{self, Site};
 use crate::store::{Lock, Store};
 

@@ -6,12 +6,12 @@ use clap::Args;
 
 use super::console;
 use super::options::Trust;
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
-use crate::error::{Error, Result};
 use crate::judge::{Job, Judge};
 use crate::rules::{Range, Role};
 use crate::submission::{Code, Links, Refusal};
-use crate::text;
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]

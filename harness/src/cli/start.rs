@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::{Status, console};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::{text, token};
 use crate::contest::{Language, Site};
-use crate::error::{Cannot, Error, Result};
 use crate::rules::Role;
 use crate::starter::course::{self, BuiltIn};
 use crate::starter::{self, Files};
-use crate::{text, token};
 
 #[derive(Args)]
 pub struct Init {

@@ -2,8 +2,8 @@
 
 use super::console;
 use super::options::ContestOptions;
+use crate::common::error::{Error, Result};
 use crate::contest::Contest;
-use crate::error::{Error, Result};
 use crate::grading::{self, Graded};
 use crate::store::Store;
 use crate::submission::Entrants;

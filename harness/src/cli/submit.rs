@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::run::Format;
 use super::{Status, console};
 use crate::client::Client;
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::Verdict;
 use crate::submission::{Code, Links};
-use crate::text;
 
 #[derive(Args)]
 pub struct Submit {

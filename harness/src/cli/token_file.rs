@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 pub const HEADER: &str = "team,token";
 const PRIVATE: u32 = 0o600;

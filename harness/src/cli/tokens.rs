@@ -6,11 +6,11 @@ use clap::Args;
 use super::options::ContestOptions;
 use super::token_file::{HEADER, TokenFile};
 use super::{Status, console};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::{text, token};
 use crate::contest::{Roster, TeamId};
-use crate::error::{Cannot, Error, Result};
 use crate::report::csv::as_text;
 use crate::store::Store;
-use crate::{text, token};
 
 #[derive(Args)]
 pub struct Tokens {

@@ -2,7 +2,7 @@ use clap::Args;
 
 use super::options::{Jobs, Trust};
 use super::{Status, console};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::remote::{self, Address};
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::values::{self, Checked, Field, optional, required};
 use super::{Problem, TeamId};
 use crate::rules::Points;
@@ -52,7 +52,7 @@ pub fn read(table: &Spanned<RawAdjustment>, problems: &[Problem]) -> Checked<Adj
     let amount = match (&raw.points, &raw.percent) {
         (Some(_), Some(field)) => {
             let cause = "an adjustment has both `points` and `percent`";
-            return Err(Fault::new(field.span(), cause, "keep one, or write two adjustments"));
+            return Err(Mistake::new(field.span(), cause, "keep one, or write two adjustments"));
         }
         (None, Some(field)) => Amount::Percent(percent(field, -100)?),
         (points, None) => {
@@ -62,8 +62,8 @@ pub fn read(table: &Spanned<RawAdjustment>, problems: &[Problem]) -> Checked<Adj
     };
     let private = |field: &Field| {
         let cure = "write true or false, with no quotes";
-        let fault = || Fault::new(field.span(), "`private` is neither true nor false", cure);
-        field.get_ref().as_bool().ok_or_else(fault)
+        let mistake = || Mistake::new(field.span(), "`private` is neither true nor false", cure);
+        field.get_ref().as_bool().ok_or_else(mistake)
     };
     Ok(Adjustment {
         team,
@@ -78,7 +78,7 @@ pub fn percent(field: &Field, least: i64) -> Checked<Points> {
     let cure = format!("use a number from {least} to 100, with at most two decimals and no %");
     let percent: Points = values::decimal(field, "a percentage", &cure)?;
     if !(least * 100..=100 * 100).contains(&percent.hundredths()) {
-        return Err(Fault::new(field.span(), format!("{percent} is out of range"), cure));
+        return Err(Mistake::new(field.span(), format!("{percent} is out of range"), cure));
     }
     Ok(percent)
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue, Error};
 
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::shape::{ITEM, Shape};
 use super::values::Checked;
-use crate::text;
+use crate::common::text;
 
 /// Tables whose keys are easily misplaced, since TOML puts a key that follows a table into that table.
 const HOMES: [(&[&str], &str); 5] = [
@@ -27,10 +27,10 @@ pub fn read<T: DeserializeOwned>(source: &str) -> Checked<T> {
     toml::from_str(source).map_err(|error: Error| {
         let (span, cause) = (error.span().unwrap_or(0..0), error.message());
         match DeTable::parse(source) {
-            Ok(table) => Mistake { source, span: span.clone(), cause }
+            Ok(table) => Misfit { source, span: span.clone(), cause }
                 .within::<T>(&DeValue::Table(table.into_inner()), &[])
-                .unwrap_or_else(|| Fault::new(span, cause, PLAIN_CURE)),
-            Err(_) => Fault::new(span.clone(), cause, syntax_cure(source, span)),
+                .unwrap_or_else(|| Mistake::new(span, cause, PLAIN_CURE)),
+            Err(_) => Mistake::new(span.clone(), cause, syntax_cure(source, span)),
         }
     })
 }
@@ -58,22 +58,22 @@ fn syntax_cure(source: &str, span: Range<usize>) -> &'static str {
 }
 
 /// Good TOML that does not fit the struct.
-struct Mistake<'a> {
+struct Misfit<'a> {
     source: &'a str,
     span: Range<usize>,
     cause: &'a str,
 }
 
-impl Mistake<'_> {
+impl Misfit<'_> {
     /// Looks for it among the keys and items of `value`, which is at `path`.
-    fn within<T: DeserializeOwned>(&self, value: &DeValue, path: &[&str]) -> Option<Fault> {
+    fn within<T: DeserializeOwned>(&self, value: &DeValue, path: &[&str]) -> Option<Mistake> {
         let entries = || value.as_table().into_iter().flatten();
         if let Some((key, _)) = entries().find(|(key, _)| key.span() == self.span)
             && let Shape::Table(known) = Shape::at::<T>(path)
             && let key = key.get_ref().as_ref()
             && !known.contains(&key)
         {
-            return Some(Fault::new(
+            return Some(Mistake::new(
                 self.span.clone(),
                 format!("unknown key `{key}`"),
                 key_cure::<T>(key, known),
@@ -85,9 +85,9 @@ impl Mistake<'_> {
                 let path = [path, &[step]].concat();
                 let cure = (inner.span() == self.span)
                     .then(|| self.value_cure(inner.get_ref(), Shape::at::<T>(&path)));
-                let fault =
-                    cure.flatten().map(|cure| Fault::new(self.span.clone(), self.cause, cure));
-                fault.or_else(|| self.within::<T>(inner.get_ref(), &path))
+                let mistake =
+                    cure.flatten().map(|cure| Mistake::new(self.span.clone(), self.cause, cure));
+                mistake.or_else(|| self.within::<T>(inner.get_ref(), &path))
             },
         )
     }

@@ -7,13 +7,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::adjustment::{self, RawAdjustment};
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::problem::{RawLimits, RawProblem};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Contest, Entry, Expectation, Language, Layout, Problem, Schedule, Site, TieBreak};
+use crate::common::text;
 use crate::rules::{Limits, Points, Verdict};
-use crate::text;
 
 const MAX_PROBLEMS: usize = 100;
 const PUBLIC_SEED: &str = "guessjudge";
@@ -115,7 +115,11 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
 fn layout(raw: &RawContest) -> Checked<Layout> {
     if let Some(columns) = raw.roster_columns.as_ref().filter(|_| raw.roster.is_none()) {
         let cure = "add a line like roster = \"Grades.csv\"";
-        return Err(Fault::new(columns.span(), "there is no `roster` to have these columns", cure));
+        return Err(Mistake::new(
+            columns.span(),
+            "there is no `roster` to have these columns",
+            cure,
+        ));
     }
     let none = RawColumns::default();
     let columns = raw.roster_columns.as_ref().map_or(&none, Spanned::get_ref);
@@ -135,7 +139,7 @@ fn late_percent(field: &Field, raw: &RawContest, layout: &Layout) -> Checked<Poi
         let cause = "`late_percent` needs late marks, and there are none to read";
         let cure =
             "add a `roster` with a status column, such as Moodle's sheet, or use [[adjustment]]";
-        return Err(Fault::new(field.span(), cause, cure));
+        return Err(Mistake::new(field.span(), cause, cure));
     }
     adjustment::percent(field, 0)
 }
@@ -143,7 +147,7 @@ fn late_percent(field: &Field, raw: &RawContest, layout: &Layout) -> Checked<Poi
 fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> {
     if raw.problem.is_empty() {
         let cure = "add a [[problem]] table with id, role, min, max and tiers";
-        return Err(Fault::new(0..0, "the contest has no problem", cure));
+        return Err(Mistake::new(0..0, "the contest has no problem", cure));
     }
     values::at_most(&raw.problem, MAX_PROBLEMS, "problems")?;
     let limits = raw.limits.over(Limits::default())?;
@@ -152,12 +156,12 @@ fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> 
         let problem = Problem::read(table, limits, seed, home)?;
         if problems.iter().any(|earlier| earlier.is_called(&problem.id)) {
             let cause = format!("a second problem has the id `{}`", problem.id);
-            return Err(Fault::new(table.span(), cause, "give each problem its own id"));
+            return Err(Mistake::new(table.span(), cause, "give each problem its own id"));
         }
         if problem.files.is_some() && problem.submissions.is_some() {
             let cause = format!("`{}` has both `files` and `submissions`", problem.id);
             let cure = "keep one; the contest's own `submissions` goes above the first [table]";
-            return Err(Fault::new(table.span(), cause, cure));
+            return Err(Mistake::new(table.span(), cause, cure));
         }
         problems.push(problem);
     }
@@ -169,7 +173,7 @@ fn tie_break(fields: &[Field]) -> Checked<Vec<TieBreak>> {
     for field in fields {
         let key = values::choice(field, "tie-break", &TieBreak::ALL, TieBreak::name)?;
         if keys.contains(&key) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 field.span(),
                 format!("`{}` is listed twice", key.name()),
                 "remove this one",
@@ -189,7 +193,7 @@ fn entries(tables: &[Spanned<RawEntry>], problems: &[Problem], home: &Path) -> C
                 "team `{}` already has an entry for `{}`",
                 entry.team, problems[entry.problem].id
             );
-            return Err(Fault::new(table.span(), cause, "remove one, or give it another team"));
+            return Err(Mistake::new(table.span(), cause, "remove one, or give it another team"));
         }
         Ok(entry)
     };
@@ -210,7 +214,7 @@ fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checke
     if let Some(field) =
         raw.function.as_ref().filter(|_| Language::of(&file) != Some(Language::Python))
     {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             field.span(),
             "`function` is only for Python files",
             "remove this line",
@@ -233,7 +237,7 @@ pub(super) fn problem_named(field: &Field, problems: &[Problem]) -> Checked<usiz
     let id = values::string(field)?;
     problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
         let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
-        Fault::new(field.span(), format!("there is no problem `{id}`"), text::suggest(&id, &ids))
+        Mistake::new(field.span(), format!("there is no problem `{id}`"), text::suggest(&id, &ids))
     })
 }
 
@@ -253,7 +257,7 @@ fn schedule(raw: &RawSchedule) -> Checked<Schedule> {
         let at = values::timestamp(field)?;
         if let Some((earlier_key, _)) = latest.filter(|&(_, earlier)| at < earlier) {
             let cure = "keep the order start, freeze, end, reveal";
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 field.span(),
                 format!("`{key}` is before `{earlier_key}`"),
                 cure,
@@ -262,7 +266,7 @@ fn schedule(raw: &RawSchedule) -> Checked<Schedule> {
         latest = Some((key, at));
     }
     if let Some(field) = raw.freeze.as_ref().filter(|_| reveal.or(end).is_none()) {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             field.span(),
             "the board would stay frozen for ever",
             "add `end` or `reveal`",

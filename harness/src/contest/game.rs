@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use toml::Spanned;
 
 use super::Language;
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::values::{self, Checked, Field, optional};
 use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, MAX_LIES, Range, Refereed, Role};
 use crate::submission::{Code, Links};
@@ -43,7 +43,7 @@ impl RawGame {
         home: &Path,
     ) -> Checked<(GameKind, Option<RefereeFile>)> {
         if let Some(field) = self.game.as_ref().filter(|_| self.referee.is_some()) {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 field.span(),
                 "a problem with a `referee` has no `game`",
                 "remove one of the two",
@@ -66,7 +66,7 @@ impl RawGame {
         for (key, field, owner) in keys {
             if let Some(field) = field.as_ref().filter(|_| owner != name) {
                 let cure = format!("remove it, or write game = \"{owner}\"");
-                return Err(Fault::new(
+                return Err(Mistake::new(
                     field.span(),
                     format!("{title} has no use for `{key}`"),
                     cure,
@@ -94,7 +94,7 @@ impl RawGame {
         };
         if !game.is_plain() && !game.roles().contains(role.get_ref()) {
             let cause = format!("{title} cannot be played by {}", role.get_ref().with_article());
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 role.span(),
                 cause,
                 format!("write role = \"{}\"", game.roles()[0]),
@@ -102,7 +102,7 @@ impl RawGame {
         }
         match game.objection_to(range) {
             Some((cause, cure)) => {
-                Err(Fault::new(self.cost.as_ref().map_or(role.span(), Field::span), cause, cure))
+                Err(Mistake::new(self.cost.as_ref().map_or(role.span(), Field::span), cause, cure))
             }
             None => Ok((game, referee)),
         }
@@ -123,10 +123,10 @@ fn referee(field: &Field, home: &Path) -> Checked<RefereeFile> {
     let name = values::string(field)?;
     let (path, cure) = (home.join(&name), "name a .c, .cpp, .rs or .py file, or a library");
     if Language::of(&path).is_none_or(|language| language == Language::Go) {
-        return Err(Fault::new(field.span(), format!("`{name}` cannot be a referee"), cure));
+        return Err(Mistake::new(field.span(), format!("`{name}` cannot be a referee"), cure));
     }
     let unreadable =
-        |why: String| Fault::new(field.span(), format!("cannot read the referee: {why}"), cure);
+        |why: String| Mistake::new(field.span(), format!("cannot read the referee: {why}"), cure);
     let code =
         Code::read(&path, &name, Links::Follow).map_err(|refusal| unreadable(refusal.message))?;
     Ok(RefereeFile { path, code: code.into(), span: field.span() })

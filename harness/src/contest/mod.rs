@@ -2,10 +2,10 @@
 
 mod adjustment;
 mod document;
-mod fault;
 mod file;
 mod game;
 mod language;
+mod mistake;
 mod pattern;
 mod problem;
 mod public_rules;
@@ -37,10 +37,10 @@ pub use sheet::{Layout, Sheet, SheetRow};
 pub use site::Site;
 pub use team::{MAX_TEAMS, Team, TeamId};
 
-use self::fault::Fault;
-use crate::error::{Cannot, Error, Result};
+use self::mistake::Mistake;
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::rules::{Coverage, Points, Role, Verdict};
-use crate::text;
 
 const MAX_FILE_SIZE: u64 = 16 << 20;
 
@@ -143,7 +143,7 @@ impl Contest {
 
     fn parse(source: &str, path: &Path) -> Result<Contest> {
         let source = source.trim_start_matches('\u{feff}');
-        file::parse(source, path).map_err(|fault| Error::Input(fault.render(source, path)))
+        file::parse(source, path).map_err(|mistake| Error::Input(mistake.render(source, path)))
     }
 
     pub fn site(&self) -> Option<Site> {
@@ -175,13 +175,13 @@ impl Contest {
     /// Shows a fault of a problem's referee at the line that names it.
     pub fn referee_fault(&self, referee: &RefereeFile, cause: &str) -> Error {
         let (first_line, rest) = cause.split_once('\n').unwrap_or((cause, ""));
-        let fault = Fault::new(
+        let mistake = Mistake::new(
             referee.span.clone(),
             first_line,
             format!("mend {}", referee.path.display()),
         );
         Error::Input(
-            format!("{}\n{rest}", fault.render(&self.source, &self.path)).trim_end().into(),
+            format!("{}\n{rest}", mistake.render(&self.source, &self.path)).trim_end().into(),
         )
     }
 

@@ -8,8 +8,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::fault::Fault;
 use super::game::{RawGame, RefereeFile};
+use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Language, Pattern};
@@ -128,7 +128,7 @@ impl Problem {
             optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
         let shares_referee = optional(&raw.share_referee, |field| match referee {
             Some(_) => values::boolean(field),
-            None => Err(Fault::new(
+            None => Err(Mistake::new(
                 field.span(),
                 "this problem has no `referee` to share",
                 "remove this line",
@@ -221,7 +221,7 @@ impl RawProblem {
 fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Optimum> {
     if !has_referee {
         let cure = "remove it; the judge works out the optimum of its own games";
-        return Err(Fault::new(
+        return Err(Mistake::new(
             field.span(),
             "only a problem with a `referee` has a use for `optimum`",
             cure,
@@ -235,7 +235,7 @@ fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Opt
 fn id(field: &Field) -> Checked<String> {
     let id = values::string(field)?;
     match id.chars().find(|&character| !character.is_alphanumeric() && !"-_".contains(character)) {
-        Some(bad) => Err(Fault::new(
+        Some(bad) => Err(Mistake::new(
             field.span(),
             format!("a problem's id cannot hold {bad:?}"),
             "use letters, digits, - and _",
@@ -247,13 +247,13 @@ fn id(field: &Field) -> Checked<String> {
 fn range(min: &Field, max: &Field) -> Checked<Range> {
     let (low, high) = (values::integer(min)?, values::integer(max)?);
     Range::new(low, high).ok_or_else(|| {
-        Fault::new(max.span(), format!("`max` ({high}) is below `min` ({low})"), "swap the two")
+        Mistake::new(max.span(), format!("`max` ({high}) is below `min` ({low})"), "swap the two")
     })
 }
 
 fn pattern(field: &Field) -> Checked<Pattern> {
     Pattern::new(&values::string(field)?).ok_or_else(|| {
-        Fault::new(
+        Mistake::new(
             field.span(),
             "`files` must hold {team} exactly once",
             "write it like \"hw2/{team}_*/main.go\"",
@@ -265,7 +265,7 @@ pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
     match field.get_ref() {
         Value::Integer(count @ 1..) => Ok(Strikes::At(*count as u64)),
         _ if values::is_word(field, "unlimited") => Ok(Strikes::Unlimited),
-        other => Err(Fault::new(
+        other => Err(Mistake::new(
             field.span(),
             format!("`strikes` cannot be {other}"),
             "use a number from 1 up, or \"unlimited\"",
@@ -274,7 +274,7 @@ pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
 }
 
 fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
-    let fault = |cause: String, cure: &str| Fault::new(field.span(), cause, cure);
+    let mistake = |cause: String, cure: &str| Mistake::new(field.span(), cause, cure);
     let inner = |value: &Value| Spanned::new(field.span(), value.clone());
     let secrets = match field.get_ref() {
         _ if values::is_word(field, "auto") => Secrets::auto(range),
@@ -287,12 +287,12 @@ fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
             for item in items {
                 let secret = values::integer(&inner(item))?;
                 if !range.contains(secret) {
-                    return Err(fault(
+                    return Err(mistake(
                         format!("the secret {secret} is outside {range}"),
                         "remove it, or widen the range",
                     ));
                 } else if !listed.insert(secret) {
-                    return Err(fault(
+                    return Err(mistake(
                         format!("the secret {secret} is listed twice"),
                         "remove one",
                     ));
@@ -304,14 +304,14 @@ fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
         }
         _ => {
             let cure = "use \"auto\", \"all\", a list like [5, 269], or { sample = 1000 }";
-            return Err(fault("`secrets` does not say which games to play".into(), cure));
+            return Err(mistake("`secrets` does not say which games to play".into(), cure));
         }
     };
     match secrets.count(range)
         + if secrets.coverage() == Coverage::Sampled { adversaries } else { 0 }
     {
         ..=MAX_GAMES => Ok(secrets),
-        games => Err(fault(
+        games => Err(mistake(
             format!("that is {games} games, and the limit is {MAX_GAMES}"),
             "play fewer, with { sample = 1000 }",
         )),
@@ -331,7 +331,7 @@ fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Lang
     };
     let named = list.get_ref().iter().map(read).collect::<Checked<Vec<_>>>()?;
     if named.is_empty() {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             list.span(),
             "no language is allowed",
             "name one, or remove the line to allow all",

@@ -6,7 +6,7 @@ use csv::{ByteRecord, Reader, ReaderBuilder};
 
 use super::sheet::{self, Layout, Sheet, SheetRow};
 use super::{Contest, MAX_TEAMS, Site, Team, TeamId};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const RUNS_ON: &str = "a cell runs on into the next rows; close its \"quote\"";
@@ -15,7 +15,7 @@ const MAY_RUN_ON: &str =
     "a cell has several lines that look like rows; if they are teams, mend its \"quotes\"";
 
 /// A row's number, and what is wrong with it.
-type Fault = (u64, String);
+type RowMistake = (u64, String);
 
 #[derive(Debug, Default)]
 pub struct Roster {
@@ -53,11 +53,11 @@ impl Roster {
     pub fn of(contest: &Contest) -> Result<Option<Roster>> {
         let Some(path) = &contest.roster else { return Ok(None) };
         let bytes = super::read_bounded(path, "roster")?;
-        let locate = |(row, fault): Fault| {
-            format!("{}, row {row}: {}", path.display(), crate::text::line(fault))
+        let locate = |(row, mistake): RowMistake| {
+            format!("{}, row {row}: {}", path.display(), crate::common::text::line(mistake))
         };
-        let (roster, doubts) = Roster::parse(&bytes, &contest.layout).map_err(|faults| {
-            Error::Input(faults.into_iter().map(locate).collect::<Vec<_>>().join("\n"))
+        let (roster, doubts) = Roster::parse(&bytes, &contest.layout).map_err(|mistakes| {
+            Error::Input(mistakes.into_iter().map(locate).collect::<Vec<_>>().join("\n"))
         })?;
         // Canvas marks the files themselves.
         let needs_marks = contest.late_percent.is_some() && contest.site() != Some(Site::Canvas);
@@ -90,19 +90,19 @@ impl Roster {
         self.by_id(label).map_or_else(named, |team| vec![team])
     }
 
-    /// The roster and what is doubtful in it, or else every fault.
-    fn parse(bytes: &[u8], layout: &Layout) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
+    /// The roster and what is doubtful in it, or else every mistake.
+    fn parse(bytes: &[u8], layout: &Layout) -> Result<(Roster, Vec<RowMistake>), Vec<RowMistake>> {
         let text = str::from_utf8(bytes).map_err(|error| {
             let row = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             vec![(row as u64, "this is not UTF-8 text; save it again as \"CSV UTF-8\"".to_owned())]
         })?;
         // One kind of line break, so that rows are numbered as a spreadsheet numbers them.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let header = Header::find(&text, layout).map_err(|fault| vec![fault])?;
+        let header = Header::find(&text, layout).map_err(|mistake| vec![mistake])?;
         let titles = header.titles.clone();
         let sheet = Sheet { layout: layout.clone(), titles, rows: Vec::new() };
         let mut roster = Roster { sheet, ..Roster::default() };
-        let (mut team_rows, mut doubts, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut team_rows, mut doubts, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
         for row in rows(&text, header.separator).filter(|row| row.number >= header.row) {
             if row.narrowest_line.is_some_and(|cells| cells >= header.titles.len()) {
                 doubts.push((row.number, MAY_RUN_ON.into()));
@@ -117,19 +117,19 @@ impl Roster {
             let added = match team {
                 Ok(None) => continue,
                 Ok(Some(team)) => roster.add(team, &team_rows),
-                Err(fault) => Err(fault),
+                Err(mistake) => Err(mistake),
             };
             match added {
                 Ok(()) => team_rows.push(row.number),
-                Err(fault) => faults.push((row.number, fault)),
+                Err(mistake) => mistakes.push((row.number, mistake)),
             }
-            if team_rows.len() + faults.len() > MAX_TEAMS {
-                let fault = format!("there are more than {MAX_TEAMS} teams; split the contest");
-                faults.push((row.number, fault));
+            if team_rows.len() + mistakes.len() > MAX_TEAMS {
+                let mistake = format!("there are more than {MAX_TEAMS} teams; split the contest");
+                mistakes.push((row.number, mistake));
                 break;
             }
         }
-        if faults.is_empty() { Ok((roster, doubts)) } else { Err(faults) }
+        if mistakes.is_empty() { Ok((roster, doubts)) } else { Err(mistakes) }
     }
 
     /// `rows` has the row of each team so far.
@@ -152,7 +152,7 @@ impl Roster {
 
 impl<'a> Header<'a> {
     /// The first row with an id and a name, or else with an id, under whichever separator gives one.
-    fn find(text: &str, layout: &'a Layout) -> Result<Header<'a>, Fault> {
+    fn find(text: &str, layout: &'a Layout) -> Result<Header<'a>, RowMistake> {
         let under = |separator| {
             let top: Vec<Row> = rows(text, separator).take(100).collect();
             (0..top.len()).filter_map(move |place| {
@@ -174,7 +174,7 @@ impl<'a> Header<'a> {
             }
             None => (1, NO_ID.into()),
         })?;
-        layout.missing(&header.titles).map_or(Ok(()), |fault| Err((header.row, fault)))?;
+        layout.missing(&header.titles).map_or(Ok(()), |mistake| Err((header.row, mistake)))?;
         Ok(header)
     }
 
@@ -272,7 +272,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 mod tests {
     use super::*;
 
-    fn parse(bytes: &[u8]) -> Result<(Roster, Vec<Fault>), Vec<Fault>> {
+    fn parse(bytes: &[u8]) -> Result<(Roster, Vec<RowMistake>), Vec<RowMistake>> {
         Roster::parse(bytes, &Layout::default())
     }
 
@@ -313,8 +313,8 @@ mod tests {
             (b"id;name\n4,01123E+11;A\n", 2, "as text"),
             (b"id\n4e+11\n", 2, "as text"),
         ] {
-            let (at, fault) = parse(saved).unwrap_err().remove(0);
-            assert!(at == row && fault.contains(words), "row {at}: {fault}");
+            let (at, mistake) = parse(saved).unwrap_err().remove(0);
+            assert!(at == row && mistake.contains(words), "row {at}: {mistake}");
         }
     }
 

@@ -5,14 +5,14 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
-use super::fault::Fault;
 use super::game::{GAME_KEYS, RawGame};
+use super::mistake::Mistake;
 use super::problem::{self, LIMIT_KEYS, RawLimits};
 use super::values::Checked;
 use super::{Language, Problem};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::rules::{Limits, Range, Secrets};
-use crate::text;
 
 const ANY_IMPORT: &str = "any";
 
@@ -31,8 +31,9 @@ impl Problem {
         let mut problem = self.clone();
         let mut game_keys = Table::new();
         for setting in settings {
-            let fault = |fault| Error::Input(format!("--set {}: {fault}", text::line(setting)));
-            problem.read_setting(setting, &mut game_keys).map_err(fault)?;
+            let mistake =
+                |mistake| Error::Input(format!("--set {}: {mistake}", text::line(setting)));
+            problem.read_setting(setting, &mut game_keys).map_err(mistake)?;
         }
         if range != self.play.range {
             (problem.play.range, problem.play.secrets) = (range, Secrets::auto(range));
@@ -40,7 +41,7 @@ impl Problem {
         if !game_keys.is_empty() {
             problem
                 .change_game(game_keys)
-                .map_err(|fault| Error::Input(format!("--set: {fault}")))?;
+                .map_err(|mistake| Error::Input(format!("--set: {mistake}")))?;
         }
         if let Some((cause, cure)) = problem.play.game.objection_to(range) {
             return Err(Error::Input(format!("{cause}; {cure}")));
@@ -69,7 +70,7 @@ impl Problem {
     /// The keys of the game are only gathered, since they depend on each other.
     fn read_setting(&mut self, setting: &str, game_keys: &mut Table) -> Checked<()> {
         let (key, written) = setting.split_once('=').ok_or_else(|| {
-            Fault::new(0..0, "it has no value", "write KEY=VALUE, like strikes=3")
+            Mistake::new(0..0, "it has no value", "write KEY=VALUE, like strikes=3")
         })?;
         let (key, written) = (key.trim(), written.trim());
         let value = value_of(written);
@@ -86,7 +87,11 @@ impl Problem {
             }
             _ => {
                 let known = [&GAME_KEYS[..], &LIMIT_KEYS, &["strikes", "go_imports"]].concat();
-                return Err(Fault::new(0..0, "there is no such rule", text::suggest(key, &known)));
+                return Err(Mistake::new(
+                    0..0,
+                    "there is no such rule",
+                    text::suggest(key, &known),
+                ));
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! A roster as a grade sheet: what each of its columns holds, on each site and in any language.
 
 use super::{Site, TeamId};
+use crate::common::text;
 use crate::rules::Points;
-use crate::text;
 
 /// Moodle's, in some of its languages.
 const STATUS_TITLES: [&str; 5] = ["status", "statut", "estado", "stato", "وضعیت"];

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::common::text;
 
 pub const MAX_TEAMS: usize = 20_000;
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::values::{self, Checked, Field, optional, required};
 use super::{Contest, Schedule, TeamId};
 
@@ -27,13 +27,13 @@ pub struct RawTeam {
 /// `live` is as the file gives it, with no default for `reveal`.
 pub fn read(tables: &[Spanned<RawTeam>], live: &Schedule) -> Checked<BTreeMap<TeamId, TeamTerms>> {
     let own_end = |field: &Field| match values::timestamp(field)? {
-        end if live.reveal.is_some_and(|reveal| end > reveal) => Err(Fault::new(
+        end if live.reveal.is_some_and(|reveal| end > reveal) => Err(Mistake::new(
             field.span(),
             "this team's `end` is after `reveal`, so it would see the secrets in time",
             "move `reveal` later",
         )),
         end if !live.has_started(end) => {
-            Err(Fault::new(field.span(), "this team's `end` is before `start`", "move it later"))
+            Err(Mistake::new(field.span(), "this team's `end` is before `start`", "move it later"))
         }
         end => Ok(end),
     };
@@ -46,7 +46,7 @@ pub fn read(tables: &[Spanned<RawTeam>], live: &Schedule) -> Checked<BTreeMap<Te
             end: optional(&raw.end, own_end)?,
         };
         if all.insert(id.clone(), terms).is_some() {
-            return Err(Fault::new(
+            return Err(Mistake::new(
                 table.span(),
                 format!("`{id}` has a second [[team]] table"),
                 "merge the two",

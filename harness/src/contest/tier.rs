@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::fault::Fault;
+use super::mistake::Mistake;
 use super::values::{self, Checked, Field, optional, required};
 use crate::rules::{GameKind, Group, Groups, Points, Role, Tier};
 
@@ -24,7 +24,7 @@ pub fn read(table: &Spanned<RawTier>, role: Role, game: &GameKind) -> Checked<Ti
     let field = required(&raw.points, table.span(), "points = 25")?;
     let points = values::points(field)?;
     if points.is_negative() {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             field.span(),
             "a tier cannot take points away",
             "use an [[adjustment]] for a penalty",
@@ -61,7 +61,7 @@ pub fn read(table: &Spanned<RawTier>, role: Role, game: &GameKind) -> Checked<Ti
 /// Refuses a key about strange guesses, in a game that has none.
 pub fn needs_audit(field: &Option<Field>, key: &str, game: &GameKind) -> Checked<()> {
     field.as_ref().filter(|_| game.audit().is_empty()).map_or(Ok(()), |field| {
-        Err(Fault::new(
+        Err(Mistake::new(
             field.span(),
             format!("this game has no use for `{key}`, since no guess is strange in it"),
             "remove it",
@@ -72,7 +72,7 @@ pub fn needs_audit(field: &Option<Field>, key: &str, game: &GameKind) -> Checked
 pub fn not_for_auditors(role: Role, keys: &[(&str, &Option<Field>)]) -> Checked<()> {
     let given = keys.iter().find_map(|(key, field)| Some((key, field.as_ref()?)));
     given.filter(|_| role.is_auditor()).map_or(Ok(()), |(key, field)| {
-        Err(Fault::new(
+        Err(Mistake::new(
             field.span(),
             format!("an auditor's problem has no use for `{key}`, since its cases are fixed"),
             "remove it",
@@ -82,7 +82,7 @@ pub fn not_for_auditors(role: Role, keys: &[(&str, &Option<Field>)]) -> Checked<
 
 fn cases(list: &Spanned<Vec<Field>>, role: Role) -> Checked<Groups> {
     if !role.is_auditor() {
-        return Err(Fault::new(
+        return Err(Mistake::new(
             list.span(),
             "only an auditor's problem has a use for `cases`",
             "remove it",
@@ -91,7 +91,7 @@ fn cases(list: &Spanned<Vec<Field>>, role: Role) -> Checked<Groups> {
     let group = |field| values::choice(field, "group of cases", &Group::ALL, Group::name);
     let groups = list.get_ref().iter().map(group).collect::<Checked<Vec<_>>>()?;
     Groups::of(&groups).ok_or_else(|| {
-        Fault::new(
+        Mistake::new(
             list.span(),
             "no group of cases is named",
             "name one, or remove `cases` to ask for all",
@@ -105,6 +105,6 @@ fn share(field: &Field) -> Checked<Option<Points>> {
     match share.hundredths() {
         10_000 => Ok(None),
         1..10_000 => Ok(Some(share)),
-        _ => Err(Fault::new(field.span(), format!("{share} is out of range"), cure)),
+        _ => Err(Mistake::new(field.span(), format!("{share} is out of range"), cure)),
     }
 }

@@ -7,17 +7,17 @@ use jiff::{SignedDuration, Timestamp};
 use toml::{Spanned, Value};
 
 use super::TeamId;
-use super::fault::Fault;
+use super::mistake::Mistake;
+use crate::common::text;
 use crate::rules::Points;
-use crate::text;
 
 pub type Field = Spanned<Value>;
-pub type Checked<T> = Result<T, Fault>;
+pub type Checked<T> = Result<T, Mistake>;
 
 pub fn required<'a, T>(field: &'a Option<T>, table: Range<usize>, example: &str) -> Checked<&'a T> {
     let key = example.split(' ').next().unwrap_or(example);
     field.as_ref().ok_or_else(|| {
-        Fault::new(table, format!("`{key}` is missing"), format!("add a line like {example}"))
+        Mistake::new(table, format!("`{key}` is missing"), format!("add a line like {example}"))
     })
 }
 
@@ -30,7 +30,7 @@ pub fn optional<T>(
 
 pub fn at_most<T>(items: &[Spanned<T>], most: usize, what: &str) -> Checked<()> {
     items.get(most).map_or(Ok(()), |extra| {
-        Err(Fault::new(
+        Err(Mistake::new(
             extra.span(),
             format!("there are more than {most} {what}"),
             format!("keep it to {most}"),
@@ -38,7 +38,7 @@ pub fn at_most<T>(items: &[Spanned<T>], most: usize, what: &str) -> Checked<()> 
     })
 }
 
-fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Fault {
+fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Mistake {
     let found = match field.get_ref() {
         Value::String(text) if text.trim().is_empty() => "empty text".into(),
         Value::String(text) => format!("the text {:?}", text.chars().take(40).collect::<String>()),
@@ -46,7 +46,7 @@ fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Fault {
         Value::Table(_) => "a table".into(),
         other => other.to_string(),
     };
-    Fault::new(field.span(), format!("expected {what}, but found {found}"), cure)
+    Mistake::new(field.span(), format!("expected {what}, but found {found}"), cure)
 }
 
 pub fn string(field: &Field) -> Checked<String> {
@@ -63,7 +63,7 @@ pub fn team(field: &Field) -> Checked<TeamId> {
 pub fn boolean(field: &Field) -> Checked<bool> {
     let value = field.get_ref();
     value.as_bool().ok_or_else(|| {
-        Fault::new(
+        Mistake::new(
             field.span(),
             format!("{value} is neither true nor false"),
             "write true or false, without quotes",
@@ -99,8 +99,9 @@ pub fn counts<const N: usize>(
         .ok_or_else(|| expected(field, "a table", format!("write {example}")))?;
     let mut counts = [None; N];
     for (key, value) in table {
-        let unknown =
-            || Fault::new(field.span(), format!("unknown key `{key}`"), text::suggest(key, &keys));
+        let unknown = || {
+            Mistake::new(field.span(), format!("unknown key `{key}`"), text::suggest(key, &keys))
+        };
         let place = keys.iter().position(|known| known == key).ok_or_else(unknown)?;
         counts[place] = Some(count(&Spanned::new(field.span(), value.clone()), allowed.clone())?);
     }
@@ -130,7 +131,7 @@ pub fn size(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
 
 fn within<T>(field: &Field, value: Option<T>, range: &str) -> Checked<T> {
     value.ok_or_else(|| {
-        Fault::new(
+        Mistake::new(
             field.span(),
             format!("{} is out of range", field.get_ref()),
             format!("use {range}"),
@@ -177,7 +178,7 @@ pub fn choice<T: Copy>(
         .find(|&choice| name(choice).eq_ignore_ascii_case(word.trim()))
         .ok_or_else(|| {
             let names: Vec<&str> = choices.iter().copied().map(name).collect();
-            Fault::new(
+            Mistake::new(
                 field.span(),
                 format!("unknown {what} `{word}`"),
                 text::suggest(&word, &names),

@@ -1,8 +1,8 @@
 //! Each team's page, under the name that its site's bulk upload asks for.
 
 use super::{Export, packed};
+use crate::common::error::Result;
 use crate::contest::{Site, Team};
-use crate::error::Result;
 use crate::report::team_page;
 
 impl Export<'_> {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{Export, spreadsheet};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::{Sheet, SheetRow, Site, TeamId};
-use crate::error::{Error, Result};
 use crate::report::csv::as_text;
 use crate::report::words;
 use crate::rules::Points;
 use crate::standings::Standing;
-use crate::text;
 
 impl Export<'_> {
     pub(super) fn gradebook(&self, warnings: &mut Vec<String>) -> Result<Vec<u8>> {

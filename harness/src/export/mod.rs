@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 
 pub use packed::zipped;
 
+use crate::common::error::{Cannot, Result};
+use crate::common::text;
 use crate::contest::{Contest, Roster, TeamId};
-use crate::error::{Cannot, Result};
 use crate::grading::{self, Graded};
 use crate::standings::Standings;
 use crate::store::Store;
-use crate::text;
 
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const FEEDBACK: &str = "feedback.zip";

@@ -6,7 +6,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Export, Sink};
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 impl Export<'_> {
     /// With its warnings as a file, if there are any.

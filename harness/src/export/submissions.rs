@@ -6,14 +6,14 @@ use sha2::{Digest, Sha256};
 
 use super::{Export, FILES, INDEX, Sink, spreadsheet};
 use crate::build;
+use crate::common::error::Result;
+use crate::common::text;
 use crate::contest::{Language, Problem, TeamId};
-use crate::error::Result;
 use crate::grading::Graded;
 use crate::report::csv::as_text;
 use crate::rules::Verdict;
 use crate::standings::Score;
 use crate::submission::Source;
-use crate::text;
 
 const TITLES: [&str; 10] =
     ["team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as"];

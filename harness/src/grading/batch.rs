@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::{Graded, Grader};
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
+use crate::common::sync::lock;
 use crate::judge::Summary;
 use crate::submission::Submission;
-use crate::sync::lock;
 
 /// A submission whose summary is not the one that it had before.
 pub struct Change<'a> {

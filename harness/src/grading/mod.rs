@@ -11,13 +11,13 @@ pub use batch::{Change, grade_all};
 pub use stale::stale;
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
+use crate::common::error::Result;
+use crate::common::sync::lock;
 use crate::contest::{Contest, Language, Problem};
-use crate::error::Result;
 use crate::judge::{Job, JobKey, Judge, Record, Summary};
 use crate::rules::Verdict;
 use crate::store::{Store, Stored};
 use crate::submission::Submission;
-use crate::sync::lock;
 
 /// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
 /// It is told whether the job is stranded, with nobody left who could judge it.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Graded;
+use crate::common::error::Result;
 use crate::contest::Contest;
-use crate::error::Result;
 use crate::judge::Summary;
 use crate::store::Store;
 

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
+use crate::common::error::Result;
+use crate::common::text;
 use crate::contest::{Contest, Team};
-use crate::error::Result;
 use crate::store::{Store, Upload};
 use crate::submission::{Entrants, Source, Submission};
-use crate::text;
 
 /// Completes the entrants with the stored uploads, and returns them beside their submissions.
 pub fn stored_uploads(

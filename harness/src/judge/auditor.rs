@@ -3,7 +3,7 @@
 use super::ending::Stop;
 use super::game::{GameRunner, Opponent};
 use super::{Event, Record, Usage};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::rules::{Case, Conduct, Counts, Groups, Totals};
 use crate::sandbox::{Message, Received};
 use crate::submission::Refusal;

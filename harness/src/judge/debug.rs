@@ -9,7 +9,7 @@ use super::game::{Opponent, exchange};
 use super::plugin::RefereeProcess;
 use super::{Job, Judge, Record, Usage};
 use crate::build::{DebugFile, explain_load_failure};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::rules::{Case, Counts, Ending, Game, Limits, Play, Referee, Scenario, Totals, Verdict};
 use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
 use crate::submission::Refusal;

@@ -2,10 +2,10 @@
 
 use super::death::describe_death;
 use crate::build::explain_load_failure;
+use crate::common::text;
 use crate::rules::{Ending, Limits, OVER_ALL_GAMES, Verdict};
 use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
 use crate::submission::Refusal;
-use crate::text;
 
 /// Why the exchange of moves stopped.
 pub enum Stop {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 use crate::rules::{
     Ending, Game, Limits, MAX_SUBMISSION_QUERIES, Play, Plugin, Referee, Role, Scenario, Verdict,
 };

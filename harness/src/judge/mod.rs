@@ -25,12 +25,12 @@ use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
 use self::round::Round;
 use crate::build::{Builder, example};
+use crate::common::error::{Error, Result};
+use crate::common::token;
 use crate::contest::{Contest, Language, Problem};
-use crate::error::{Error, Result};
 use crate::rules::{Case, Play, Plugin, Role, Rounds, Scenario, Secret, Tally, Verdict, all_cases};
 use crate::sandbox::{self, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
-use crate::token;
 
 /// Marks the toolchain of a record that a confined judge must not trust.
 pub const UNCONFINED: &str = ", unconfined";

@@ -6,11 +6,11 @@ use std::cell::RefCell;
 
 use super::death::describe_death;
 use crate::build::explain_load_failure;
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::rules::{Limits, Plugin, Ruling};
 use crate::sandbox::{Breach, Budget, Launcher, Message, Player, Received};
 use crate::submission::SOURCE_STEM;
-use crate::text;
 
 const SHOWN_GUESSES: usize = 20;
 

@@ -10,10 +10,10 @@ use std::thread;
 
 use super::cores::Cores;
 use super::game::{GameRunner, Played, Spent};
+use crate::common::sync::lock;
 use crate::rules::{Limits, Scenario};
 use crate::sandbox;
 use crate::submission::Refusal;
-use crate::sync::lock;
 
 /// Another launcher does not pay for itself in fewer games.
 const WORTH_SHARING: usize = 32;

@@ -11,7 +11,7 @@ use async_nats::{
 };
 use percent_encoding::percent_decode_str;
 
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 pub struct Address {
     servers: Vec<ServerAddr>,

@@ -7,9 +7,9 @@ use async_nats::Message;
 
 use super::hub::Hub;
 use super::wire::{HEARTBEAT, LEASE, News, Report};
-use crate::error::Error;
+use crate::common::error::Error;
+use crate::common::packed;
 use crate::judge::Record;
-use crate::packed;
 use crate::rules::Verdict;
 
 const MAX_FAILURES: usize = 3;

@@ -14,14 +14,14 @@ use super::attempts::Attempts;
 use super::hub::Hub;
 use super::roll_call::Roll;
 use super::wire::{self, BELL, HEARTBEAT, JOBS, Offer, Parcel};
-use super::{Address, Failure};
+use super::{Address, NatsError};
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::sync::lock;
+use crate::common::token;
 use crate::contest::Language;
-use crate::error::{Cannot, Error, Result};
 use crate::grading::{Engine, TakeBack};
 use crate::judge::{Job, JobKey, Record, UNCONFINED};
 use crate::submission::Refusal;
-use crate::sync::lock;
-use crate::token;
 
 pub struct Dispatcher {
     runtime: Runtime,
@@ -237,7 +237,7 @@ impl Shared {
     }
 }
 
-async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, Failure> {
+async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, NatsError> {
     let parcel = hub.wrap(id, &wire::encode_job(job)?).await?;
     let message = serde_json::to_vec(&Offer {
         id: id.into(),

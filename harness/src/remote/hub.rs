@@ -11,9 +11,9 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
 use tokio::time::timeout;
 
 use super::wire::{self, HEARTBEAT, JOBS, LEASE, Parcel};
-use super::{Address, Failure};
+use super::{Address, NatsError};
+use crate::common::error::{Error, Result};
 use crate::contest::Language;
-use crate::error::{Error, Result};
 
 const STREAM: &str = "GUESSJUDGE_JOBS";
 const BUCKET: &str = "guessjudge";
@@ -60,7 +60,7 @@ impl Hub {
     }
 
     /// Makes what is missing, as after a restart of the server without its data.
-    pub async fn set_up(client: Client) -> Result<Hub, Failure> {
+    pub async fn set_up(client: Client) -> Result<Hub, NatsError> {
         let context = jetstream::new(client.clone());
         let jobs = stream::Config {
             name: STREAM.into(),
@@ -92,7 +92,7 @@ impl Hub {
     }
 
     /// A step of its own, since the stream may be older than the cluster's third node.
-    async fn replicate(&self, name: &str) -> Result<(), Failure> {
+    async fn replicate(&self, name: &str) -> Result<(), NatsError> {
         let config = self.context.get_stream(name).await?.cached_info().config.clone();
         let wanted =
             stream::Config { num_replicas: config.num_replicas.max(REPLICAS), ..config.clone() };
@@ -119,7 +119,7 @@ impl Hub {
     }
 
     /// Deliveries need no cap here: a job's owner withdraws it after its third failure.
-    pub async fn lane(&self, language: Language) -> Result<PullConsumer, Failure> {
+    pub async fn lane(&self, language: Language) -> Result<PullConsumer, NatsError> {
         let name = wire::lane(language);
         let filter_subject = format!("{JOBS}.{name}");
         let config = pull::Config {
@@ -132,7 +132,7 @@ impl Hub {
         Ok(self.jobs.get_or_create_consumer(&name, config).await?)
     }
 
-    pub async fn wrap(&self, name: &str, bytes: &[u8]) -> Result<Parcel, Failure> {
+    pub async fn wrap(&self, name: &str, bytes: &[u8]) -> Result<Parcel, NatsError> {
         if bytes.len() <= MAX_INLINE {
             return Ok(Parcel::Inline(BASE64_STANDARD.encode(bytes)));
         }
@@ -140,7 +140,7 @@ impl Hub {
         Ok(Parcel::Object(name.into()))
     }
 
-    pub async fn unwrap(&self, parcel: &Parcel) -> Result<Vec<u8>, Failure> {
+    pub async fn unwrap(&self, parcel: &Parcel) -> Result<Vec<u8>, NatsError> {
         match parcel {
             Parcel::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
             Parcel::Object(name) => timeout(TRANSFER_TIME, self.download(name)).await?,
@@ -148,7 +148,7 @@ impl Hub {
     }
 
     /// The object store's own get makes a consumer, which a cluster may put on a node that is down.
-    async fn download(&self, name: &str) -> Result<Vec<u8>, Failure> {
+    async fn download(&self, name: &str) -> Result<Vec<u8>, NatsError> {
         let object = self.files.info(name).await?;
         let stream = self.context.get_stream_no_info(format!("OBJ_{BUCKET}")).await?;
         let subject = format!("$O.{BUCKET}.C.{}", object.nuid);

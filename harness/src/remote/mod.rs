@@ -21,9 +21,9 @@ pub use address::Address;
 pub use dispatcher::Dispatcher;
 pub use worker::work;
 
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
-type Failure = async_nats::Error;
+type NatsError = async_nats::Error;
 
 fn runtime() -> Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_multi_thread()

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 
-use super::Failure;
+use super::NatsError;
 use super::hub::Hub;
 use super::wire::{Present, ROLL_CALL, VERSION};
+use crate::common::text;
 use crate::contest::Language;
-use crate::text;
 
 const TIME_TO_ANSWER: Duration = Duration::from_millis(500);
 
@@ -16,7 +16,7 @@ const TIME_TO_ANSWER: Duration = Duration::from_millis(500);
 pub struct Roll(Vec<Present>);
 
 impl Roll {
-    pub async fn call(hub: &Hub) -> Result<Roll, Failure> {
+    pub async fn call(hub: &Hub) -> Result<Roll, NatsError> {
         let inbox = hub.client.new_inbox();
         let answers = hub.client.subscribe(inbox.clone()).await?;
         hub.client.publish_with_reply(ROLL_CALL, inbox, VERSION.into()).await?;

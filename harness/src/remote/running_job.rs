@@ -7,16 +7,16 @@ use async_nats::RequestErrorKind;
 use async_nats::jetstream::{AckKind, Message};
 use tokio::time::{sleep, timeout};
 
-use super::Failure;
+use super::NatsError;
 use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Parcel, Report};
 use super::worker::Worker;
+use crate::common::error::Error;
+use crate::common::sync::lock;
+use crate::common::{packed, token};
 use crate::contest::Language;
-use crate::error::Error;
 use crate::judge::Record;
 use crate::rules::Verdict;
 use crate::submission::Refusal;
-use crate::sync::lock;
-use crate::{packed, token};
 
 const FETCHES: u32 = 5;
 
@@ -62,7 +62,7 @@ impl RunningJob<'_> {
         let worker = Arc::clone(self.worker);
         let judged = async {
             let job = wire::decode_job(&self.fetch().await?)?;
-            Ok::<_, Failure>(
+            Ok::<_, NatsError>(
                 tokio::task::spawn_blocking(move || worker.judge.judge(&job, &|_| {})).await?,
             )
         };
@@ -82,7 +82,7 @@ impl RunningJob<'_> {
     }
 
     /// A cluster that has just lost a node fails a few requests, which is no failure of the job's.
-    async fn fetch(&self) -> Result<Vec<u8>, Failure> {
+    async fn fetch(&self) -> Result<Vec<u8>, NatsError> {
         for _ in 1..FETCHES {
             match self.worker.hub.unwrap(&self.offer.job).await {
                 Ok(bytes) => return Ok(bytes),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Failure;
+use super::NatsError;
 use crate::contest::Language;
 use crate::judge::Job;
 use crate::submission::Code;
@@ -41,7 +41,7 @@ pub struct Present {
 }
 
 /// A line of JSON, then any referee's bytes, then the submission's.
-pub fn encode_job(job: &Job) -> Result<Vec<u8>, Failure> {
+pub fn encode_job(job: &Job) -> Result<Vec<u8>, NatsError> {
     let referee = job.referee.as_ref().map(|code| (code.language, code.bytes.len()));
     let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms, referee))?;
     bytes.push(b'\n');
@@ -50,7 +50,7 @@ pub fn encode_job(job: &Job) -> Result<Vec<u8>, Failure> {
     Ok(bytes)
 }
 
-pub fn decode_job(bytes: &[u8]) -> Result<Job, Failure> {
+pub fn decode_job(bytes: &[u8]) -> Result<Job, NatsError> {
     let end = bytes.iter().position(|&byte| byte == b'\n').ok_or("the job is damaged")?;
     let (language, terms, referee): (_, _, Option<(Language, usize)>) =
         serde_json::from_slice(&bytes[..end])?;

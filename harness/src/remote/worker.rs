@@ -12,12 +12,12 @@ use tokio::time::{sleep, timeout};
 
 use super::hub::Hub;
 use super::wire::{BELL, HEARTBEAT, LEASE, Present, ROLL_CALL, VERSION};
-use super::{Address, Failure, running_job};
+use super::{Address, NatsError, running_job};
+use crate::common::error::{Cannot, Result};
+use crate::common::sync::lock;
+use crate::common::{shutdown, text};
 use crate::contest::Language;
-use crate::error::{Cannot, Result};
 use crate::judge::Judge;
-use crate::sync::lock;
-use crate::{shutdown, text};
 
 /// How long a stop waits for the jobs in hand. The rest are handed back.
 const GRACE: Duration = Duration::from_secs(10);
@@ -64,7 +64,7 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
             worker.leaving.notify_waiters();
             let _ = timeout(2 * HEARTBEAT, free.acquire_many(slots as u32)).await;
         }
-        Ok::<_, Failure>(())
+        Ok::<_, NatsError>(())
     });
     runtime.shutdown_background();
     worked.cannot("go on working")
@@ -98,7 +98,7 @@ impl Worker {
         lock(&self.toolchains).contains_key(&language)
     }
 
-    async fn answer_roll_calls(&self) -> Result<(), Failure> {
+    async fn answer_roll_calls(&self) -> Result<(), NatsError> {
         let (mut calls, mut declined) =
             (self.hub.client.subscribe(ROLL_CALL).await?, HashSet::new());
         while let Some(call) = calls.next().await {
@@ -126,7 +126,7 @@ impl Worker {
         address: &Address,
         languages: &[Language],
         free: &Arc<Semaphore>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), NatsError> {
         let mut bell = self.hub.client.subscribe(BELL).await?;
         let (mut lanes, mut in_trouble, mut was_refused) = (Lanes::new(), false, false);
         loop {
@@ -172,7 +172,7 @@ impl Worker {
         &self,
         languages: &[Language],
         lanes: &mut Lanes,
-    ) -> Result<Option<(Language, Message)>, Failure> {
+    ) -> Result<Option<(Language, Message)>, NatsError> {
         if !self.hub.is_connected() {
             return Err("the connection is lost".into());
         } else if lanes.is_empty() {

@@ -1,9 +1,9 @@
 //! The leaderboard as plain cells, which the table, Markdown and CSV formats lay out.
 
 use super::{Audience, words};
+use crate::common::text;
 use crate::contest::Problem;
 use crate::standings::{Counted, Standing, Standings};
-use crate::text;
 
 pub struct Column {
     pub title: String,

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::grid::{Column, Grid, Kind};
 use super::{Audience, words};
+use crate::common::text;
 use crate::standings::Standings;
-use crate::text;
 
 pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
     let grid = Grid(standings);

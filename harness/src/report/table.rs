@@ -7,8 +7,8 @@ use comfy_table::{CellAlignment, Table, presets};
 use super::grid::{Column, Grid, Kind};
 use super::terminal::{BOLD, indented, verdict_style};
 use super::{Audience, words};
+use crate::common::text;
 use crate::standings::Standings;
-use crate::text;
 
 pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
     let grid = Grid(standings);

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 
 use super::html::{Feedback, Page};
 use super::{Review, files_are_revealed};
+use crate::common::error::Result;
 use crate::contest::{Contest, Team, TeamId};
-use crate::error::Result;
 use crate::standings::Standing;
 use crate::store::Store;
 

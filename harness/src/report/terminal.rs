@@ -9,9 +9,9 @@ use anstyle::{AnsiColor, Style};
 use super::case::Comparison;
 use super::grid::{Column, Kind};
 use super::{Outcome, Review, table, words};
+use crate::common::text::{self, count};
 use crate::rules::{Game, Play, Step, Unit};
 use crate::standings::Score;
-use crate::text::{self, count};
 
 pub const BOLD: Style = Style::new().bold();
 const BAR_WIDTH: u64 = 40;

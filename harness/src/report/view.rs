@@ -2,15 +2,15 @@
 
 use jiff::Timestamp;
 
+use crate::common::error::Result;
+use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
-use crate::error::Result;
 use crate::grading::Graded;
 use crate::judge::{Detail, Summary};
 use crate::rules::{Case, Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::SOURCE_STEM;
-use crate::text;
 
 /// Who a leaderboard is for.
 #[derive(Clone, Copy)]

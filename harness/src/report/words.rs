@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Audience, Outcome};
+use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
 use crate::judge::Summary;
 use crate::rules::{
@@ -10,7 +11,6 @@ use crate::rules::{
     all_cases,
 };
 use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
-use crate::text::{self, count};
 
 pub fn not_reproducible(problem: &Problem) -> String {
     let price = match problem.play.game.lies() {

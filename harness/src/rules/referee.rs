@@ -4,7 +4,7 @@ use super::{
     Game, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES, Play, Plugin, Role, Ruling, Scenario, Secret,
     Strikes, Unit, Verdict,
 };
-use crate::error::Result;
+use crate::common::error::Result;
 
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;

@@ -11,7 +11,7 @@ use seccompiler::BpfProgram;
 
 use super::files::{self, Access};
 use super::syscalls::{self, Profile};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Isolation {

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
-use crate::sync::lock;
+use crate::common::sync::lock;
 
 /// The core of each pin that exists.
 static TAKEN: Mutex<Vec<usize>> = Mutex::new(Vec::new());

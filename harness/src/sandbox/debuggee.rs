@@ -19,7 +19,7 @@ use super::channel::{self, Message, Received};
 use super::fork_server::{MOVES, REPLIES};
 use super::host::{self, Names};
 use super::{Death, LaunchSetup, Program, Runtime, last_words};
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 /// Tells the Python launcher to play this source file once, by itself.
 const PYTHON_FILE: &str = "GUESSJUDGE_DEBUG";

@@ -8,7 +8,7 @@ use landlock::{
     RulesetError, Scope, path_beneath_rules,
 };
 
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 /// What the dynamic loader needs.
 const SYSTEM_LIBRARIES: [&str; 6] =

@@ -20,7 +20,7 @@ use super::memory_file::{self, Capture};
 use super::syscalls::Profile;
 use super::watch::Watch;
 use super::{Interpreter, Isolation, LaunchSetup, environment, rlimits, trace};
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 use crate::rules::Limits;
 
 /// A submission, ready to play.

@@ -12,7 +12,7 @@ use super::channel::{self, Message, Received};
 use super::memory_file::Capture;
 use super::procfs::Task;
 use super::{Breach, Budget, Launcher, census};
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 /// No process can start too many threads in less CPU than this, so most games need no count.
 const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);

@@ -6,7 +6,7 @@ use std::path::Path;
 use rustix::process::{Resource, getrlimit, getuid};
 
 use super::procfs;
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 use crate::rules::Limits;
 
 const MAX_DESCRIPTORS: u64 = 32;

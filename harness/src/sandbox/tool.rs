@@ -18,7 +18,7 @@ use super::launcher::internal_command;
 use super::memory_file::Capture;
 use super::procfs::{self, Task};
 use super::syscalls::Profile;
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 pub const KEEPER: &str = "__keeper";
 const PERIOD: Duration = Duration::from_millis(100);

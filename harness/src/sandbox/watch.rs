@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
 use super::procfs::{self, Task};
-use crate::sync::lock;
+use crate::common::sync::lock;
 
 /// A player reports its language's start-up itself, so no more than this is believed.
 const MAX_START_UP: Duration = Duration::from_millis(10);

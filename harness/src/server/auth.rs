@@ -9,8 +9,8 @@ use headers::{Authorization, HeaderMapExt};
 
 use super::http_error::HttpError;
 use super::{Site, cookies, reload};
+use crate::common::error::Cannot;
 use crate::contest::Team;
-use crate::error::Cannot;
 use crate::store::Holder;
 
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use axum::response::{IntoResponse, Response};
 
 use super::pages;
 use super::visit::Visit;
-use crate::error::Error;
-use crate::text;
+use crate::common::error::Error;
+use crate::common::text;
 
 #[derive(Clone, Debug)]
 pub struct HttpError {

@@ -19,10 +19,11 @@ use super::listener::PATIENCE;
 use super::submissions::Tracked;
 use super::throttle::MAX_KEPT;
 use super::visit::Visit;
+use crate::common::{text, token};
 use crate::contest::{Language, Team, TeamId};
 use crate::grading::{self, Graded};
 use crate::store::Upload;
-use crate::{submission, text, token};
+use crate::submission;
 
 const MAX_NAME: usize = 100;
 

@@ -4,11 +4,11 @@ use std::thread;
 use std::time::Instant;
 
 use super::Site;
+use crate::common::text;
 use crate::contest::Problem;
 use crate::grading::{Graded, Grader, TakeBack};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
-use crate::text;
 
 pub fn until_closed(site: &Site, jobs: usize) {
     let first = site.snapshot();

@@ -12,7 +12,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutWriter;
 
-use crate::shutdown;
+use crate::common::shutdown;
 
 /// How long a client may keep the server waiting.
 pub const PATIENCE: Duration = Duration::from_secs(15);

@@ -6,11 +6,11 @@ use jiff::Timestamp;
 use super::auth::Principal;
 use super::http_error::HttpError;
 use super::visit::Visit;
+use crate::common::error::Result;
+use crate::common::sync::lock;
+use crate::common::token;
 use crate::contest::TeamId;
-use crate::error::Result;
 use crate::store::{Announcement, Question, Store};
-use crate::sync::lock;
-use crate::token;
 
 pub const MAX_CHARACTERS: usize = 4000;
 const MAX_UNANSWERED: usize = 20;

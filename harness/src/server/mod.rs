@@ -36,7 +36,7 @@ pub use reload::ReadAt;
 pub use site::Site;
 pub use snapshot::check_secrets;
 
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 /// How long a stop waits for the submissions in hand. The rest are judged after a restart.
 const GRACE: Duration = Duration::from_secs(5);

@@ -12,13 +12,13 @@ use super::Site;
 use super::site::State;
 use super::snapshot::Snapshot;
 use super::submissions::Tracked;
+use crate::common::error::Result;
+use crate::common::sync::lock;
+use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::error::Result;
 use crate::grading::{Graded, Grader};
 use crate::judge::Summary;
 use crate::submission::Submission;
-use crate::sync::lock;
-use crate::text;
 
 const PERIOD: Duration = Duration::from_millis(400);
 /// After a mistake, the cure may be a file that is not watched yet.

@@ -8,8 +8,8 @@ use super::http_error::HttpError;
 use super::snapshot::{Snapshot, id_of_file};
 use super::submissions::Tracked;
 use super::visit::Visit;
+use crate::common::error::Result;
 use crate::contest::{Problem, TeamId};
-use crate::error::Result;
 use crate::report::{Review, words};
 use crate::standings::{Counted, Score, Standings};
 

@@ -12,13 +12,13 @@ use super::reload::{ReadAt, Reloader};
 use super::snapshot::Snapshot;
 use super::submissions::{Submissions, Tracked};
 use super::throttle::Allowance;
+use crate::common::error::Result;
+use crate::common::sync::lock;
+use crate::common::{text, token};
 use crate::contest::{Contest, Problem, TeamId};
-use crate::error::Result;
 use crate::grading::{Engine, Grader};
 use crate::store::Store;
 use crate::submission::Submission;
-use crate::sync::lock;
-use crate::{text, token};
 
 pub struct Site {
     pub(super) store: Store,

@@ -8,12 +8,13 @@ use sha2::{Digest, Sha256};
 
 use super::http_error::HttpError;
 use super::statement::Statement;
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::{Contest, Roster, Team, TeamId};
-use crate::error::{Error, Result};
+use crate::grading;
 use crate::rules::Coverage;
 use crate::store::Store;
 use crate::submission::{Entrants, Submission};
-use crate::{grading, text};
 
 pub struct Snapshot {
     /// Counts the snapshots of this run of the server.

@@ -10,9 +10,9 @@ use pulldown_cmark::{CowStr, Event, Options, Parser, Tag, TagEnd};
 use pulldown_latex::config::DisplayMode;
 use sha2::{Digest, Sha256};
 
+use crate::common::error::{Cannot, Result};
+use crate::common::text;
 use crate::contest::Problem;
-use crate::error::{Cannot, Result};
-use crate::text;
 
 const MAX_IMAGE: u64 = 8 << 20;
 const IMAGE_TYPES: [(&str, &str); 6] = [

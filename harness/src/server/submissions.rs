@@ -235,7 +235,7 @@ impl Submissions {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::Error;
+    use crate::common::error::Error;
     use crate::judge::Record;
     use crate::submission::Refusal;
 

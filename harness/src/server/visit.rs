@@ -11,9 +11,9 @@ use super::Site;
 use super::auth::{self, Principal};
 use super::http_error::HttpError;
 use super::snapshot::Snapshot;
+use crate::common::error::Cannot;
+use crate::common::text;
 use crate::contest::{Contest, Problem, Team, TeamId};
-use crate::error::Cannot;
-use crate::text;
 
 #[derive(Clone)]
 pub struct Visit {

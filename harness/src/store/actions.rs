@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row, params};
 
 use super::{Store, time_in};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::judge::JobKey;
 
 pub struct Action {

@@ -3,8 +3,8 @@ use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::{Store, team_in, time_in};
+use crate::common::error::Result;
 use crate::contest::TeamId;
-use crate::error::Result;
 
 #[derive(Clone, Serialize)]
 pub struct Announcement {

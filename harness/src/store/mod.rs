@@ -28,8 +28,8 @@ pub use sessions::SESSION_LIFE;
 pub use tokens::Holder;
 pub use uploads::Upload;
 
+use crate::common::error::{Cannot, Error, Result};
 use crate::contest::TeamId;
-use crate::error::{Cannot, Error, Result};
 
 const DATABASE: &str = "results.sqlite";
 
@@ -67,7 +67,7 @@ impl Store {
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let mut connection = crate::sync::lock(&self.connection);
+        let mut connection = crate::common::sync::lock(&self.connection);
         work(&mut connection).map_err(|error| explain(&self.folder.join(DATABASE), &error))
     }
 }

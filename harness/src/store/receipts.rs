@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::uploads::UNFINISHED;
 use super::{Store, Upload};
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 const FILE: &str = "receipts.jsonl";
 

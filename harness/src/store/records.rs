@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Store;
+use crate::common::error::Result;
+use crate::common::packed::{self, pack};
 use crate::contest::TeamId;
-use crate::error::Result;
 use crate::judge::{Detail, JobKey, Record, Summary};
-use crate::packed::{self, pack};
 use crate::rules::Game;
 
 pub struct Stored {

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OpenFlags, params_from_iter};
 
 use super::schema::IF_DAMAGED;
 use super::{DATABASE, Store};
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 pub struct Repair {
     /// Where the damaged database is now, if it was damaged.

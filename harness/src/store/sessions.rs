@@ -8,8 +8,8 @@ use rusqlite::{Row, params};
 
 use super::tokens::{Holder, hash};
 use super::{Store, time_in};
-use crate::error::Result;
-use crate::token;
+use crate::common::error::Result;
+use crate::common::token;
 
 pub const SESSION_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
 /// For one token. The oldest end first, so that signing in again and again cannot fill the disk.

@@ -2,8 +2,8 @@ use rusqlite::{OptionalExtension, Params};
 use sha2::{Digest, Sha256};
 
 use super::{Store, actions};
+use crate::common::error::Result;
 use crate::contest::TeamId;
-use crate::error::Result;
 
 #[derive(PartialEq, Eq)]
 pub enum Holder {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{Store, team_in, time_in};
+use crate::common::error::{Cannot, Result};
 use crate::contest::TeamId;
-use crate::error::{Cannot, Result};
 
 pub(super) const UNFINISHED: &str = ".part";
 

@@ -9,10 +9,10 @@ use zip::ZipArchive;
 use zip::result::{ZipError, ZipResult};
 
 use super::Refusal;
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::sync::lock;
+use crate::common::text;
 use crate::contest::Language;
-use crate::error::{Cannot, Error, Result};
-use crate::sync::lock;
-use crate::text;
 
 pub const MAX_DOWNLOAD_ENTRIES: usize = 100_000;
 const MAX_DOWNLOAD_SIZE: u64 = 4 << 30;

@@ -6,9 +6,9 @@ use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
 use std::path::Path;
 
 use super::{Links, Refusal};
+use crate::common::error::Error;
+use crate::common::text;
 use crate::contest::Language;
-use crate::error::Error;
-use crate::text;
 
 /// Every source is built under this name, and reports put the contestant's own back. So equal
 /// files share one build and one record, and no chosen name reaches a compiler.

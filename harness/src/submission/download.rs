@@ -9,8 +9,8 @@ use super::folder::{is_litter, list};
 use super::handed_in::{File, HandedIn};
 use super::site_names::{self, Named};
 use super::{Links, Refusal, Source};
+use crate::common::error::{Error, Result};
 use crate::contest::{Contest, Problem, Roster, Site, TeamId};
-use crate::error::{Error, Result};
 
 /// One student's part of one download.
 pub struct Student {

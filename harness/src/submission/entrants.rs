@@ -8,9 +8,9 @@ use super::download::{self, Student};
 use super::folder::{Candidate, Search};
 use super::handed_in::{File, HandedIn};
 use super::{Links, Refusal, Source, Submission};
+use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
-use crate::error::{Error, Result};
-use crate::text;
 
 /// Everyone in a contest, and what they handed in.
 #[derive(Debug)]

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::common::error::{Cannot, Error, Result};
+use crate::common::text;
 use crate::contest::{Contest, Language, Pattern, Roster, Step, TeamId, captures};
-use crate::error::{Cannot, Error, Result};
-use crate::text;
 
 /// A file that may be a team's submission.
 pub struct Candidate {

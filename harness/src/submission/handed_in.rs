@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::archive::{self, OwnArchive};
 use super::folder::{is_litter, unknown_kind};
 use super::{Code, Refusal, Source};
+use crate::common::text;
 use crate::contest::{Language, Problem};
 use crate::rules::Role;
-use crate::text;
 
 /// Among more files than this, none is read to learn its role.
 const MOST_READ: usize = 20;

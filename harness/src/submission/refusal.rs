@@ -1,8 +1,8 @@
 //! The reasons for which no game can start.
 
-use crate::error::Error;
+use crate::common::error::Error;
+use crate::common::text;
 use crate::rules::Verdict;
-use crate::text;
 
 /// Why no game could start. The message does not name the file.
 #[derive(Clone, Debug, PartialEq, Eq)]

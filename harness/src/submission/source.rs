@@ -8,8 +8,8 @@ use sha2::{Digest, Sha256};
 use super::archive::{Download, OwnArchive};
 use super::code::read_file;
 use super::{Code, Refusal};
+use crate::common::error::Error;
 use crate::contest::Language;
-use crate::error::Error;
 
 #[derive(Clone, Debug)]
 pub enum Source {

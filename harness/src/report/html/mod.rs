@@ -122,7 +122,8 @@ impl Feedback<'_> {
         let (_, standing) = rest.split_once("</h1>")?;
         let is_a_teams = standing.trim_start().lines().next()?.contains(" in all.");
         let escaped =
-            askama::filters::escape(crate::text::line(contest), askama::filters::Html).ok()?;
+            askama::filters::escape(crate::common::text::line(contest), askama::filters::Html)
+                .ok()?;
         (head.contains("<title>Feedback: ") && is_a_teams).then(|| name == escaped.to_string())
     }
 }
@@ -153,7 +154,7 @@ pub mod filters {
 
     #[askama::filter_fn]
     pub fn line(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
-        Ok(crate::text::line(text))
+        Ok(crate::common::text::line(text))
     }
 
     /// In UTC, until a live page's script gives it in the reader's own zone.
@@ -163,12 +164,12 @@ pub mod filters {
         _: &dyn askama::Values,
     ) -> askama::Result<askama::filters::Safe<String>> {
         let moment: jiff::Timestamp = time.to_string().parse().map_err(askama::Error::custom)?;
-        let (exact, shown) = (moment.strftime("%FT%TZ"), crate::text::time(moment));
+        let (exact, shown) = (moment.strftime("%FT%TZ"), crate::common::text::time(moment));
         Ok(askama::filters::Safe(format!("<time datetime=\"{exact}\">{shown}</time>")))
     }
 
     #[askama::filter_fn]
     pub fn lines(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
-        Ok(crate::text::block(text))
+        Ok(crate::common::text::block(text))
     }
 }

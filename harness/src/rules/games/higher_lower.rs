@@ -4,9 +4,9 @@ use guessjudge_api::abi::{GJ_CORRECT, GJ_HIGHER_LOWER, GJ_TOO_HIGH, GJ_TOO_LOW, 
 use serde::{Deserialize, Serialize};
 
 use super::{GameKind, Oracle, Plugin, Rules, Ruling, Unit, higher_lower_optimum};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::text::count;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Secret, Step};
-use crate::text::count;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

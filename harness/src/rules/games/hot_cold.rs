@@ -4,7 +4,7 @@ use guessjudge_api::abi::{GJ_COLDER, GJ_HOT_COLD, GJ_HOTTER, GJ_SAME, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{Oracle, Plugin, Rules, Ruling};
-use crate::error::Result;
+use crate::common::error::Result;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 
 /// The most secrets whose optimum is worked out.

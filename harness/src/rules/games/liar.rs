@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::higher_lower::{compare, comparison_in_words, side, wasted};
 use super::{Oracle, Plugin, Rules, Ruling};
-use crate::error::Result;
+use crate::common::error::Result;
+use crate::common::text::count;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step, Stretch};
-use crate::text::count;
 
 /// The most secrets whose optimum is worked out, for one, two and three lies.
 const MAX_SECRETS: [u128; 3] = [128, 20, 12];

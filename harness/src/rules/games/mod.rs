@@ -19,7 +19,7 @@ pub use liar::Liar;
 pub use refereed::{Plugin, Refereed};
 
 use super::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step};
-use crate::error::Result;
+use crate::common::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

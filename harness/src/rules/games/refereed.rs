@@ -4,7 +4,7 @@ use guessjudge_api::abi::{GJ_REFEREED, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{Oracle, Rules, Ruling, Unit};
-use crate::error::{Error, Result};
+use crate::common::error::{Error, Result};
 use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

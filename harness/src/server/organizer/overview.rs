@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 
 use super::{boards, follow};
-use crate::error::Error;
+use crate::common::error::Error;
 use crate::export::{Doubt, Export};
 use crate::grading::Graded;
 use crate::report::html::{Page, filters};

@@ -7,6 +7,8 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::follow;
+use crate::common::sync::lock;
+use crate::common::text;
 use crate::contest::TeamId;
 use crate::report::html::{Page, filters};
 use crate::rules::Verdict;
@@ -15,8 +17,6 @@ use crate::server::pages::Answer;
 use crate::server::results::{Results, Row};
 use crate::server::snapshot::Snapshot;
 use crate::server::visit::Visit;
-use crate::sync::lock;
-use crate::text;
 
 const SHOWN: usize = 200;
 

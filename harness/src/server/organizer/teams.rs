@@ -10,8 +10,9 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::follow;
+use crate::common::error::Result;
+use crate::common::token;
 use crate::contest::{Team, TeamId};
-use crate::error::Result;
 use crate::report::html::{Page, filters};
 use crate::server::auth::header_text;
 use crate::server::body;
@@ -19,7 +20,6 @@ use crate::server::http_error::HttpError;
 use crate::server::pages::{self, Answer, in_address};
 use crate::server::results::Results;
 use crate::server::visit::Visit;
-use crate::token;
 
 struct Row<'a> {
     team: &'a Team,

@@ -8,7 +8,7 @@ use tokio::sync::Mutex;
 
 use super::banner::{Banner, Clock};
 use super::{Answer, framed, message};
-use crate::error::Cannot;
+use crate::common::error::Cannot;
 use crate::report::html::Page;
 use crate::report::{self, Audience};
 use crate::server::http_error::HttpError;
@@ -21,10 +21,12 @@ use crate::standings::Standings;
 /// keep a core rendering.
 const LAG: Duration = Duration::from_millis(700);
 
+/// With that page under each banner that has been asked for.
+type Framed = (Arc<Page>, HashMap<Banner, Rendered>);
+
 #[derive(Default)]
 pub struct Boards {
-    /// With that page under each banner that has been asked for.
-    page: Mutex<Option<Cached<(Arc<Page>, HashMap<Banner, Rendered>)>>>,
+    page: Mutex<Option<Cached<Framed>>>,
     json: Mutex<Option<Cached<Rendered>>>,
 }
 

@@ -7,12 +7,12 @@ use axum::response::IntoResponse;
 
 use super::{Answer, download, follow};
 use crate::build::{self, HEADER};
+use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
 use crate::server::http_error::HttpError;
 use crate::server::visit::Visit;
-use crate::text;
 
 #[derive(Template)]
 #[template(path = "live/problems.html")]

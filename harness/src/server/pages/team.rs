@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::{Answer, follow, in_address, session};
+use crate::common::text;
 use crate::contest::{Contest, Language, Problem, Team};
 use crate::report::html::{Feedback, Page, filters};
 use crate::server::http_error::HttpError;
@@ -15,7 +16,6 @@ use crate::server::intake;
 use crate::server::results::{Results, Row};
 use crate::server::submissions::Tracked;
 use crate::server::visit::Visit;
-use crate::text;
 
 /// The team that a form was shown to.
 #[derive(Deserialize)]

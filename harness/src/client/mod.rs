@@ -13,7 +13,7 @@ use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, Body, Proxy};
 use url::Url;
 
-use crate::error::{Cannot, Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 
 /// For how many seconds in a row a lost server is waited for.
 const OUTAGE: u32 = 120;

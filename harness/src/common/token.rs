@@ -1,4 +1,4 @@
-use crate::error::{Cannot, Result};
+use crate::common::error::{Cannot, Result};
 
 /// 128 bits from the system, in hex: for seeds, tokens and ids that nobody may guess.
 pub fn random() -> Result<String> {

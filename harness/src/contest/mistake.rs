@@ -6,22 +6,22 @@ use std::path::Path;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct Mistake {
     span: Range<usize>,
     cause: String,
     cure: String,
 }
 
 /// Without its place, for a value that came from no file.
-impl std::fmt::Display for Fault {
+impl std::fmt::Display for Mistake {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}; {}", self.cause, self.cure)
     }
 }
 
-impl Fault {
-    pub fn new(span: Range<usize>, cause: impl Into<String>, cure: impl Into<String>) -> Fault {
-        Fault { span, cause: cause.into(), cure: cure.into() }
+impl Mistake {
+    pub fn new(span: Range<usize>, cause: impl Into<String>, cure: impl Into<String>) -> Mistake {
+        Mistake { span, cause: cause.into(), cure: cure.into() }
     }
 
     pub fn render(&self, source: &str, path: &Path) -> String {

@@ -1,0 +1,8 @@
+//! What every stage may use, and that knows nothing of contests.
+
+pub mod error;
+pub mod packed;
+pub mod shutdown;
+pub mod sync;
+pub mod text;
+pub mod token;
