@@ -35,6 +35,8 @@ use crate::submission::{Code, Refusal};
 /// Marks the toolchain of a record that a confined judge must not trust.
 pub const UNCONFINED: &str = ", unconfined";
 
+const DESCRIPTORS_A_CORE: usize = 64;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
     Played { done: usize, of: usize },
@@ -64,7 +66,10 @@ impl Judge {
     /// While it has fewer submissions in hand than `jobs`, their games use the idle cores.
     pub fn with_jobs(self, jobs: usize) -> Judge {
         let cores = std::thread::available_parallelism().map_or(1, Into::into);
-        Judge { cores: Cores::new(jobs.min(cores)), ..self }
+        // A borrowed core must not use up the descriptors that the submission's own needs.
+        let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+        let room = descriptors.map_or(usize::MAX, |most| most as usize / DESCRIPTORS_A_CORE);
+        Judge { cores: Cores::new(jobs.min(cores).min(room)), ..self }
     }
 
     pub fn toolchain(&self, language: Language) -> Result<String> {

@@ -71,8 +71,10 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     }
     output(out, game, SHOWN_LINES)?;
     let Some(command) = &review.replay else { return Ok(()) };
-    writeln!(out, "\nTo see it again:\n  {}", text::line(command))?;
-    words::replay_caveat(&review.outcome).iter().try_for_each(|caveat| writeln!(out, "{caveat}"))
+    words::replay_caveat(&review.outcome)
+        .iter()
+        .try_for_each(|caveat| writeln!(out, "\n{caveat}"))?;
+    writeln!(out, "\nTo see it again:\n  {}", text::line(command))
 }
 
 fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {

@@ -138,6 +138,7 @@ fn a_verdict_that_stands_meanwhile_earns_new_shares_and_outlives_a_kill() {
     let (room, server, tokens) = hosted(&live_contest(""));
     server.judged(&tokens["a"], "a.c", &example("solver.c"));
     drop(server);
+    room.shell("cp -r contest.results as-killed").exits(0);
     let without_tools = || {
         Server::from(Service::start(
             &room,
@@ -153,6 +154,7 @@ fn a_verdict_that_stands_meanwhile_earns_new_shares_and_outlives_a_kill() {
     server.service.wait_for("ERROR");
     assert_eq!(stands(&server), json!([true, 110]));
     drop(server);
+    room.shell("cp as-killed/results.sqlite contest.results/").exits(0);
     room.write("contest.toml", wider);
     assert_eq!(stands(&without_tools()), json!([true, 100]));
 }
