@@ -224,13 +224,13 @@ pub fn replay_caveat(outcome: &Outcome) -> Option<&'static str> {
         )
     } else if outcome.score.won().is_some_and(|counts| !counts.reproducible) {
         Some(
-            "It may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
+            "A replay may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
         )
     } else if !game.verdict.is_ok()
         && !matches!(game.verdict, Verdict::TimeLimit | Verdict::IdleLimit)
     {
         Some(
-            "If it goes another way, the loss came from something that no command can bring back: the clock, the system's randomness, or memory that it never set.",
+            "If a replay goes another way, the loss came from something that no command can bring back: the clock, the system's randomness, or memory that it never set.",
         )
     } else {
         None
