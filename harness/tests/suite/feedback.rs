@@ -143,7 +143,7 @@ fn the_command_finds_a_file_whose_name_cannot_be_shown() {
 
 #[test]
 fn a_loss_that_one_game_may_not_show_says_why() {
-    let reasons = ["all games together", "does not repeat itself", "If it goes another way"];
+    let reasons = ["all games together", "does not repeat itself", "If a replay goes another way"];
     let noise = " int64_t noise; getentropy(&noise, 8); gj_check(game, noise); int64_t guess";
     for (keys, source, reason) in [
         (
