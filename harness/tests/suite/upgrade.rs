@@ -90,3 +90,19 @@ fn a_store_of_format_1_opens_where_it_cannot_be_written() {
     assert_eq!(read_only("tokens --organizer").exits(3).says(&["permissions"]).out, "");
     assert!(std::fs::read(room.path("stored/results.sqlite")).unwrap() == before);
 }
+
+#[test]
+fn a_store_of_format_2_keeps_its_messages_voids_and_organizer() {
+    let room = Room::new();
+    room.shell(&format!("cp -r {}/. .", project("harness/tests/data/store-2").display())).exits(0);
+    let serve =
+        "env PATH=/none guessjudge serve contest.toml --results stored --listen 127.0.0.1:0";
+    let server = Server::from(crate::services::Service::start(&room, room.command(serve)));
+    let answers: serde_json::Value = serde_json::from_str(&room.read("answers.json")).unwrap();
+    for route in ["announcements", "questions", "submissions", "standings"] {
+        assert_eq!(
+            server.api(room.read("organizer.txt").trim(), route, None).json(),
+            answers[route]
+        );
+    }
+}
