@@ -45,10 +45,8 @@ impl Messages {
 
 /// Returns its id, as the two below do.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
-    let (site, announcement) = (
-        &visit.site,
-        Announcement { id: token::short()?, time: Timestamp::now(), text: plain(text)? },
-    );
+    let (site, announcement) =
+        (&visit.site, Announcement { id: token::short()?, time: now(), text: plain(text)? });
     let _acting = lock(&site.acting);
     site.store.add_announcement(&announcement)?;
     change(visit, |messages| messages.announcements.push(announcement.clone()));
@@ -78,7 +76,7 @@ pub fn ask(
     let question = Question {
         id: token::short()?,
         team: team.clone(),
-        time: Timestamp::now(),
+        time: now(),
         problem,
         text,
         answer: None,
@@ -101,6 +99,11 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
             (Some(text), is_public)
     });
     Ok(id.into())
+}
+
+/// As exact as the store keeps it, so that a restart does not change it.
+fn now() -> Timestamp {
+    Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default()
 }
 
 fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {
