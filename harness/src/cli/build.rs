@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::Trust;
+use super::output_file::Inputs;
 use super::{Status, console, output_file};
 use crate::common::error::{Error, Result};
 use crate::common::text;
@@ -30,7 +31,7 @@ impl Build {
                 "{name} is not a .c, .cpp, .rs or .go file; a library or a Python file is handed in as it is"
             )));
         }
-        output_file::check(&self.output, [&self.source])?;
+        Inputs::new([self.source.clone()]).check(&self.output)?;
         let judge = self.trust.judge()?;
         match Code::read(&self.source, &name, Links::Follow)
             .and_then(|code| judge.build_library(&code))

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::ContestOptions;
+use super::output_file::Inputs;
 use super::stored::Stored;
 use super::{Status, console};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::Contest;
-use crate::export::{self, Doubt, FEEDBACK, FILES, GRADEBOOK, INDEX};
-use crate::grading::Graded;
-use crate::standings::Standings;
+use crate::export::{self, FEEDBACK, FILES, GRADEBOOK, INDEX};
 
 const OUTPUTS: [&str; 4] = [GRADEBOOK, FEEDBACK, INDEX, FILES];
 
@@ -31,28 +30,19 @@ impl Export {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
         let Stored { entrants, store, graded, .. } = Stored::read(&self.contest, &contest)?;
-        let doubts = Doubt::all(&contest, &store, &graded)?;
-        let named = doubts.iter().map(|doubt| doubt.in_words(&contest));
+        let roster = entrants.roster.as_ref();
+        let export = export::Export::new(&contest, &entrants.teams, roster, &graded, &store)?;
+        let doubts = export.doubts();
         if !self.force && !doubts.is_empty() {
             return Err(Error::Input(format!(
                 "some results are stale or provisional; {}, or pass --force to leave these teams' grades empty\n  {}",
                 Stored::cure(&self.contest),
-                named.collect::<Vec<_>>().join("\n  ")
+                doubts.join("\n  ")
             )));
         }
-        named
-            .for_each(|doubt| console::warn(format!("{doubt}, so its team gets no grade or page")));
-        self.check_output(&contest, &graded)?;
-
-        let standings = Standings::rank(&contest, &entrants.teams, &graded);
-        let (roster, doubts) = (entrants.roster.as_ref(), &doubts);
-        self.save(&export::Export {
-            standings: &standings,
-            roster,
-            graded: &graded,
-            store: &store,
-            doubts,
-        })?;
+        let inputs = Inputs::of_contest(&contest, &self.contest.results(), &entrants.files);
+        self.check_output(&contest, &inputs)?;
+        self.save(&export)?;
         console::print(|out| {
             let mut paths = OUTPUTS.iter().map(|name| self.output.join(name));
             paths.try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
@@ -61,25 +51,14 @@ impl Export {
     }
 
     /// Nothing but an earlier export may be replaced.
-    fn check_output(&self, contest: &Contest, graded: &[Graded]) -> Result<()> {
+    fn check_output(&self, contest: &Contest, inputs: &Inputs) -> Result<()> {
         let Ok(folder) = self.output.canonicalize() else { return Ok(()) };
         let refuse =
             |why: String| Err(Error::Input(format!("{why}; give --output a folder of its own")));
         if !folder.is_dir() {
             return refuse(format!("{} is a file", self.output.display()));
         }
-        let outputs = OUTPUTS.map(|name| folder.join(name));
-        let results = self.contest.results();
-        let named =
-            [&contest.path, &results].into_iter().chain(&contest.roster).map(PathBuf::as_path);
-        let mut inputs =
-            named.chain(graded.iter().filter_map(|graded| graded.submission.source.on_disk()));
-        let is_replaced = |input: &&Path| {
-            input
-                .canonicalize()
-                .is_ok_and(|input| outputs.iter().any(|output| input.starts_with(output)))
-        };
-        if let Some(input) = inputs.find(is_replaced) {
+        if let Some(input) = OUTPUTS.iter().find_map(|name| inputs.at(&folder.join(name))) {
             return refuse(format!("the export would replace {}", input.display()));
         }
         let is_home =

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
+use super::output_file::Inputs;
 use super::{console, output_file};
 use crate::common::error::{Cannot, Result};
 use crate::report::html::Feedback;
@@ -12,11 +13,18 @@ use crate::report::team_page::{self, file_name};
 use crate::standings::Standings;
 use crate::store::Store;
 
-pub fn write_all(folder: &Path, standings: &Standings, store: &Store) -> Result<()> {
+pub fn write_all(
+    folder: &Path,
+    standings: &Standings,
+    store: &Store,
+    inputs: &Inputs,
+) -> Result<()> {
     fs::create_dir_all(folder).cannot(format!("make {}", folder.display()))?;
     for row in &standings.rows {
         let page = team_page::render(standings.contest, row, store)?;
-        output_file::save(&folder.join(file_name(&row.team.id)), page.as_bytes())?;
+        let path = folder.join(file_name(&row.team.id));
+        inputs.check(&path)?;
+        output_file::save(&path, page.as_bytes())?;
     }
     remove_outdated(folder, standings)
 }

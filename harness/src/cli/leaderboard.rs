@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
 use super::options::ContestOptions;
+use super::output_file::Inputs;
 use super::stored::Stored;
 use super::{Status, console, output_file};
 use crate::common::error::{Cannot, Error, Result};
@@ -45,8 +46,11 @@ enum Format {
 impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
-        self.check_output(&contest)?;
+        self.check_extension()?;
         let Stored { entrants, store, graded, judging } = Stored::read(&self.contest, &contest)?;
+        if let Some(output) = &self.output {
+            Inputs::of_contest(&contest, &self.contest.results(), &entrants.files).check(output)?;
+        }
         if !judging {
             self.refuse_stale(&contest, &store, &graded)?;
         }
@@ -79,9 +83,8 @@ impl Leaderboard {
         )))
     }
 
-    fn check_output(&self, contest: &Contest) -> Result<()> {
+    fn check_extension(&self) -> Result<()> {
         let Some(output) = &self.output else { return Ok(()) };
-        output_file::check(output, [&self.contest.contest].into_iter().chain(&contest.roster))?;
         let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
         if ["xlsx", "xls", "ods", "pdf"].iter().any(|other| extension == *other) {
             return Err(Error::Input(format!(

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::common::error::Result;
+use crate::common::text;
 use crate::contest::Contest;
 use crate::grading::Engine;
 use crate::judge::Judge;
@@ -82,11 +83,13 @@ impl ContestOptions {
     }
 }
 
-/// As it was typed.
+/// As a shell would take it.
 impl std::fmt::Display for ContestOptions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.contest.display().fmt(f)?;
-        self.results.iter().try_for_each(|folder| write!(f, " --results {}", folder.display()))
+        f.write_str(&text::shell_path(&self.contest))?;
+        self.results
+            .iter()
+            .try_for_each(|folder| write!(f, " --results {}", text::shell_path(folder)))
     }
 }
 

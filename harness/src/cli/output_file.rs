@@ -1,27 +1,56 @@
 //! The files that a command is asked to write.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::common::error::{Cannot, Error, Result};
+use crate::contest::Contest;
+use crate::store::Store;
 
-/// Refuses an output that has no folder to go in, or is one of the command's own inputs.
-pub fn check<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let Ok(target) = output.canonicalize() else {
-        let folder =
-            output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir());
-        return folder.map_or(Ok(()), |folder| {
-            Err(Error::Input(format!("there is no folder {}; make it first", folder.display())))
+/// The files that no output may replace: where each really is, and what the user calls it.
+pub struct Inputs(BTreeMap<PathBuf, PathBuf>);
+
+impl Inputs {
+    pub fn new(paths: impl IntoIterator<Item = PathBuf>) -> Inputs {
+        Inputs(
+            paths.into_iter().filter_map(|path| Some((path.canonicalize().ok()?, path))).collect(),
+        )
+    }
+
+    /// The contest's own files, its results, and what the teams handed in.
+    pub fn of_contest(contest: &Contest, results: &Path, handed_in: &BTreeSet<PathBuf>) -> Inputs {
+        let of_problems = contest.problems.iter().flat_map(|problem| {
+            problem.statement.iter().chain(problem.referee.iter().map(|file| &file.path))
         });
-    };
-    match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        Some(input) => Err(Error::Input(format!(
-            "--output would overwrite {}; choose another name",
-            input.display()
-        ))),
-        None => Ok(()),
+        let own = [&contest.path].into_iter().chain(&contest.roster).chain(of_problems);
+        Inputs::new(own.chain(handed_in).cloned().chain(Store::files(results)))
+    }
+
+    /// One that is this file, or lies in this folder.
+    pub fn at(&self, output: &Path) -> Option<&Path> {
+        let target = output.canonicalize().ok()?;
+        let (real, input) = self.0.range(target.clone()..).next()?;
+        real.starts_with(target).then_some(input)
+    }
+
+    /// Refuses an output that has no folder to go in, or is one of these.
+    pub fn check(&self, output: &Path) -> Result<()> {
+        let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+        if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+            return Err(Error::Input(format!(
+                "there is no folder {}; make it first",
+                folder.display()
+            )));
+        }
+        self.at(output).filter(|_| !output.is_dir()).map_or(Ok(()), |input| {
+            Err(Error::Input(format!(
+                "the output would overwrite {}; choose another name",
+                input.display()
+            )))
+        })
     }
 }
 

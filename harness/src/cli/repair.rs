@@ -30,6 +30,11 @@ impl Repair {
                 place.display()
             ));
         }
+        if repair.had_losses {
+            console::warn(
+                "only uploads and voids have a second copy; tokens, announcements, questions, answers and requests to rejudge may be lost, so check them in the console",
+            );
+        }
         console::print(|out| {
             if let Some(path) = &repair.set_aside {
                 writeln!(out, "The damaged database is kept as {}.", text::line(path.display()))?;
@@ -39,6 +44,9 @@ impl Repair {
                 count(repair.tokens, "token", "tokens"),
             );
             writeln!(out, "The results are sound, with {uploads} and {tokens}.")?;
+            if repair.void > 0 {
+                writeln!(out, "{} void.", count(repair.void, "upload is", "uploads are"))?;
+            }
             writeln!(
                 out,
                 "Next: `run` or `serve` judges what lacks a result, and `tokens` replaces any token that was lost."

@@ -4,6 +4,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::{self, Progress};
 use super::options::{ContestOptions, Judging};
+use super::output_file::Inputs;
 use super::{Status, feedback};
 use crate::common::error::Result;
 use crate::contest::Contest;
@@ -69,7 +70,10 @@ impl Run {
             }),
         }?;
         changes.iter().for_each(|change| report_change(&contest, change));
-        self.feedback.map_or(Ok(()), |folder| feedback::write_all(&folder, &standings, &store))?;
+        if let Some(folder) = &self.feedback {
+            let inputs = Inputs::of_contest(&contest, &self.contest.results(), &entrants.files);
+            feedback::write_all(folder, &standings, &store, &inputs)?;
+        }
         Ok(graded
             .iter()
             .map(|graded| check_expectation(&contest, graded))

@@ -85,7 +85,7 @@ impl Init {
             for (name, origin) in course::downloads(site) {
                 writeln!(out, "  {}: {origin}", text::line(self.folder.join(name).display()))?;
             }
-            let output = quoted(&self.folder.join("export"));
+            let output = text::shell_path(&self.folder.join("export"));
             writeln!(out, "\nNext: guessjudge run {contest}")?;
             writeln!(out, "Then: guessjudge export {contest} --output {output}")
         })?;
@@ -144,10 +144,5 @@ fn write_all(folder: &Path, files: &Files) -> Result<String> {
     console::print(|out| {
         paths.iter().try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
     })?;
-    Ok(quoted(&paths[0]))
-}
-
-fn quoted(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    text::line(shlex::try_quote(&path).unwrap_or(path.clone()))
+    Ok(text::shell_path(&paths[0]))
 }

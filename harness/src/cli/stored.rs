@@ -38,6 +38,6 @@ impl Stored {
     }
 
     pub fn cure(options: &ContestOptions) -> String {
-        format!("run `guessjudge run {options}` first")
+        format!("run `guessjudge run {options}` first, and mend any judge-error that it shows")
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::ContestOptions;
+use super::output_file::Inputs;
 use super::token_file::{HEADER, TokenFile};
 use super::{Status, console};
 use crate::common::error::{Cannot, Error, Result};
@@ -40,7 +41,8 @@ impl Tokens {
                     .into(),
             )
         };
-        let roster = Roster::of(&self.contest.load()?)?.ok_or_else(no_roster)?;
+        let contest = self.contest.load()?;
+        let roster = Roster::of(&contest)?.ok_or_else(no_roster)?;
         roster.warnings.iter().for_each(console::warn);
         let teams = match &self.reset {
             None => roster.teams.iter().collect(),
@@ -55,7 +57,12 @@ impl Tokens {
             teams.iter().map(|team| Ok((&team.id, token::random()?))).collect::<Result<_>>()?;
         let store = Store::open(&self.contest.results())?;
         let issued = match &self.output {
-            Some(path) => self.issue_into(path, &store, fresh)?,
+            Some(path) => {
+                // Only an empty file or one of tokens is added to, so the teams' files need no search.
+                Inputs::of_contest(&contest, &self.contest.results(), &Default::default())
+                    .check(path)?;
+                self.issue_into(path, &store, fresh)?
+            }
             None => self.issue_and_print(&store, fresh)?,
         };
         if issued == 0 {

@@ -1,6 +1,7 @@
 //! Small helpers for text that people read.
 
 use std::fmt::Display;
+use std::path::Path;
 
 /// Characters that reorder the text around them.
 pub fn is_direction_control(character: char) -> bool {
@@ -47,6 +48,10 @@ pub fn shell_word(word: &str) -> String {
     format!("$'{}'", word.chars().map(escape).collect::<String>())
 }
 
+pub fn shell_path(path: &Path) -> String {
+    shell_word(&path.to_string_lossy())
+}
+
 /// As `line`, but it keeps line breaks and tabs.
 pub fn block(text: impl Display) -> String {
     let keep_tabs = |row: &str| row.split('\t').map(line).collect::<Vec<_>>().join("\t");
@@ -64,13 +69,19 @@ pub fn quoted_list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ")
 }
 
-/// A cure for a word that is none of `known`: the nearest one, or else all of them.
-pub fn suggest(word: &str, known: &[&str]) -> String {
+/// The one of `known` that `word` is likely a misspelling of.
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word = word.to_lowercase().replace("++", "pp");
     let closeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
-    match known.iter().max_by(|a, b| closeness(a).total_cmp(&closeness(b))) {
-        Some(nearest) if closeness(nearest) > 0.75 => format!("did you mean `{nearest}`?"),
-        _ => format!("use one of {}", quoted_list(known)),
+    let nearest = known.iter().copied().max_by(|a, b| closeness(a).total_cmp(&closeness(b)));
+    nearest.filter(|nearest| closeness(nearest) > 0.75)
+}
+
+/// A cure for a word that is none of `known`: the nearest one, or else all of them.
+pub fn suggest(word: &str, known: &[&str]) -> String {
+    match nearest(word, known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("use one of {}", quoted_list(known)),
     }
 }
 

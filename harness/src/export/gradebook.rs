@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Export, spreadsheet};
-use crate::common::error::{Error, Result};
+use super::Export;
+use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::{Sheet, SheetRow, Site, TeamId};
-use crate::report::csv::as_text;
+use crate::report::csv::{as_text, spreadsheet};
 use crate::report::words;
 use crate::rules::Points;
 use crate::standings::Standing;
@@ -15,7 +15,7 @@ impl Export<'_> {
     pub(super) fn gradebook(&self, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
         let own = self.sheet_of_teams();
         let sheet = self.roster.map_or(&own, |roster| &roster.sheet);
-        let mut titles = sheet.titles.clone();
+        let mut titles: Vec<String> = sheet.titles.iter().map(|title| defused(title)).collect();
         let grade = sheet.grade_column().map_err(Error::Input)?.unwrap_or_else(|| {
             if matches!(sheet.layout.site, Some(Site::Moodle | Site::Canvas)) {
                 warnings.push("the roster has no grade column of the site's, so `points` is added; to fill another, name it in `roster_columns`".into());
@@ -71,7 +71,7 @@ impl Export<'_> {
         for (teams, trouble) in troubles.into_iter().filter(|(teams, _)| !teams.is_empty()) {
             warnings.push(format!("these teams {trouble}: {}", text::quoted_list(teams)));
         }
-        spreadsheet([titles].into_iter().chain(rows))
+        spreadsheet(titles, rows).cannot("write a sheet")
     }
 
     /// For a contest without a roster.
@@ -102,5 +102,5 @@ fn comment_on(row: &Standing) -> String {
     let adjusted = (!row.adjustments.is_empty())
         .then(|| format!("Adjusted: {}.", words::adjustments(row, true)));
     let line = results.chain(adjusted).collect::<Vec<_>>().join(" ");
-    as_text(&line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    as_text(&line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
 }

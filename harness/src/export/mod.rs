@@ -5,13 +5,13 @@ mod gradebook;
 mod packed;
 mod submissions;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use packed::zipped;
 
-use crate::common::error::{Cannot, Result};
+use crate::common::error::Result;
 use crate::common::text;
-use crate::contest::{Contest, Roster, TeamId};
+use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::grading::{self, Graded};
 use crate::standings::Standings;
 use crate::store::Store;
@@ -26,30 +26,30 @@ pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
 
 pub struct Export<'a> {
     /// Never frozen.
-    pub standings: &'a Standings<'a>,
-    pub roster: Option<&'a Roster>,
-    /// Every file and upload.
-    pub graded: &'a [Graded],
-    pub store: &'a Store,
+    standings: Standings<'a>,
+    roster: Option<&'a Roster>,
+    graded: &'a [Graded],
+    store: &'a Store,
     /// Their teams get no grade and no page.
-    pub doubts: &'a [Doubt<'a>],
+    doubts: Vec<Doubt<'a>>,
 }
 
 /// A submission whose result cannot be handed out yet.
-pub struct Doubt<'a> {
+struct Doubt<'a> {
     graded: &'a Graded,
     why: &'static str,
 }
 
 impl<'a> Doubt<'a> {
     /// Those that are stale or provisional.
-    pub fn all(contest: &Contest, store: &Store, graded: &'a [Graded]) -> Result<Vec<Doubt<'a>>> {
+    fn all(contest: &Contest, store: &Store, graded: &'a [Graded]) -> Result<Vec<Doubt<'a>>> {
         let stale = grading::stale(contest, store, graded)?;
         let stale: BTreeSet<*const Graded> = stale.into_iter().map(std::ptr::from_ref).collect();
         let doubt = |graded: &'a Graded| {
             let why = match graded.summary {
                 _ if stale.contains(&std::ptr::from_ref(graded)) => "is stale",
-                None => "is not judged yet",
+                // A judge-error is never stored.
+                None => "is not judged yet, or ended in a judge-error",
                 Some(_) if !graded.is_settled() => "ended in a judge-error",
                 Some(_) => return None,
             };
@@ -58,7 +58,7 @@ impl<'a> Doubt<'a> {
         Ok(graded.iter().filter(|graded| !graded.submission.is_void).filter_map(doubt).collect())
     }
 
-    pub fn in_words(&self, contest: &Contest) -> String {
+    fn in_words(&self, contest: &Contest) -> String {
         let submission = &self.graded.submission;
         let time = submission.arrived.map(|time| format!(" at {}", text::time(time)));
         text::line(format!(
@@ -72,10 +72,34 @@ impl<'a> Doubt<'a> {
     }
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
+    /// `graded` is every file and upload, just looked up.
+    pub fn new(
+        contest: &'a Contest,
+        teams: &'a BTreeMap<TeamId, Team>,
+        roster: Option<&'a Roster>,
+        graded: &'a [Graded],
+        store: &'a Store,
+    ) -> Result<Export<'a>> {
+        let doubts = Doubt::all(contest, store, graded)?;
+        Ok(Export {
+            standings: Standings::rank(contest, teams, graded),
+            roster,
+            graded,
+            store,
+            doubts,
+        })
+    }
+
+    /// The submissions that are stale or provisional, in words. Only a forced export may have any.
+    pub fn doubts(&self) -> Vec<String> {
+        self.doubts.iter().map(|doubt| doubt.in_words(self.standings.contest)).collect()
+    }
+
     /// Returns its warnings. A roster that cannot take the grades fails before `sink` gets anything.
     pub fn write(&self, sink: Sink) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
+        let ungraded = |doubt| format!("{doubt}, so its team gets no grade or page");
+        let mut warnings = self.doubts().into_iter().map(ungraded).collect();
         sink(GRADEBOOK, &self.gradebook(&mut warnings)?)?;
         sink(FEEDBACK, &self.feedback()?)?;
         self.submissions(sink)?;
@@ -85,11 +109,4 @@ impl Export<'_> {
     fn teams_in_doubt(&self) -> BTreeSet<&TeamId> {
         self.doubts.iter().map(|doubt| &doubt.graded.submission.team).collect()
     }
-}
-
-/// With a byte order mark, without which Excel takes UTF-8 for a local encoding.
-fn spreadsheet(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    rows.into_iter().try_for_each(|row| writer.write_record(row)).cannot("write a sheet")?;
-    writer.into_inner().cannot("write a sheet")
 }

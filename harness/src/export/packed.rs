@@ -7,19 +7,15 @@ use zip::write::SimpleFileOptions;
 
 use super::{Export, Sink};
 use crate::common::error::{Cannot, Result};
+use crate::common::text;
 
 impl Export<'_> {
-    /// With its warnings as a file, if there are any.
-    pub fn as_one_zip(&self) -> Result<Vec<u8>> {
+    /// With the contest's `warnings` and its own as a file, if there are any.
+    pub fn as_one_zip(&self, mut warnings: Vec<String>) -> Result<Vec<u8>> {
         zip(|sink| {
-            let ungraded = self.doubts.iter().map(|doubt| {
-                format!(
-                    "{}, so its team gets no grade or page",
-                    doubt.in_words(self.standings.contest)
-                )
-            });
+            warnings.extend(self.write(sink)?);
             let warnings: String =
-                ungraded.chain(self.write(sink)?).map(|warning| warning + "\n").collect();
+                warnings.iter().map(|warning| text::block(warning) + "\n").collect();
             if warnings.is_empty() { Ok(()) } else { sink("WARNINGS.txt", warnings.as_bytes()) }
         })
     }

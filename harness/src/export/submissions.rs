@@ -4,19 +4,21 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use sha2::{Digest, Sha256};
 
-use super::{Export, FILES, INDEX, Sink, spreadsheet};
+use super::{Export, FILES, INDEX, Sink};
 use crate::build;
-use crate::common::error::Result;
+use crate::common::error::{Cannot, Result};
 use crate::common::text;
 use crate::contest::{Language, Problem, TeamId};
 use crate::grading::Graded;
-use crate::report::csv::as_text;
+use crate::report::csv::{as_text, spreadsheet};
 use crate::rules::Verdict;
 use crate::standings::Score;
 use crate::submission::Source;
 
-const TITLES: [&str; 10] =
-    ["team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as"];
+const TITLES: [&str; 11] = [
+    "team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as",
+    "void",
+];
 
 type Fingerprint = [u8; 32];
 
@@ -33,8 +35,14 @@ impl Export<'_> {
         let mut owners: BTreeMap<Fingerprint, BTreeSet<&TeamId>> = BTreeMap::new();
         for graded in self.graded {
             let submission = &graded.submission;
-            // One that cannot be read has that as its verdict.
-            let code = submission.read().ok();
+            let code = match submission.read() {
+                Err(refusal) if graded.stored_as().is_some() => {
+                    return Err(refusal.message)
+                        .cannot(format!("export {} of `{}`", submission.name, submission.team));
+                }
+                // Any other that cannot be read has that as its verdict, or is in doubt.
+                read => read.ok(),
+            };
             if let Some(code) = code.as_ref().filter(|_| counts(graded)) {
                 let (problem, team) =
                     (&problems[submission.problem].id, submission.team.file_name());
@@ -80,9 +88,10 @@ impl Export<'_> {
                 counts(graded).to_string(),
                 submission.late.to_string(),
                 cell(&twins.join(";")),
+                submission.is_void.to_string(),
             ]
         });
-        sink(INDEX, &spreadsheet([TITLES.map(Into::into).into()].into_iter().chain(rows))?)
+        sink(INDEX, &spreadsheet(TITLES.map(Into::into).into(), rows).cannot("write a sheet")?)
     }
 }
 

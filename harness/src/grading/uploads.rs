@@ -39,12 +39,18 @@ pub fn stored_uploads(
         format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
     }));
     entrants.warnings.extend(removed.iter().map(|id| format!("team `{id}` is not on the roster; its uploads are kept, but it is hidden and has no rank")));
-    // A running server puts each file there just before it lists it.
-    let unlisted = if store.is_being_judged() { 0 } else { store.unlisted_uploads()? };
+    let unlisted = store.unlisted_uploads()?;
     entrants.warnings.extend((unlisted > 0).then(|| {
         format!(
             "the database does not list {} that the results folder holds, so grades may be too low; `guessjudge repair` brings back what it can",
             text::count(unlisted, "upload", "uploads")
+        )
+    }));
+    let rulings = store.unlisted_rulings()?;
+    entrants.warnings.extend((rulings > 0).then(|| {
+        format!(
+            "the database has lost the void or restore of {}, so grades may be wrong; `guessjudge repair` brings that back",
+            text::count(rulings, "upload", "uploads")
         )
     }));
     let late = found

@@ -19,26 +19,34 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
     columns.extend(grid.adjustments(audience));
     columns.extend(grid.messages(audience));
 
-    // Without a byte order mark, Excel takes UTF-8 for a local encoding.
-    out.write_all("\u{feff}".as_bytes())?;
-    let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(columns.iter().map(|column| as_text(&column.title)))?;
-    for row in 0..standings.rows.len() {
-        writer.write_record(columns.iter().map(|column| match column.kind {
+    let titles = columns.iter().map(|column| as_text(&column.title)).collect();
+    let rows = (0..standings.rows.len()).map(|row| {
+        let cells = columns.iter().map(|column| match column.kind {
             Kind::Text => as_text(&column.cells[row]),
             Kind::Number | Kind::Verdict => column.cells[row].clone(),
-        }))?;
-    }
-    writer.flush()
+        });
+        cells.collect()
+    });
+    out.write_all(&spreadsheet(titles, rows)?)
 }
 
-/// Keeps a spreadsheet from running a cell as a formula, even one that splits cells at `;`.
+/// With a byte order mark, without which Excel takes UTF-8 for a local encoding.
+pub fn spreadsheet(
+    titles: Vec<String>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
+    [titles].into_iter().chain(rows).try_for_each(|row| writer.write_record(row))?;
+    writer.into_inner().map_err(|error| error.into_error())
+}
+
+/// Keeps a spreadsheet from running a cell as a formula, even one that splits cells at `;` or a tab.
 pub fn as_text(cell: &str) -> String {
     let defuse = |part: &str| {
         let formula = part
-            .trim_start_matches([' ', '"'])
+            .trim_start_matches(|sign: char| sign.is_whitespace() || sign == '"')
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         format!("{}{part}", if formula { "'" } else { "" })
     };
-    cell.split(';').map(defuse).collect::<Vec<_>>().join(";")
+    cell.split_inclusive([';', '\t']).map(defuse).collect()
 }

@@ -22,8 +22,8 @@ use super::visit::Visit;
 use crate::common::{text, token};
 use crate::contest::{Language, Team, TeamId};
 use crate::grading::{self, Graded};
-use crate::store::Upload;
-use crate::submission;
+use crate::store::{self, Upload};
+use crate::submission::{self, Code, Links};
 
 const MAX_NAME: usize = 100;
 
@@ -143,16 +143,16 @@ async fn receive(
         digest.update(&chunk);
         writer.write_all(&chunk).await.map_err(HttpError::not_stored)?;
     }
-    // As exact as the store keeps it.
-    let arrived =
-        Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default();
+    let arrived = store::now();
     writer.flush().await.map_err(HttpError::not_stored)?;
     Ok(Received { file, name, digest: hex::encode(digest.finalize()), size, arrived })
 }
 
 /// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
 fn unzip(site: &Site, received: Received) -> Result<Received, HttpError> {
-    let Some((name, bytes)) = submission::unzipped(&received.name, received.file.path()) else {
+    let Some((name, Ok(Code { bytes, .. }))) =
+        submission::unzipped(&received.name, received.file.path(), Links::Refuse)
+    else {
         return Ok(received);
     };
     let mut file = site.store.begin_upload().map_err(HttpError::not_stored)?;

@@ -1,7 +1,6 @@
 //! Announcements, and teams' questions with their answers.
 
 use axum::http::StatusCode;
-use jiff::Timestamp;
 
 use super::auth::Principal;
 use super::http_error::HttpError;
@@ -10,7 +9,7 @@ use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::token;
 use crate::contest::TeamId;
-use crate::store::{Announcement, Question, Store};
+use crate::store::{self, Announcement, Question, Store};
 
 pub const MAX_CHARACTERS: usize = 4000;
 const MAX_UNANSWERED: usize = 20;
@@ -46,7 +45,7 @@ impl Messages {
 /// Returns its id, as the two below do.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
     let (site, announcement) =
-        (&visit.site, Announcement { id: token::short()?, time: now(), text: plain(text)? });
+        (&visit.site, Announcement { id: token::short()?, time: store::now(), text: plain(text)? });
     let _acting = lock(&site.acting);
     site.store.add_announcement(&announcement)?;
     change(visit, |messages| messages.announcements.push(announcement.clone()));
@@ -76,7 +75,7 @@ pub fn ask(
     let question = Question {
         id: token::short()?,
         team: team.clone(),
-        time: now(),
+        time: store::now(),
         problem,
         text,
         answer: None,
@@ -99,11 +98,6 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
             (Some(text), is_public)
     });
     Ok(id.into())
-}
-
-/// As exact as the store keeps it, so that a restart does not change it.
-fn now() -> Timestamp {
-    Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default()
 }
 
 fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {

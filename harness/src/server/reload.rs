@@ -79,7 +79,7 @@ pub fn follow_files(site: Arc<Site>) -> std::io::Result<impl Future<Output = ()>
                 // A file that is still being written may well be a valid part of itself.
                 let is_still = now == before;
                 if is_asked || is_still && period == 0 && site.state().reload_error.is_some() {
-                    attempt(&site, &mut lock(&site.reloader));
+                    at_once(&site);
                 } else if is_still {
                     if_changed(&site);
                 }
@@ -88,6 +88,11 @@ pub fn follow_files(site: Arc<Site>) -> std::io::Result<impl Future<Output = ()>
             before = tokio::task::spawn_blocking(look).await.unwrap_or_default();
         }
     })
+}
+
+/// As on SIGHUP.
+pub fn at_once(site: &Site) {
+    attempt(site, &mut lock(&site.reloader));
 }
 
 pub fn if_changed(site: &Site) {
@@ -125,6 +130,10 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
             recounted.extend(summary.map(|summary| (id.clone(), summary)));
         }
     }
+    // A refused file never joins the queue, where a new verdict ends the stale one.
+    grader.note_changes(&Vec::from_iter(
+        looked_up.values().filter(|graded| graded.job.is_none()).cloned(),
+    ))?;
     new.warnings
         .iter()
         .filter(|warning| !old.warnings.contains(warning))

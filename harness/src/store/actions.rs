@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row, params};
 
+use super::receipts::{Receipt, Ruling};
 use super::{Store, time_in};
 use crate::common::error::Result;
 use crate::judge::JobKey;
@@ -40,7 +41,17 @@ impl Store {
                 self.act("void", upload, "INSERT OR IGNORE INTO void_uploads VALUES (?)", [upload])
             }
             false => self.act("restore", upload, "DELETE FROM void_uploads WHERE id = ?", [upload]),
-        }
+        }?;
+        // It holds without the receipt, and the next start adds what is missing.
+        let _ = self.add_receipts([Receipt::Ruling(Ruling::now(upload, is_void))]);
+        Ok(())
+    }
+
+    /// Whether the log has a void or a restore of this upload after that time.
+    pub(super) fn is_ruled_on_since(&self, upload: &str, time: Timestamp) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT 1 FROM actions WHERE what IN ('void', 'restore') AND subject = ? AND time > ?)";
+        let values = params![upload, time.as_microsecond()];
+        self.with(|connection| connection.query_row(query, values, |row| row.get(0)))
     }
 
     /// `job` is the submission's record, if it has one. No reader finds that until it is replaced.

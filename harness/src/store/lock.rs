@@ -8,7 +8,7 @@ use rustix::process::{FlockType, fcntl_getlk};
 
 use crate::common::error::{Cannot, Error, Result};
 
-const FILE: &str = "lock";
+pub(super) const FILE: &str = "lock";
 
 static HELD_HERE: AtomicBool = AtomicBool::new(false);
 

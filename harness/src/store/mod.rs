@@ -14,9 +14,11 @@ mod uploads;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 
 pub use actions::Action;
@@ -36,6 +38,8 @@ const DATABASE: &str = "results.sqlite";
 pub struct Store {
     folder: PathBuf,
     connection: Mutex<Connection>,
+    /// Whether uploads have come in through this one.
+    takes_uploads: AtomicBool,
 }
 
 impl Store {
@@ -48,15 +52,19 @@ impl Store {
         folder.join(DATABASE).exists()
     }
 
+    /// All that a store in this folder is made of.
+    pub fn files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let uploads = fs::read_dir(folder.join(uploads::FOLDER)).into_iter().flatten().flatten();
+        let named = [DATABASE, receipts::FILE, lock::FILE].map(|name| folder.join(name));
+        named.into_iter().chain(uploads.map(|upload| upload.path()))
+    }
+
     /// Opens the store, and makes it if there is none.
     pub fn open(folder: &Path) -> Result<Store> {
         make_folder(folder)?;
         let path = folder.join(DATABASE);
-        let connection =
-            Connection::open_with_flags(&path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI);
-        let connection = connection.map_err(|error| explain(&path, &error))?;
-        let store = Store { folder: folder.into(), connection: Mutex::new(connection) };
-        store.with(|connection| connection.busy_timeout(Duration::from_secs(60)))?;
+        let connection = connect(&path).map_err(|error| explain(&path, &error))?.into();
+        let store = Store { folder: folder.into(), connection, takes_uploads: false.into() };
         store.with(schema::prepare)?.cannot(format!("use {}", path.display()))?;
         Ok(store)
     }
@@ -72,18 +80,48 @@ impl Store {
     }
 }
 
+/// As exact as the store keeps it, so that a restart does not change it.
+pub fn now() -> Timestamp {
+    Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default()
+}
+
+fn connect(path: &Path) -> rusqlite::Result<Connection> {
+    let connection =
+        Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    connection.busy_timeout(Duration::from_secs(60)).map(|()| connection)
+}
+
 fn time_in(row: &Row, column: usize) -> rusqlite::Result<Timestamp> {
-    Timestamp::from_microsecond(row.get(column)?)
-        .map_err(|_| rusqlite::Error::InvalidColumnIndex(column))
+    Timestamp::from_microsecond(row.get(column)?).map_err(|error| {
+        rusqlite::Error::FromSqlConversionFailure(column, Type::Integer, error.into())
+    })
 }
 
 fn team_in(row: &Row, column: usize) -> rusqlite::Result<TeamId> {
-    TeamId::new(row.get_ref(column)?.as_str()?).ok_or(rusqlite::Error::InvalidColumnIndex(column))
+    let blank =
+        || rusqlite::Error::FromSqlConversionFailure(column, Type::Text, "a blank team".into());
+    TeamId::new(row.get_ref(column)?.as_str()?).ok_or_else(blank)
 }
 
 fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .cannot(format!("make {} (choose another folder with --results)", folder.display()))
+}
+
+fn is_damage(error: &rusqlite::Error) -> bool {
+    use rusqlite::Error::{
+        FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType, Utf8Error,
+    };
+    matches!(
+        error,
+        FromSqlConversionFailure(..)
+            | IntegralValueOutOfRange(..)
+            | InvalidColumnType(..)
+            | Utf8Error(..)
+    ) || matches!(
+        error.sqlite_error_code(),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+    )
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> Error {
@@ -97,7 +135,12 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             "Close whatever else has it open."
         }
-        _ => schema::IF_DAMAGED,
+        _ if is_damage(error) => {
+            "It is damaged: run `guessjudge repair` on the contest, which saves all that it can."
+        }
+        _ => {
+            "If this lasts, move that file away, and run `guessjudge repair` on the contest to bring back the uploads."
+        }
     };
     Error::Judge(format!("cannot use {}: {error}. {cure}", path.display()))
 }

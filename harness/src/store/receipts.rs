@@ -1,50 +1,120 @@
-//! A second list of the uploads, one line of JSON each, which outlives a damaged database.
+//! A second list of the uploads and of which are void, one line of JSON each, which outlives a
+//! damaged database. A receipt is written after its row and read before it, so one without a row
+//! shows a loss even while a server is at work.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, OpenOptions};
 use std::io::Write;
+use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::uploads::UNFINISHED;
 use super::{Store, Upload};
 use crate::common::error::{Cannot, Result};
 
-const FILE: &str = "receipts.jsonl";
+pub(super) const FILE: &str = "receipts.jsonl";
+/// How long a server may take from keeping a file to listing it.
+const SECONDS_TO_LIST: u64 = 10;
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Receipt {
+    Upload(Upload),
+    Ruling(Ruling),
+}
+
+/// The organizer has made an upload void, or restored it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ruling {
+    pub upload: String,
+    pub void: bool,
+    time: Timestamp,
+}
+
+impl Ruling {
+    pub fn now(upload: &str, void: bool) -> Ruling {
+        Ruling { upload: upload.into(), void, time: super::now() }
+    }
+}
+
+#[derive(Default)]
+struct Receipts {
+    uploads: Vec<Upload>,
+    /// The last for each upload.
+    rulings: BTreeMap<String, Ruling>,
+}
 
 impl Store {
     /// How many uploads the database has lost, by their receipts or by their files alone.
     pub fn unlisted_uploads(&self) -> Result<usize> {
-        Ok(self.unlisted_receipts()?.len() + self.unclaimed_files()?.len())
+        let mut files = self.unclaimed_files()?;
+        if self.takes_uploads.load(Ordering::SeqCst) || self.is_being_judged() {
+            let now = Timestamp::now().as_second();
+            let is_old = |file: fs::Metadata| file.ctime().abs_diff(now) > SECONDS_TO_LIST;
+            files.retain(|file| file.metadata().is_ok_and(is_old));
+        }
+        Ok(self.unlisted_receipts()?.len() + files.len())
     }
 
-    pub(super) fn add_receipts<'a>(
-        &self,
-        uploads: impl IntoIterator<Item = &'a Upload>,
-    ) -> Result<()> {
+    /// For how many uploads the database has lost a void or a restore.
+    pub fn unlisted_rulings(&self) -> Result<usize> {
+        Ok(self.lost_rulings()?.len())
+    }
+
+    pub(super) fn add_receipts(&self, receipts: impl IntoIterator<Item = Receipt>) -> Result<()> {
         // The break goes first, so that a line that a full disk has cut spoils no other.
-        let line = |upload| format!("\n{}", serde_json::json!(upload));
+        let line = |receipt| format!("\n{}", serde_json::json!(receipt));
         let (lines, path) =
-            (uploads.into_iter().map(line).collect::<String>(), self.folder.join(FILE));
+            (receipts.into_iter().map(line).collect::<String>(), self.folder.join(FILE));
         let file = OpenOptions::new().create(true).append(true).open(&path);
         file.and_then(|mut file| file.write_all(lines.as_bytes()))
             .cannot(format!("write to {}", path.display()))
     }
 
-    /// Adds a receipt for each upload that has none.
+    /// Adds a receipt for each upload, void and restore that has none.
     pub(super) fn complete_receipts(&self) -> Result<()> {
-        let known: HashSet<String> = self.receipts().into_iter().map(|upload| upload.id).collect();
-        self.add_receipts(self.uploads()?.iter().filter(|upload| !known.contains(&upload.id)))
+        let (Receipts { uploads, rulings }, void) = (self.receipts(), self.void_uploads()?);
+        let known: HashSet<String> = uploads.into_iter().map(|upload| upload.id).collect();
+        let lost: HashSet<String> =
+            self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
+        let mut missing = Vec::new();
+        for upload in self.uploads()? {
+            let (id, is_void) = (upload.id.clone(), void.contains(&upload.id));
+            missing.extend((!known.contains(&id)).then_some(Receipt::Upload(upload)));
+            if is_void != rulings.get(&id).is_some_and(|ruling| ruling.void) && !lost.contains(&id)
+            {
+                missing.push(Receipt::Ruling(Ruling::now(&id, is_void)));
+            }
+        }
+        self.add_receipts(missing)
     }
 
     pub(super) fn unlisted_receipts(&self) -> Result<Vec<Upload>> {
+        let receipts = self.receipts().uploads;
         let mut listed: HashSet<String> =
             self.uploads()?.into_iter().map(|upload| upload.id).collect();
-        Ok(self.receipts().into_iter().filter(|upload| listed.insert(upload.id.clone())).collect())
+        Ok(receipts.into_iter().filter(|upload| listed.insert(upload.id.clone())).collect())
+    }
+
+    /// Those that the database goes against, without knowing of a later one.
+    pub(super) fn lost_rulings(&self) -> Result<Vec<Ruling>> {
+        let (rulings, void) = (self.receipts().rulings, self.void_uploads()?);
+        let mut lost = Vec::new();
+        for (id, ruling) in rulings {
+            if ruling.void != void.contains(&id) && !self.is_ruled_on_since(&id, ruling.time)? {
+                lost.push(ruling);
+            }
+        }
+        Ok(lost)
     }
 
     /// Files of uploads of which neither list knows.
     pub(super) fn unclaimed_files(&self) -> Result<Vec<PathBuf>> {
-        let known = self.uploads()?.into_iter().chain(self.receipts());
+        let known = self.uploads()?.into_iter().chain(self.receipts().uploads);
         let claimed: HashSet<PathBuf> = known.map(|upload| self.path_of(&upload)).collect();
         let files = fs::read_dir(self.uploads_folder()).into_iter().flatten().flatten();
         let whole =
@@ -52,10 +122,18 @@ impl Store {
         Ok(whole.map(|file| file.path()).filter(|path| !claimed.contains(path)).collect())
     }
 
-    fn receipts(&self) -> Vec<Upload> {
+    fn receipts(&self) -> Receipts {
         let text = fs::read(self.folder.join(FILE)).unwrap_or_default();
-        text.split(|&byte| byte == b'\n')
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect()
+        let mut all = Receipts::default();
+        for line in text.split(|&byte| byte == b'\n') {
+            match serde_json::from_slice(line) {
+                Ok(Receipt::Upload(upload)) => all.uploads.push(upload),
+                Ok(Receipt::Ruling(ruling)) => {
+                    _ = all.rulings.insert(ruling.upload.clone(), ruling)
+                }
+                Err(_) => {}
+            }
+        }
+        all
     }
 }

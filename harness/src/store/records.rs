@@ -1,5 +1,5 @@
 use rusqlite::types::Type;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -65,20 +65,6 @@ impl Store {
         self.with(|connection| connection.query_row(query, [], |row| row.get(0)))
     }
 
-    /// The tables and row ids of results that are garbled.
-    pub(super) fn unreadable_rows(&self) -> Result<Vec<(&'static str, i64)>> {
-        let query = "SELECT summary, witness, detail, rowid FROM records UNION ALL SELECT summary, NULL, NULL, -rowid FROM latest";
-        let check = |row: &Row| {
-            let id: i64 = row.get(3)?;
-            let has_games = || unpack::<Option<Game>>(row, 1).and(unpack::<Detail>(row, 2)).is_ok();
-            let sound = parse::<Summary>(row, 0).is_ok() && (id < 0 || has_games());
-            Ok((!sound).then_some((if id < 0 { "latest" } else { "records" }, id.abs())))
-        };
-        self.with(|connection| {
-            connection.prepare(query)?.query_map([], check)?.filter_map(Result::transpose).collect()
-        })
-    }
-
     /// How many records there are, in a store from before uploads had their latest summary.
     pub fn records_without_history(&self) -> Result<u32> {
         let query = "SELECT count(*) FROM records WHERE NOT EXISTS (SELECT 1 FROM latest WHERE problem LIKE '% %')";
@@ -115,6 +101,20 @@ impl Store {
             transaction.commit()
         })
     }
+}
+
+/// The tables and row ids of results that are garbled.
+pub(super) fn unreadable_rows(
+    connection: &Connection,
+) -> rusqlite::Result<Vec<(&'static str, i64)>> {
+    let query = "SELECT summary, witness, detail, rowid FROM records UNION ALL SELECT summary, NULL, NULL, -rowid FROM latest";
+    let check = |row: &Row| {
+        let id: i64 = row.get(3)?;
+        let has_games = || unpack::<Option<Game>>(row, 1).and(unpack::<Detail>(row, 2)).is_ok();
+        let sound = parse::<Summary>(row, 0).is_ok() && (id < 0 || has_games());
+        Ok((!sound).then_some((if id < 0 { "latest" } else { "records" }, id.abs())))
+    };
+    connection.prepare(query)?.query_map([], check)?.filter_map(Result::transpose).collect()
 }
 
 fn json(value: &impl Serialize) -> String {

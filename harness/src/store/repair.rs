@@ -6,30 +6,33 @@ use std::path::{Path, PathBuf};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OpenFlags, params_from_iter};
 
-use super::schema::IF_DAMAGED;
-use super::{DATABASE, Store};
+use super::records::unreadable_rows;
+use super::{DATABASE, Store, connect, is_damage, schema, uploads};
 use crate::common::error::{Cannot, Result};
 
 pub struct Repair {
     /// Where the damaged database is now, if it was damaged.
     pub set_aside: Option<PathBuf>,
+    /// Whether the database had lost anything, as far as can be told.
+    pub had_losses: bool,
     pub uploads: usize,
+    pub void: usize,
     pub tokens: u32,
     /// Where files went that belong to no known upload, and how many.
     pub unclaimed: (PathBuf, usize),
 }
 
 pub fn repair(folder: &Path) -> Result<Repair> {
-    let set_aside = match Store::open(folder).and_then(|store| store.read_everything()) {
-        Err(error) if error.to_string().contains(IF_DAMAGED) => Some(set_aside(folder)?),
-        opened => opened.map(|()| None)?,
-    };
+    let was_gone = !Store::exists(folder);
+    let set_aside = is_damaged(&folder.join(DATABASE)).then(|| set_aside(folder)).transpose()?;
     let store = Store::open(folder)?;
     if let Some(damaged) = &set_aside {
         store.with(|sound| salvage(damaged, sound))?;
         store.drop_unreadable_rows()?;
     }
-    store.unlisted_receipts()?.iter().try_for_each(|upload| store.list_upload(upload))?;
+    let (uploads, rulings) = (store.unlisted_receipts()?, store.lost_rulings()?);
+    uploads.iter().try_for_each(|upload| store.list_upload(upload))?;
+    rulings.iter().try_for_each(|ruling| store.set_void(&ruling.upload, ruling.void))?;
     let (files, unclaimed) = (store.unclaimed_files()?, folder.join("unclaimed"));
     for file in &files {
         fs::create_dir_all(&unclaimed)
@@ -38,11 +41,28 @@ pub fn repair(folder: &Path) -> Result<Repair> {
     }
     let count = "SELECT count(*) FROM tokens WHERE team != ''";
     Ok(Repair {
+        had_losses: was_gone
+            || set_aside.is_some()
+            || uploads.len() + rulings.len() + files.len() > 0,
         set_aside,
         uploads: store.uploads()?.len(),
+        void: store.void_uploads()?.len(),
         tokens: store.with(|connection| connection.query_row(count, [], |row| row.get(0)))?,
         unclaimed: (unclaimed, files.len()),
     })
+}
+
+/// Any other trouble is left for `Store::open` to explain.
+fn is_damaged(database: &Path) -> bool {
+    let has_garbled_rows = || {
+        let mut connection = connect(database)?;
+        if schema::prepare(&mut connection)?.is_err() {
+            return Ok(false);
+        }
+        uploads::listed(&connection)?;
+        Ok(!unreadable_rows(&connection)?.is_empty())
+    };
+    has_garbled_rows().unwrap_or_else(|error| is_damage(&error))
 }
 
 fn set_aside(folder: &Path) -> Result<PathBuf> {
@@ -88,16 +108,13 @@ fn salvage(damaged: &Path, sound: &mut Connection) -> rusqlite::Result<()> {
 }
 
 impl Store {
-    fn read_everything(&self) -> Result<()> {
-        self.uploads()?;
-        self.unreadable_rows()?.first().map_or(Ok(()), |_| Err(IF_DAMAGED).cannot("read a record"))
-    }
-
     /// What they held is judged again.
     fn drop_unreadable_rows(&self) -> Result<()> {
-        self.unreadable_rows()?.into_iter().try_for_each(|(table, row)| {
-            let delete = format!("DELETE FROM {table} WHERE rowid = ?");
-            self.with(|connection| connection.execute(&delete, [row])).map(drop)
-        })
+        self.with(|connection| unreadable_rows(connection))?.into_iter().try_for_each(
+            |(table, row)| {
+                let delete = format!("DELETE FROM {table} WHERE rowid = ?");
+                self.with(|connection| connection.execute(&delete, [row])).map(drop)
+            },
+        )
     }
 }

@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use rusqlite::backup::Backup;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
-
-pub const IF_DAMAGED: &str =
-    "It is damaged: run `guessjudge repair` on the contest, which saves all that it can.";
+use rusqlite::{Connection, ErrorCode, TransactionBehavior, ffi};
 
 /// Marks the file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GJdg");
@@ -52,13 +49,14 @@ const FORMAT_2: &str = "
     ) STRICT;
 ";
 
-/// Checks the file and brings it up to date. The inner error says why it is not usable.
+/// Checks the file and brings it up to date. The inner error says why a sound file is not usable.
 pub fn prepare(connection: &mut Connection) -> rusqlite::Result<Result<(), String>> {
     // An acknowledged upload must survive a power cut.
     connection.pragma_update(None, "synchronous", "EXTRA")?;
     let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     if health != "ok" {
-        return Ok(Err(format!("{}. {IF_DAMAGED}", health.replace('\n', " "))));
+        let corrupt = ffi::Error::new(ffi::SQLITE_CORRUPT);
+        return Err(rusqlite::Error::SqliteFailure(corrupt, Some(health.replace('\n', " "))));
     }
     // A reader of a current store must not need to write.
     if state(connection)? == (MIGRATIONS.len(), true) {

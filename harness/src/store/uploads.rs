@@ -1,15 +1,18 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use super::receipts::Receipt;
 use super::{Store, team_in, time_in};
 use crate::common::error::{Cannot, Result};
 use crate::contest::TeamId;
 
+pub(super) const FOLDER: &str = "uploads";
 pub(super) const UNFINISHED: &str = ".part";
 
 /// A file that the server has taken.
@@ -28,19 +31,7 @@ pub struct Upload {
 impl Store {
     /// In order of arrival.
     pub fn uploads(&self) -> Result<Vec<Upload>> {
-        let read = |row: &Row| {
-            Ok(Upload {
-                id: row.get(0)?,
-                team: team_in(row, 1)?,
-                problem: row.get(2)?,
-                name: row.get(3)?,
-                digest: row.get(4)?,
-                size: row.get::<_, u32>(5)?.into(),
-                arrived: time_in(row, 6)?,
-            })
-        };
-        let query = "SELECT id, team, problem, name, digest, size, arrived FROM uploads ORDER BY arrived, rowid";
-        self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
+        self.with(|connection| listed(connection))
     }
 
     pub fn path_of(&self, upload: &Upload) -> PathBuf {
@@ -67,6 +58,7 @@ impl Store {
 
     /// The bytes reach the disk before the row that promises them.
     pub fn finish_upload(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
+        self.takes_uploads.store(true, Ordering::SeqCst);
         let keep = || {
             file.as_file().sync_all()?;
             file.persist(self.path_of(upload)).map_err(|failure| failure.error)?;
@@ -75,7 +67,7 @@ impl Store {
         keep().cannot(format!("write to {}", self.uploads_folder().display()))?;
         self.list_upload(upload)?;
         // The upload is safe without it, and the next start adds what is missing.
-        let _ = self.add_receipts([upload]);
+        let _ = self.add_receipts([Receipt::Upload(upload.clone())]);
         Ok(())
     }
 
@@ -97,6 +89,22 @@ impl Store {
     }
 
     pub(super) fn uploads_folder(&self) -> PathBuf {
-        self.folder.join("uploads")
+        self.folder.join(FOLDER)
     }
+}
+
+pub(super) fn listed(connection: &Connection) -> rusqlite::Result<Vec<Upload>> {
+    let read = |row: &Row| {
+        Ok(Upload {
+            id: row.get(0)?,
+            team: team_in(row, 1)?,
+            problem: row.get(2)?,
+            name: row.get(3)?,
+            digest: row.get(4)?,
+            size: row.get::<_, u32>(5)?.into(),
+            arrived: time_in(row, 6)?,
+        })
+    };
+    let query = "SELECT id, team, problem, name, digest, size, arrived FROM uploads ORDER BY arrived, rowid";
+    connection.prepare(query)?.query_map([], read)?.collect()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Download, MAX_DOWNLOAD_ENTRIES};
-use super::folder::{is_litter, list};
+use super::folder::{is_litter, list_all};
 use super::handed_in::{File, HandedIn};
 use super::site_names::{self, Named};
 use super::{Links, Refusal, Source};
@@ -20,6 +20,7 @@ pub struct Student {
     pub late: bool,
     /// For each problem that this part could be for, by its index.
     pub files: Vec<(usize, Option<File>)>,
+    pub on_disk: BTreeSet<PathBuf>,
 }
 
 type Listing = Vec<(Vec<String>, Source)>;
@@ -66,7 +67,8 @@ pub fn search(
             let passed_over = |(path, why): &_| format!("{path} of `{team}` is passed over: {why}");
             warnings.extend(handed_in.passed_over.iter().map(passed_over));
             warnings.extend(name.as_ref().and_then(|name| other_name(roster, &team, name)));
-            students.push(Student { team, name, attachment, late, files });
+            let on_disk = handed_in.on_disk;
+            students.push(Student { team, name, attachment, late, files, on_disk });
         }
     }
     Ok(students)
@@ -86,14 +88,24 @@ fn other_name(roster: &Roster, id: &TeamId, name: &str) -> Option<String> {
     })
 }
 
-/// Every file, in the order of the paths.
+/// A flat download joins the site's name to the student's, so the end of a file's name is judged
+/// only once they are parted.
+fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
+    // Moodle asks for a first name, and a student who has none gives a dot.
+    !name.starts_with(". ") && if is_folder { is_litter(name) } else { name.starts_with('.') }
+}
+
+/// Every file but those that tools left, in the order of the paths.
 fn listing(place: &Path) -> Result<Listing> {
     let mut files = Listing::new();
     if place.is_dir() {
         let mut folders: Vec<(PathBuf, Vec<String>)> = vec![(place.into(), Vec::new())];
         let mut entries = 0;
         while let Some((folder, above)) = folders.pop() {
-            for item in list(&folder)? {
+            for item in list_all(&folder)? {
+                if is_left_by_a_tool(&item.name, item.kind.is_dir()) {
+                    continue;
+                }
                 let names = [&above[..], &[item.name]].concat();
                 match item.kind.is_dir() {
                     true => folders.push((item.path, names)),
@@ -108,7 +120,11 @@ fn listing(place: &Path) -> Result<Listing> {
             }
         }
     } else if place.is_file() {
-        let (download, members) = Download::open(place)?;
+        let (download, mut members) = Download::open(place)?;
+        members.retain(|member| {
+            let mut names = member.path.iter().rev().enumerate();
+            !names.any(|(height, name)| is_left_by_a_tool(name, height > 0))
+        });
         let download = Arc::new(download);
         files.extend(members.into_iter().map(|member| {
             let source = match member.is_link {

@@ -1,12 +1,11 @@
 //! Brings the roster, the entries and the files on disk together.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::archive::is_zip;
 use super::download::{self, Student};
 use super::folder::{Candidate, Search};
-use super::handed_in::{File, HandedIn};
+use super::handed_in::{File, lone_file};
 use super::{Links, Refusal, Source, Submission};
 use crate::common::error::{Error, Result};
 use crate::common::text;
@@ -18,6 +17,8 @@ pub struct Entrants {
     pub roster: Option<Roster>,
     pub teams: BTreeMap<TeamId, Team>,
     pub submissions: Vec<Submission>,
+    /// Each file on disk that is or holds a team's work, whether or not that can be judged.
+    pub files: BTreeSet<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -41,6 +42,9 @@ impl Entrants {
             !named.is_empty() && place_of(path).is_some_and(|place| named.contains(&place))
         };
         let Search { mut candidates, mut folders, warnings, .. } = Search::run(contest, listed)?;
+        let entries = contest.entries.iter().map(|entry| &entry.file);
+        let mut files: BTreeSet<PathBuf> =
+            candidates.iter().map(|candidate| &candidate.path).chain(entries).cloned().collect();
         let mut warnings = [listed.warnings.clone(), warnings].concat();
         candidates.retain(|Candidate { label, path, .. }| {
             let doubt = namesakes(listed, label);
@@ -58,12 +62,13 @@ impl Entrants {
             Some(site) => download::search(contest, site, listed, is_named, &mut warnings)?,
             None => Vec::new(),
         };
+        files.extend(students.iter().flat_map(|student| student.on_disk.clone()));
         let teams = roster
             .iter()
             .flat_map(|roster| &roster.teams)
             .map(|team| (team.id.clone(), team.clone()))
             .collect();
-        let mut entrants = Entrants { roster, teams, submissions: Vec::new(), warnings };
+        let mut entrants = Entrants { roster, teams, submissions: Vec::new(), files, warnings };
         entrants.warnings.extend(contest.warnings());
 
         let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
@@ -136,11 +141,10 @@ impl Entrants {
         };
         let ids: Vec<&str> = self.teams.keys().map(TeamId::spelling).collect();
         let named = self.roster.iter().flat_map(|roster| roster.matching(&stray.team)).next();
-        let suggestion = text::suggest(stray.team.spelling(), &ids);
-        let cure = match named {
-            Some(team) => format!("give the id, such as `{}`, not the name", team.id),
-            None if suggestion.ends_with('?') => suggestion,
-            None => "give the id of a team on the roster or with a submission".into(),
+        let cure = match (named, text::nearest(stray.team.spelling(), &ids)) {
+            (Some(team), _) => format!("give the id, such as `{}`, not the name", team.id),
+            (None, Some(nearest)) => format!("did you mean `{nearest}`?"),
+            (None, None) => "give the id of a team on the roster or with a submission".into(),
         };
         Err(Error::Input(format!(
             "an [[adjustment]] is for `{}`, but there is no such team; {cure}",
@@ -191,12 +195,8 @@ impl Slot<'_> {
             [] => self.downloaded.map(|file| (file.name, file.source))?,
             [path] => {
                 let (name, source) = (name_of(path), Source::File { path: path.clone(), links });
-                if contest.site().is_some() && is_zip(&name) {
-                    let file = HandedIn::lone_file(&name, source);
-                    (file.name, file.source)
-                } else {
-                    (name, source)
-                }
+                let unzipped = contest.site().and_then(|_| lone_file(&name, &source));
+                unzipped.map_or((name, source), |file| (file.name, file.source))
             }
             [first, ..] => {
                 let shown = paths

@@ -231,7 +231,7 @@ pub fn unknown_kind() -> String {
     format!("it is none of {}", extensions.join(", "))
 }
 
-fn stem(name: &str) -> &str {
+pub fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
@@ -244,7 +244,14 @@ pub fn is_litter(name: &str) -> bool {
 }
 
 /// By name, without litter.
-pub fn list(folder: &Path) -> Result<Vec<Item>> {
+fn list(folder: &Path) -> Result<Vec<Item>> {
+    let mut items = list_all(folder)?;
+    items.retain(|item| !is_litter(&item.name));
+    Ok(items)
+}
+
+/// By name.
+pub fn list_all(folder: &Path) -> Result<Vec<Item>> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
         let entry = entry?;
         Ok(Item {
@@ -256,7 +263,6 @@ pub fn list(folder: &Path) -> Result<Vec<Item>> {
     let items: std::io::Result<Vec<Item>> =
         fs::read_dir(folder).and_then(|entries| entries.map(read).collect());
     let mut items = items.cannot_use(format!("read the submissions in {}", folder.display()))?;
-    items.retain(|item| !is_litter(&item.name));
     items.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(items)
 }

@@ -1,14 +1,15 @@
 //! All that one student handed in, with archives opened, and which file of it is for which problem.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, OwnArchive};
-use super::folder::{is_litter, unknown_kind};
+use super::folder::{is_litter, stem, unknown_kind};
 use super::{Code, Refusal, Source};
 use crate::common::text;
 use crate::contest::{Language, Problem};
-use crate::rules::Role;
+use crate::rules::{Role, Verdict};
 
 /// Among more files than this, none is read to learn its role.
 const MOST_READ: usize = 20;
@@ -35,11 +36,24 @@ pub struct HandedIn {
     faulty: Vec<File>,
     /// Each file's path, and why.
     pub passed_over: Vec<(String, String)>,
+    /// The files that are or hold any of it.
+    pub on_disk: BTreeSet<PathBuf>,
+}
+
+/// The one file in a zip that was handed in alone, or else a refusal. `None` if it is no zip.
+pub fn lone_file(name: &str, source: &Source) -> Option<File> {
+    if !archive::is_zip(name) || !source.bytes(Language::Library).ok()?.starts_with(b"PK") {
+        return None;
+    }
+    let mut handed_in = HandedIn::default();
+    handed_in.add_archive(File { name: name.into(), path: name.into(), source: source.clone() });
+    handed_in.only()
 }
 
 impl HandedIn {
     /// `path` is the names of the student's own folders, and then of the file.
     pub fn add(&mut self, path: &[String], source: Source) {
+        self.on_disk.extend(source.on_disk().map(Into::into));
         match File::unless_litter(path, source) {
             Some(file) if archive::is_zip(&file.name) => self.add_archive(file),
             Some(file) => self.sort(file),
@@ -59,13 +73,6 @@ impl HandedIn {
             Err(refusal) => refusal,
         };
         self.faulty.push(File { source: Source::Refused(refusal), ..file });
-    }
-
-    /// The one file in an archive, or a refusal under the archive's name.
-    pub fn lone_file(archive: &str, source: Source) -> File {
-        let mut handed_in = HandedIn::default();
-        handed_in.add_archive(File { name: archive.into(), path: archive.into(), source });
-        handed_in.only().expect("an archive gives a file or a fault")
     }
 
     /// The file for each of `problems`.
@@ -111,18 +118,24 @@ impl HandedIn {
 
     fn only(&mut self) -> Option<File> {
         self.drop_given_module();
-        one_of(self.files.iter().collect()).or_else(|| self.faulty.first().cloned())
+        let found = || one_of(self.files.iter().collect()).or_else(|| self.faulty.first().cloned());
+        self.unread_archive().or_else(found)
+    }
+
+    /// One that we failed to read, and that may hold anything.
+    fn unread_archive(&self) -> Option<File> {
+        let is_ours = |archive: &&File| matches!(&archive.source, Source::Refused(refusal) if refusal.verdict == Verdict::JudgeError);
+        self.faulty.iter().find(is_ours).cloned()
     }
 
     /// The auditor's exercise comes with `generators.py`, which students hand back.
     fn drop_given_module(&mut self) {
         let is_given = |file: &File| without_count(&file.name) == "generators.py";
+        let may_audit =
+            |file: &File| file.roles().ok().is_none_or(|roles| roles.contains(&Role::Auditor));
         if (2..=MOST_READ).contains(&self.files.len())
             && self.files.iter().any(is_given)
-            && self
-                .files
-                .iter()
-                .any(|file| !is_given(file) && file.roles().contains(&Role::Auditor))
+            && self.files.iter().any(|file| !is_given(file) && may_audit(file))
         {
             self.files.retain(|file| !is_given(file));
         }
@@ -134,10 +147,8 @@ impl HandedIn {
         let mut shares: Vec<Vec<&File>> = vec![Vec::new(); problems.len()];
         let mut unnamed = Vec::new();
         for file in &self.files {
-            let namesake = |name: &str| {
-                let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-                problems.iter().position(|problem| problem.is_called(stem))
-            };
+            let namesake =
+                |name: &str| problems.iter().position(|problem| problem.is_called(stem(name)));
             match namesake(&file.name).or_else(|| namesake(&without_count(&file.name))) {
                 Some(place) => shares[place].push(file),
                 None => unnamed.push(file),
@@ -147,10 +158,21 @@ impl HandedIn {
             (0..problems.len()).filter(|&place| shares[place].is_empty()).collect()
         };
         let is_few = unnamed.len() <= MOST_READ;
-        let roles: Vec<Vec<Role>> = unnamed
-            .iter()
-            .map(|file| if is_few { file.roles() } else { Role::ALL.into() })
-            .collect();
+        let (mut roles, mut unread) = (Vec::new(), self.unread_archive());
+        for &file in &unnamed {
+            let read = if is_few { file.roles() } else { Ok(Role::ALL.into()) };
+            roles.push(read.unwrap_or_else(|refusal| {
+                unread = Some(File { source: Source::Refused(refusal), ..file.clone() });
+                Vec::new()
+            }));
+        }
+        // What we failed to read may be for any problem that no name has settled.
+        if let Some(unread) = unread.filter(|_| !open(&shares).is_empty()) {
+            return shares
+                .into_iter()
+                .map(|share| one_of(share).or(Some(unread.clone())))
+                .collect();
+        }
         for place in open(&shares) {
             let problem = problems[place];
             let fitting = || {
@@ -185,6 +207,10 @@ impl HandedIn {
 }
 
 impl File {
+    pub fn code(&self) -> Result<Code, Refusal> {
+        self.source.code(&self.name)
+    }
+
     fn unless_litter(path: &[String], source: Source) -> Option<File> {
         // `new` puts that crate beside a Rust player.
         let is_clean = |name: &String| !is_litter(&without_count(name)) && name != "guessjudge-api";
@@ -196,9 +222,13 @@ impl File {
         problem.languages.contains(&Language::to_try(&self.name))
     }
 
-    /// Told from its text, so that finding the files needs no compiler.
-    fn roles(&self) -> Vec<Role> {
-        let Ok(Code { language, bytes }) = self.source.code(&self.name) else { return Vec::new() };
+    /// Told from its text, so that finding the files needs no compiler. Only our own failure is an error.
+    fn roles(&self) -> Result<Vec<Role>, Refusal> {
+        let Code { language, bytes } = match self.code() {
+            Ok(code) => code,
+            Err(refusal) if refusal.verdict == Verdict::JudgeError => return Err(refusal),
+            Err(_) => return Ok(Vec::new()),
+        };
         let text = String::from_utf8_lossy(&bytes);
         let holds = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
         let plays = |role: &Role| match role {
@@ -207,7 +237,7 @@ impl File {
             Role::Guesser => holds(&GUESSER_SIGNS),
             Role::Auditor => language == Language::Python && holds(&[AUDITOR_SIGN]),
         };
-        Role::ALL.into_iter().filter(plays).collect()
+        Ok(Role::ALL.into_iter().filter(plays).collect())
     }
 }
 

@@ -19,7 +19,7 @@ pub use entrants::Entrants;
 pub use refusal::Refusal;
 pub use source::{Links, Source};
 
-use self::handed_in::HandedIn;
+use self::handed_in::lone_file;
 use crate::contest::{Contest, Expectation, TeamId};
 
 #[derive(Clone, Debug)]
@@ -71,25 +71,18 @@ impl Submission {
         let code = self.source.code(&self.name)?;
         // The server keeps an archive only if it gave no file, and this says why. The first release
         // kept every archive, and its verdicts stand.
-        if self.arrived.is_some() && is_zip(&self.name, &code.bytes) {
-            lone_file(&self.name, self.source.clone())?;
+        if self.arrived.is_some()
+            && let Some(file) = lone_file(&self.name, &self.source)
+        {
+            file.code()?;
         }
         Ok(code)
     }
 }
 
-/// The name and bytes of the one file in an upload, if that is a zip that holds one.
-pub fn unzipped(name: &str, path: &Path) -> Option<(String, Vec<u8>)> {
-    let source = Source::File { path: path.into(), links: Links::Refuse };
-    let (name, code) = archive::is_zip(name).then(|| lone_file(name, source))?.ok()?;
-    Some((name, code.bytes))
-}
-
-fn is_zip(name: &str, bytes: &[u8]) -> bool {
-    archive::is_zip(name) && bytes.starts_with(b"PK")
-}
-
-fn lone_file(archive: &str, source: Source) -> Result<(String, Code), Refusal> {
-    let file = HandedIn::lone_file(archive, source);
-    file.source.code(&file.name).map(|code| (file.name, code))
+/// If this is a zip: the name and code of the one file in it, or why there is none.
+pub fn unzipped(name: &str, path: &Path, links: Links) -> Option<(String, Result<Code, Refusal>)> {
+    let file = lone_file(name, &Source::File { path: path.into(), links })?;
+    let code = file.code();
+    Some((file.name, code))
 }

@@ -97,6 +97,61 @@ fn canvas_files_go_by_the_students_own_names_and_keep_their_late_mark() {
 }
 
 #[test]
+fn what_tools_leave_beside_a_flat_download_is_no_students_file() {
+    for (site, start) in [("canvas", "doejo_11_22_"), ("moodle", "Jo_11_assignsubmission_file_")] {
+        let names = ["hw/", "__MACOSX/hw/._", "hw/._", ".old/"]
+            .map(|above| format!("{above}{start}main.c"));
+        let (board, warnings) =
+            both_ways(&on(site, "", ""), &names.each_ref().map(|name| (name.as_str(), solver())));
+        assert_eq!((points(&board), warnings.as_str()), (json!({"11": 100}), ""));
+    }
+}
+
+#[test]
+fn the_sites_part_of_a_name_makes_no_file_litter() {
+    let room = on("moodle", "", "languages = [\"c\"]");
+    let (board, _) = both_ways(
+        &room,
+        &[
+            ("Jo_1_assignsubmission_file_test.go", "package main".into()),
+            (". Sukarno_2_assignsubmission_file/main.c", solver()),
+        ],
+    );
+    has_verdict(result_of(&board, "1"), "load-error", &["test.go"]);
+    has_verdict(result_of(&board, "2"), "ok", &[]);
+}
+
+#[test]
+fn a_file_that_we_cannot_read_in_a_download_is_never_the_students_failure() {
+    let second = contest("", "").replace("name = \"Cup\"", "").replace("\"guess\"", "\"other\"");
+    let (python, own) = (example("solver.py").into_bytes(), zipped(&[("main.c", solver())]));
+    for (more, files) in [
+        (second.as_str(), vec![("a_1_1_a.py", python.clone())]),
+        (&second, vec![("a_1_1_a.rar", python.clone()), ("a_1_2_b.zip", own.clone())]),
+        ("", vec![("a_1_1_a.rar", python.clone()), ("a_1_2_b.zip", own)]),
+        ("", vec![("a_1_1_a.py", python.clone()), ("a_1_2_generators.py", python)]),
+    ] {
+        let room = on("canvas", "", more);
+        room.write("download.zip", tampered(zipped(&files), CHECKSUM, b"oops"));
+        let board = room.judge("run contest.toml --format json").exits(3).json();
+        has_verdict(result_of(&board, "1"), "judge-error", &["Download it again"]);
+        room.judge("export contest.toml --output out").exits(2).says(&["judge-error"]);
+    }
+}
+
+#[test]
+fn check_and_replay_open_a_zip_as_the_server_does() {
+    let room = Room::with(&contest("", ""), &[]);
+    let check =
+        |files: &[(&str, Vec<u8>)]| room.check("hw.zip", zipped(files), "--contest contest.toml");
+    has_verdict(&check(&[("a.c", solver()), ("b.c", solver())]), "load-error", &["`hw.zip/a.c`"]);
+    has_verdict(&check(&[("hw/main.c", "int x = ;".into())]), "build-error", &["main.c:1:9"]);
+    has_verdict(&check(&[("hw/main.c", solver())]), "ok", &[]);
+    room.judge("replay hw.zip --secret 3").exits(0);
+    room.judge("replay hw.zip --secret 3 --debug").exits(2).says(&["unpack the zip"]);
+}
+
+#[test]
 fn queras_question_is_a_problems_id_or_title() {
     let (board, warnings) = both_ways(
         &on("quera", "", "title = \"حدس یک عدد\""),
@@ -216,8 +271,8 @@ fn a_live_upload_may_be_a_zip_of_one_file() {
     room.judge("export contest.toml --output out").exits(0);
     assert_eq!(room.read("out/submissions/guess/a/main.c"), example("solver.c"));
     let listed = crate::export::sheet(&room, "out/submissions.csv");
-    assert_eq!(listed[1][4..], ["hw.zip", "load-error", "0", "false", "false", ""]);
-    assert_eq!(listed[2][4..], ["main.c", "ok", "100", "true", "false", ""]);
+    assert_eq!(listed[1][4..], ["hw.zip", "load-error", "0", "false", "false", "", "false"]);
+    assert_eq!(listed[2][4..], ["main.c", "ok", "100", "true", "false", "", "false"]);
     assert!(
         listed[2][2].len() == 16 && listed[2][3].parse::<jiff::Timestamp>().is_ok(),
         "{listed:?}"

@@ -30,7 +30,7 @@ pub fn sheet(room: &Room, name: &str) -> Vec<Vec<String>> {
     reader.deserialize().map(Result::unwrap).collect()
 }
 
-fn column(room: &Room, name: &str, title: &str) -> Vec<String> {
+pub fn column(room: &Room, name: &str, title: &str) -> Vec<String> {
     let rows = sheet(room, name);
     let place = rows[0].iter().position(|cell| cell == title).unwrap();
     rows[1..].iter().map(|row| row[place].clone()).collect()
@@ -226,9 +226,9 @@ fn copies_are_named_unless_they_are_the_starter_and_no_name_leaves_the_folder() 
     export(&room).exits(0);
     assert_eq!(
         room.read("out/submissions.csv"),
-        "\u{feff}team,problem,id,time,file,verdict,points,counts,late,same_as\n\
-         1,guess,,,main.c,ok,60,true,false,2\n2,guess,,,$(x).c,ok,60,true,false,1\n\
-         3,guess,,,main.c,ok,100,true,false,\n4,guess,,,main.c,ok,100,true,false,\n"
+        "\u{feff}team,problem,id,time,file,verdict,points,counts,late,same_as,void\n\
+         1,guess,,,main.c,ok,60,true,false,2,false\n2,guess,,,$(x).c,ok,60,true,false,1,false\n\
+         3,guess,,,main.c,ok,100,true,false,,false\n4,guess,,,main.c,ok,100,true,false,,false\n"
     );
     assert!(room.path("out/submissions/guess/2/__x_.c").is_file());
     room.write("download.zip", zipped(&files[..1]));
@@ -247,6 +247,54 @@ fn an_export_replaces_nothing_but_an_earlier_one() {
             .exits(2)
             .says(&["a folder of its own"]);
     }
+}
+
+#[test]
+fn no_command_writes_over_what_the_contest_is_made_of() {
+    let (room, _) = crate::grades::after_a_live_contest();
+    room.write("contest.toml", contest("roster = \"teams.csv\"", "statement = \"pages/a.html\""));
+    let files = ["pages/a.html", "submissions/a.c", "submissions/two/x.c", "submissions/two/y.c"];
+    files.iter().for_each(|file| room.write(file, example("solver.c")));
+    room.run();
+    let upload = format!("uploads/{}", room.shell("ls contest.results/uploads").out.trim());
+    let stored =
+        ["results.sqlite", "receipts.jsonl", &upload].map(|name| format!("contest.results/{name}"));
+    let outputs = files.into_iter().chain(stored.iter().map(String::as_str));
+    let others =
+        ["run contest.toml --feedback pages", "tokens contest.toml -o contest.results/lock"];
+    for command in outputs
+        .map(|file| format!("leaderboard contest.toml -o {file}"))
+        .chain(others.map(Into::into))
+    {
+        room.judge(&command).exits(2).says(&["would overwrite"]);
+    }
+    for _ in 0..2 {
+        room.judge("leaderboard contest.toml -o contest.results/board.html").exits(0);
+    }
+}
+
+#[test]
+fn no_title_or_cell_of_a_gradebook_is_a_formula() {
+    let room = Room::with(&contest("roster = \"teams.csv\"", ""), &[]);
+    room.write("teams.csv", "id,=1+1,b,c,d\na,\"\t=2+2\",x\t@y,\"\n=3\",-1.5\n");
+    export(&room).exits(0);
+    assert_eq!(
+        sheet(&room, "out/gradebook.csv"),
+        [["id", "'=1+1", "b", "c", "d", "points"], ["a", "\t'=2+2", "x\t'@y", "'\n=3", "-1.5", ""]]
+    );
+}
+
+#[test]
+fn the_cure_for_a_missing_result_can_be_pasted_and_allows_for_a_judge_error() {
+    let room = Room::with("", &["a"]);
+    room.write("my c.toml", contest("", ""));
+    room.write("submissions/b.so", "");
+    let contest = "'my c.toml' --results 'my results'";
+    room.shell(&format!("env PATH=/none guessjudge run {contest}")).exits(3);
+    room.judge(&format!("export {contest} --output out")).exits(2).says(&[
+        &format!("`guessjudge run {contest}`"),
+        "a.c of `a` for `guess` is not judged yet, or ended in a judge-error",
+    ]);
 }
 
 #[test]

@@ -113,6 +113,10 @@ fn a_void_survives_a_kill_and_holds_for_every_command() {
     assert_eq!(points(&room.run()), 60);
     room.judge("export contest.toml --output out").exits(0);
     contains(&room.read("out/gradebook.csv"), &["a,60"]);
+    assert_eq!(
+        crate::export::column(&room, "out/submissions.csv", "void"),
+        ["false", "true", "false"]
+    );
 
     let server = Server::start(&room, "");
     let listed = |token: &str| -> Value {
@@ -167,6 +171,47 @@ fn a_rejudge_keeps_the_old_verdict_meanwhile_and_outlives_the_server() {
     room.judge("export contest.toml --output out").exits(2);
     assert_eq!(team(&room.run(), "a")["points"], 100);
     room.judge("export contest.toml --output out").exits(0);
+}
+
+/// One file of the console's export, once that is not refused.
+fn exported(server: &Server, cookie: &str, query: &str, name: &str) -> String {
+    let mut export = eventually("the export", || {
+        let bytes = download(server, &format!("/organizer/export{query}"), cookie);
+        zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok()
+    });
+    std::io::read_to_string(export.by_name(name).unwrap()).unwrap()
+}
+
+#[test]
+fn the_consoles_export_grades_the_files_as_they_are_now() {
+    let room = Room::with(&live_contest(""), &["b"]);
+    let (tokens, token) = (enrol(&room, &["a", "b", "c"]), organizers_token(&room));
+    let server = Server::start(&room, "");
+    let cookie = server.sign_in(&token);
+    server.judged(&tokens["a"], "a.c", &example("solver.c"));
+    let grades = |query| exported(&server, &cookie, query, "gradebook.csv");
+    contains(&grades(""), &["a,100\nb,100\nc,\n"]);
+    room.write("submissions/b.c", c_solver(""));
+    room.write("submissions/c.c", example("solver.c"));
+    contains(&grades(""), &["b,60\nc,100\n"]);
+    room.write("submissions/b.c", "");
+    contains(&grades(""), &["b,0\n"]);
+
+    room.shell("sh -c 'rm contest.results/uploads/*'").exits(0);
+    refused_page(server.get("/organizer/export", &[("cookie", &cookie)]), 409, "judge-error");
+    contains(&grades("?force"), &["a,\n"]);
+}
+
+#[test]
+fn the_consoles_export_has_the_contests_warnings_and_waits_for_a_rejected_file() {
+    let (room, server, _) = hosted(&live_contest(""));
+    let cookie = server.sign_in(&organizers_token(&room));
+    room.write("submissions/notes.txt", "");
+    contains(&exported(&server, &cookie, "", "WARNINGS.txt"), &["notes.txt is passed over"]);
+    room.write("contest.toml", live_contest("[[adjustment]]\nteam = \"a\"\npoints = -50"));
+    refused_page(server.get("/organizer/export", &[("cookie", &cookie)]), 409, "reason");
+    contains(&server.get("/organizer", &[("cookie", &cookie)]).text, &["export?force"]);
+    contains(&exported(&server, &cookie, "?force", "WARNINGS.txt"), &["not taken up", "reason"]);
 }
 
 #[track_caller]
@@ -305,5 +350,5 @@ fn submit_ends_when_its_upload_is_void_and_the_export_outlives_a_faulty_roster()
 
     room.write("teams.csv", "id\na\na\n");
     server.service.wait_for("are not taken up");
-    assert_eq!(send_for_status(&server, "/organizer/export", &server.sign_in(&token)), 200);
+    assert_eq!(send_for_status(&server, "/organizer/export?force", &server.sign_in(&token)), 200);
 }

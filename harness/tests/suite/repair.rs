@@ -2,11 +2,14 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::grades::after_a_live_contest;
 use crate::services::*;
 use crate::support::*;
 
 const DATABASE: &str = "contest.results/results.sqlite";
+const RECEIPTS: &str = "contest.results/receipts.jsonl";
 
 #[test]
 fn a_damaged_upload_is_a_judge_error_until_the_same_file_comes_again() {
@@ -71,7 +74,67 @@ fn a_database_that_was_moved_away_is_noticed() {
     assert_eq!(room.judge("run contest.toml").says(&["100  ok"]).err, "");
 
     // A store of the first release has no receipts.
-    room.shell(&format!("rm {DATABASE} contest.results/receipts.jsonl")).exits(0);
+    room.shell(&format!("rm {DATABASE} {RECEIPTS}")).exits(0);
     room.judge("run contest.toml").says(&["does not list 1 upload"]);
     room.judge("repair contest.toml").exits(0).says(&["1 file in contest.results/unclaimed"]);
+}
+
+#[test]
+fn repair_brings_back_voids_and_restores() {
+    let (room, _) = after_a_live_contest();
+    let token = organizers_token(&room);
+    let rule = |action: &str| {
+        let server = Server::start(&room, "");
+        let id = server.api(&token, "submissions", None).json()["submissions"][0]["id"].take();
+        let path = format!("submissions/{}/{action}", id.as_str().unwrap());
+        assert_eq!(server.api(&token, &path, Some(json!({}))).status, 200);
+    };
+    let points = || team(&room.run(), "a")["points"].clone();
+    for (action, expected) in [("void", 0), ("restore", 100), ("void", 0)] {
+        let backup = fs::read(room.path(DATABASE)).unwrap();
+        rule(action);
+        room.write(DATABASE, backup);
+        Server::start(&room, "").service.wait_for("has lost the void or restore of 1 upload");
+        room.judge("repair contest.toml").exits(0);
+        assert_eq!(points(), expected, "{action}");
+    }
+
+    // A ruling whose receipt was never written stands, and gets one at the next start.
+    for (action, expected) in [("restore", 100), ("void", 0)] {
+        let receipts = room.read(RECEIPTS);
+        rule(action);
+        room.write(RECEIPTS, receipts);
+        assert_eq!(room.judge("repair contest.toml").exits(0).err, "");
+        assert_eq!(points(), expected, "{action}");
+        Server::start(&room, "");
+    }
+    room.write(DATABASE, "junk");
+    room.judge("repair contest.toml").exits(0).says(&[
+        "1 upload is void",
+        "questions",
+        "may be lost",
+    ]);
+    assert_eq!(points(), 0);
+}
+
+#[test]
+fn a_running_server_hides_no_lost_upload_and_a_file_that_it_has_just_kept_is_none() {
+    let (room, _) = after_a_live_contest();
+    fs::remove_file(room.path(DATABASE)).unwrap();
+    let server = Server::start(&room, "");
+    room.write("contest.results/uploads/new", "");
+    room.judge("export contest.toml --output out").says(&["does not list 1 upload "]);
+    drop(server);
+    room.judge("export contest.toml --output out").says(&["does not list 2 uploads"]);
+}
+
+#[test]
+fn not_every_failure_of_the_database_is_called_damage() {
+    let room = Room::with(&contest("", ""), &[]);
+    room.run();
+    let trigger =
+        "CREATE TRIGGER no BEFORE INSERT ON records BEGIN SELECT raise(ABORT, 'not now'); END";
+    rusqlite::Connection::open(room.path(DATABASE)).unwrap().execute(trigger, []).unwrap();
+    room.write("submissions/a.c", example("solver.c"));
+    lacks(&room.judge("run contest.toml").exits(3).says(&["not now"]).err, &["damaged"]);
 }
