@@ -53,12 +53,14 @@ impl Failure {
     }
 }
 
-/// As `NAME.c:3`, or as Python's `"NAME.py", line 3`.
+/// As `NAME.c:`, as Python's `"NAME.py", line 3`, or as `ANY:3:`, since `#line` can name any file.
 fn points_at_the_source(said: &str) -> bool {
-    said.split(&format!("{SOURCE_STEM}.")).skip(1).any(|rest| {
+    let names_it = said.split(&format!("{SOURCE_STEM}.")).skip(1).any(|rest| {
         let rest = rest.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         rest.starts_with(':') || rest.starts_with("\", line")
-    })
+    });
+    let is_line_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    names_it || said.split(':').any(|part| !part.is_empty() && is_line_number(part))
 }
 
 /// In the words of GCC, its `collect2`, Clang, Go and rustc.

@@ -21,7 +21,7 @@ use crate::store::Store;
 pub struct Leaderboard {
     #[command(flatten)]
     contest: ContestOptions,
-    /// [default: by the extension of --output, or else table]
+    /// How to write them [default: by the extension of --output, or else table]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Replace this file, in place of printing

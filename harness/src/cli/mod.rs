@@ -52,9 +52,9 @@ enum Command {
     Leaderboard(leaderboard::Leaderboard),
     /// Write the filled-in grade sheet, the feedback and the files that count
     Export(export::Export),
-    /// Start a contest that runs as it is
+    /// Start a contest: an example, or one for a course site
     Init(start::Init),
-    /// Start a player that wins, or a referee
+    /// Start a player, an auditor or a referee
     New(start::New),
     /// Compile a source file to a library, as the judge would
     Build(build::Build),

@@ -20,7 +20,7 @@ impl Contest {
         file.retain(|key, _| SHARED_BY_THE_CONTEST.contains(&key));
         file.insert("problem".into(), Value::from(vec![own]));
         Some(format!(
-            "# For `guessjudge check FILE --contest contest.toml`. The judge's seed is private,\n# so its sample of secrets and its player seeds differ from yours.\n\n{file}"
+            "# For `guessjudge check FILE --contest contest.toml`. The judge's seed is private,\n# so its order of games, and any sample of secrets, differ from yours.\n\n{file}"
         ))
     }
 }

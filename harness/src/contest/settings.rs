@@ -99,6 +99,10 @@ impl Problem {
 
     fn change_game(&mut self, mut keys: Table) -> Checked<()> {
         if !keys.contains_key("game") {
+            if let Some(key) = keys.keys().next().filter(|_| self.referee.is_some()) {
+                let cause = format!("a game with a `referee` has no use for `{key}`");
+                return Err(Mistake::new(0..0, cause, "leave it out, or set `game` as well"));
+            }
             for (key, written) in self.play.game.settings() {
                 keys.entry(key).or_insert(value_of(&written));
             }

@@ -5,19 +5,20 @@ mod stale;
 mod uploads;
 
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 pub use batch::{Change, grade_all};
 pub use stale::stale;
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::common::sync::lock;
 use crate::contest::{Contest, Language, Problem};
 use crate::judge::{Job, JobKey, Judge, Record, Summary};
 use crate::rules::Verdict;
 use crate::store::{Store, Stored};
-use crate::submission::Submission;
+use crate::submission::{Refusal, Submission};
 
 /// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
 /// It is told whether the job is stranded, with nobody left who could judge it.
@@ -167,7 +168,12 @@ impl<'a> Grader<'a> {
         {
             return Ok(Some(summary));
         }
-        let Some(mut record) = self.engine.judge(job, take_back) else { return Ok(None) };
+        // A panic must not leave twins waiting for this job, or take a server's thread.
+        let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, take_back)));
+        let bug = || Refusal::from(Error::Judge("the judge panicked; see its log".into()));
+        let Some(mut record) = judged.unwrap_or_else(|_| Some(bug().into())) else {
+            return Ok(None);
+        };
         if record.summary.verdict != Verdict::JudgeError {
             self.store.save(key, &record)?;
             self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
@@ -199,4 +205,39 @@ fn stored_summary(
 fn job_of(contest: &Contest, submission: &Submission) -> Result<Job, Box<Summary>> {
     let code = submission.read().map_err(|refusal| Record::from(refusal).summary)?;
     Ok(Job::new(code, &contest.problems[submission.problem], submission.function.as_deref()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Role;
+    use crate::submission::{Links, Source};
+
+    struct Panicking;
+
+    impl Engine for Panicking {
+        fn judge(&self, _: &Job, _: TakeBack) -> Option<Record> {
+            panic!("a bug")
+        }
+
+        fn accepts(&self, _: Language, _: &str) -> bool {
+            true
+        }
+    }
+
+    #[test]
+    fn a_panic_is_a_judge_error_that_holds_up_no_twin() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.c");
+        std::fs::write(&path, "int a;").unwrap();
+        let source = Source::File { path, links: Links::Refuse };
+        let submission = Submission { name: "a.c".into(), source, ..Submission::example("a") };
+        let (contest, store) = (Contest::built_in(Role::Solver), Store::open(folder.path()).unwrap());
+        let grader = Grader::new(&contest, &store, &Panicking, false);
+        for _twin in 0..2 {
+            let graded = grader.grade(submission.clone(), &|_| false).unwrap();
+            assert_eq!(graded.summary.unwrap().verdict, Verdict::JudgeError);
+        }
+        assert!(store.is_empty().unwrap());
+    }
 }

@@ -26,7 +26,7 @@ use crate::submission::Refusal;
 pub struct Dispatcher {
     runtime: Runtime,
     shared: Arc<Shared>,
-    /// The workers that were there when a stored record was first in question.
+    /// The workers that were there when a stored record was first in question, for want of a later roll call.
     first_roll: OnceLock<Roll>,
 }
 
@@ -111,8 +111,12 @@ impl Engine for Dispatcher {
                 .and_then(|hub| self.runtime.block_on(Roll::call(hub)).ok())
                 .unwrap_or_default()
         };
-        let current = self.first_roll.get_or_init(call).toolchains(language);
-        current.contains(&toolchain) || current.is_empty() && !toolchain.ends_with(UNCONFINED)
+        let accepts = |roll: &Roll| {
+            let current = roll.toolchains(language);
+            current.contains(&toolchain) || current.is_empty() && !toolchain.ends_with(UNCONFINED)
+        };
+        let by_latest = lock(&self.shared.roll).as_ref().map(accepts);
+        by_latest.unwrap_or_else(|| accepts(self.first_roll.get_or_init(call)))
     }
 }
 

@@ -76,7 +76,12 @@ impl Grid<'_> {
             };
             return self.0.contest.problems.iter().enumerate().map(column).collect();
         }
-        let mut columns = self.problems(3);
+        let columns = self.problems(3).into_iter();
+        let is_auditors = |place: usize| self.0.contest.problems[place].play.role.is_auditor();
+        // An auditor has no worst and no mean.
+        let has_use = |(place, _): &(usize, Column)| place % 4 < 2 || !is_auditors(place / 4);
+        let mut columns: Vec<Column> =
+            columns.enumerate().filter(has_use).map(|(_, column)| column).collect();
         if self.0.contest.problems.len() == 1 {
             columns.remove(0);
             columns

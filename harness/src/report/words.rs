@@ -227,10 +227,11 @@ pub fn replay_caveat(outcome: &Outcome) -> Option<&'static str> {
             "A replay may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
         )
     } else if !game.verdict.is_ok()
+        && !outcome.score.problem.play.role.is_auditor()
         && !matches!(game.verdict, Verdict::TimeLimit | Verdict::IdleLimit)
     {
         Some(
-            "If a replay goes another way, the loss came from something that no command can bring back: the clock, the system's randomness, or memory that it never set.",
+            "A replay should show the same. If a replay goes another way, the player reads the clock, the system's randomness, or memory that it never set, and no command can bring those back.",
         )
     } else {
         None

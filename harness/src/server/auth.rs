@@ -69,7 +69,7 @@ fn admit(site: &Site, holder: Option<Holder>) -> Option<Principal> {
     let Holder::Team(id) = holder? else { return Some(Principal::Organizer) };
     let on_roster = || site.snapshot().on_roster(&id).cloned();
     let after_reload = || {
-        reload::if_changed(site);
+        reload::once_still(site);
         on_roster()
     };
     on_roster().or_else(after_reload).map(Principal::Team)

@@ -95,7 +95,18 @@ pub fn at_once(site: &Site) {
     attempt(site, &mut lock(&site.reloader));
 }
 
-pub fn if_changed(site: &Site) {
+/// For a caller that cannot wait for the watcher. It keeps the watcher's rule on half-written files.
+pub fn once_still(site: &Site) {
+    let before = stamps(&site.snapshot());
+    if lock(&site.reloader).stamps != before {
+        std::thread::sleep(PERIOD);
+        if stamps(&site.snapshot()) == before {
+            if_changed(site);
+        }
+    }
+}
+
+fn if_changed(site: &Site) {
     let mut reloader = lock(&site.reloader);
     if reloader.stamps != stamps(&site.snapshot()) {
         attempt(site, &mut reloader);
@@ -125,9 +136,12 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
     let (mut looked_up, mut recounted) = (HashMap::new(), HashMap::new());
     for (id, submission) in &found {
         if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
-            looked_up.insert(id.clone(), grader.look_up(submission.clone())?);
-            let summary = recount(site, id, &new.contest.problems[submission.problem])?;
-            recounted.extend(summary.map(|summary| (id.clone(), summary)));
+            let graded = grader.look_up(submission.clone())?;
+            if graded.summary.is_none() {
+                let summary = recount(site, id, &new.contest.problems[submission.problem])?;
+                recounted.extend(summary.map(|summary| (id.clone(), summary)));
+            }
+            looked_up.insert(id.clone(), graded);
         }
     }
     // A refused file never joins the queue, where a new verdict ends the stale one.

@@ -74,7 +74,10 @@ fn a_killed_linker_is_a_judge_error() {
 fn a_source_that_only_speaks_of_trouble_has_a_build_error() {
     let room = Room::new();
     for words in ["Killed signal terminated program cc1", "No space left on device"] {
-        has_verdict(&room.check("a.c", format!("#error {words}"), ""), "build-error", &[words]);
+        for place in ["", "#line 1 \"util.h\"\n"] {
+            let source = format!("{place}#error {words}");
+            has_verdict(&room.check("a.c", source, ""), "build-error", &[words]);
+        }
     }
 }
 

@@ -54,6 +54,14 @@ fn a_new_referee_works_in_each_language_and_as_a_library() {
 }
 
 #[test]
+fn a_rule_of_another_game_does_not_put_the_referee_aside() {
+    let room = refereed("r.py", "def referee(turn):\n    turn.reply = 0");
+    room.judge("check submissions/a.c --contest contest.toml --set cost=guess")
+        .exits(2)
+        .says(&["`referee` has no use for `cost`"]);
+}
+
+#[test]
 fn any_reply_and_cost_reach_the_player_and_the_witness() {
     let room = refereed(
         "r.py",
