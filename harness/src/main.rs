@@ -1,9 +1,11 @@
 //! guessjudge. Data flows one way:
 //!
 //! ```text
-//! contest -> submission -> build -> judge -> store -> standings -> report
-//!                                   |    \
-//!                                 rules  sandbox
+//! contest -> submission -> grading -> standings -> report, export
+//!                          |     \
+//!                        judge   store
+//!                       /  |  \
+//!                  build rules sandbox
 //! ```
 
 #[cfg(not(all(

@@ -1,4 +1,4 @@
-//! Builds, by content. Only the judge writes here; a compiler writes in its own workshop.
+//! Builds, by content. Only the judge writes here; a compiler writes in its own build folder.
 //! All that is kept has a digest, and is made again if it no longer matches.
 
 use std::fs::{self, DirBuilder, File};
@@ -16,7 +16,7 @@ use crate::common::error::{Cannot, Result};
 /// Part of every key, since judges of several versions may share one cache.
 pub const FORMAT: u32 = 3;
 const KEEP_BUILDS: Duration = Duration::from_secs(30 * 24 * 3600);
-/// A workshop is locked just after it is made.
+/// A build folder is locked just after it is made.
 const TIME_TO_LOCK: Duration = Duration::from_secs(10);
 
 pub struct Cache {
@@ -24,7 +24,7 @@ pub struct Cache {
 }
 
 /// A folder for one build. It is removed when dropped, or by a later judge if this one is killed.
-pub struct Workshop {
+pub struct BuildFolder {
     folder: TempDir,
     _lock: File,
 }
@@ -62,9 +62,9 @@ impl Cache {
     }
 
     pub fn put(&self, key: &str, output: &[u8]) -> Result<()> {
-        let workshop = self.workshop()?;
+        let build_folder = self.build_folder()?;
         let write = || {
-            let mut file = NamedTempFile::new_in(workshop.path())?;
+            let mut file = NamedTempFile::new_in(build_folder.path())?;
             file.write_all(output)?;
             file.write_all(&digest_of_build(key, output))?;
             file.as_file().sync_data()?;
@@ -85,23 +85,23 @@ impl Cache {
             if folder.exists() {
                 fs::remove_dir_all(&folder).cannot(&action)?;
             }
-            let workshop = self.workshop()?;
-            prepare(workshop.path())?;
-            digest_of_folder(workshop.path())
+            let build_folder = self.build_folder()?;
+            prepare(build_folder.path())?;
+            digest_of_folder(build_folder.path())
                 .and_then(|made| fs::write(&digest, made))
-                .and_then(|()| fs::rename(workshop.path(), &folder))
+                .and_then(|()| fs::rename(build_folder.path(), &folder))
                 .cannot(&action)?;
         }
         Ok(folder)
     }
 
-    pub fn workshop(&self) -> Result<Workshop> {
+    pub fn build_folder(&self) -> Result<BuildFolder> {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(|| self.sweep());
         let make = || {
             let folder = TempDir::with_prefix_in("build-", self.root.join("work"))?;
             let lock = File::open(folder.path())?;
-            lock.lock().map(|()| Workshop { folder, _lock: lock })
+            lock.lock().map(|()| BuildFolder { folder, _lock: lock })
         };
         make().cannot(format!("write to {}", self.root.display()))
     }
@@ -122,9 +122,9 @@ impl Cache {
         for build in older_than("builds", KEEP_BUILDS) {
             let _ = fs::remove_file(build);
         }
-        for workshop in older_than("work", TIME_TO_LOCK) {
-            if File::open(&workshop).is_ok_and(|folder| folder.try_lock().is_ok()) {
-                let _ = fs::remove_dir_all(workshop);
+        for build_folder in older_than("work", TIME_TO_LOCK) {
+            if File::open(&build_folder).is_ok_and(|folder| folder.try_lock().is_ok()) {
+                let _ = fs::remove_dir_all(build_folder);
             }
         }
     }
@@ -149,7 +149,7 @@ fn digest_of_folder(folder: &Path) -> io::Result<Vec<u8>> {
     Ok(digest.finalize().to_vec())
 }
 
-impl Workshop {
+impl BuildFolder {
     pub fn path(&self) -> &Path {
         self.folder.path()
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::cache::{self, Cache, Workshop};
+use super::cache::{self, BuildFolder, Cache};
 use super::failure::Failure;
 use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
@@ -18,7 +18,7 @@ use crate::rules::Role;
 use crate::sandbox::{self, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
 use crate::submission::{Refusal, SOURCE_STEM};
 
-/// The file that a build leaves in its workshop.
+/// The file that a build leaves in its build folder.
 pub const OUTPUT: &str = "gj_output";
 
 const LIMITS: ToolLimits =
@@ -126,8 +126,8 @@ impl Compiler {
         }
     }
 
-    pub fn workshop(&self) -> Result<Workshop> {
-        self.cache.workshop()
+    pub fn build_folder(&self) -> Result<BuildFolder> {
+        self.cache.build_folder()
     }
 
     /// Compiles the user's own file where it lies, so that a debugger finds it. It is not confined.
@@ -185,8 +185,8 @@ impl Compiler {
 
     fn compile(&self, source: &[u8], purpose: Purpose) -> Result<Result<Made, Failure>, Refusal> {
         let support = self.support()?;
-        let workshop = self.cache.workshop()?;
-        let work = workshop.path();
+        let build_folder = self.cache.build_folder()?;
+        let work = build_folder.path();
         let file = format!("{SOURCE_STEM}.{}", self.language.extension());
         fs::write(work.join(&file), source).cannot(format!("write to {}", work.display()))?;
         let mut command = self.toolchain.command(&file, work, &support)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::Workshop;
+use super::cache::BuildFolder;
 use super::compiler::{OUTPUT, Purpose};
 use super::{Builder, Built, Kind};
 use crate::common::error::Cannot;
@@ -15,7 +15,7 @@ pub struct DebugFile {
     pub path: PathBuf,
     /// The runtime that must be loaded before all else.
     pub sanitizer: Option<String>,
-    _workshop: Option<Workshop>,
+    _build_folder: Option<BuildFolder>,
 }
 
 impl Builder {
@@ -29,27 +29,27 @@ impl Builder {
         let path = std::path::absolute(path).cannot(format!("find {}", path.display()))?;
         // The usual build comes first, since it knows whom to blame for a failure.
         let usual = self.build(code, None)?;
-        let (built, path, _workshop) = match code.language {
+        let (built, path, _build_folder) = match code.language {
             Language::Library | Language::Python => (usual, path, None),
             language => {
                 let compiler = self.compiler(language)?;
-                let workshop = compiler.workshop()?;
-                let library = workshop.path().join(OUTPUT);
+                let build_folder = compiler.build_folder()?;
+                let library = build_folder.path().join(OUTPUT);
                 if language == Language::Go {
                     // It prints its own stack, and has no use for these tools.
                     std::fs::write(&library, &usual.code).cannot("write a build")?;
                 } else {
-                    compiler.compile_in_place(&path, workshop.path())?;
+                    compiler.compile_in_place(&path, build_folder.path())?;
                 }
                 let bytes = std::fs::read(&library).cannot("read a build")?;
-                (Built::from_library(code, bytes)?, library, Some(workshop))
+                (Built::from_library(code, bytes)?, library, Some(build_folder))
             }
         };
         let sanitizer = match &built.kind {
             Kind::Library(library) => library.sanitizer_runtime().map(Into::into),
             Kind::Python(_) => None,
         };
-        Ok((built, DebugFile { path, sanitizer, _workshop }))
+        Ok((built, DebugFile { path, sanitizer, _build_folder }))
     }
 }
 

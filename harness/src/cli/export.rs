@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::options::ContestOptions;
 use super::output_file::Inputs;
-use super::stored::Stored;
+use super::stored::StoredResults;
 use super::{Status, console};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
@@ -29,14 +29,15 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
-        let Stored { entrants, store, graded, .. } = Stored::read(&self.contest, &contest)?;
+        let StoredResults { entrants, store, graded, .. } =
+            StoredResults::read(&self.contest, &contest)?;
         let roster = entrants.roster.as_ref();
         let export = export::Export::new(&contest, &entrants.teams, roster, &graded, &store)?;
         let doubts = export.doubts();
         if !self.force && !doubts.is_empty() {
             return Err(Error::Input(format!(
                 "some results are stale or provisional; {}, or pass --force to leave these teams' grades empty\n  {}",
-                Stored::cure(&self.contest),
+                StoredResults::cure(&self.contest),
                 doubts.join("\n  ")
             )));
         }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::options::ContestOptions;
 use super::output_file::Inputs;
-use super::stored::Stored;
+use super::stored::StoredResults;
 use super::{Status, console, output_file};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
@@ -47,7 +47,8 @@ impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
         let contest = self.contest.load()?;
         self.check_extension()?;
-        let Stored { entrants, store, graded, judging } = Stored::read(&self.contest, &contest)?;
+        let StoredResults { entrants, store, graded, judging } =
+            StoredResults::read(&self.contest, &contest)?;
         if let Some(output) = &self.output {
             Inputs::of_contest(&contest, &self.contest.results(), &entrants.files).check(output)?;
         }
@@ -79,7 +80,7 @@ impl Leaderboard {
             "the result of `{}` for `{}`{others} is stale, since its file or the rules have changed; {}",
             submission.team,
             contest.problems[submission.problem].id,
-            Stored::cure(&self.contest)
+            StoredResults::cure(&self.contest)
         )))
     }
 

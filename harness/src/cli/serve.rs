@@ -7,7 +7,7 @@ use super::options::{ContestOptions, Judging};
 use super::{Status, console};
 use crate::common::error::{Error, Result};
 use crate::contest::Contest;
-use crate::server::{self, Site};
+use crate::server::{self, Server};
 use crate::store::{Lock, Store};
 
 #[derive(Args)]
@@ -43,8 +43,8 @@ impl Serve {
             }
         })?;
         let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
-        let site =
-            Site::open((contest, read_at), Store::open(&self.contest.results())?, engine, check)?;
-        server::serve(site, self.judging.jobs(), socket).map(|()| Status::Done)
+        let server =
+            Server::open((contest, read_at), Store::open(&self.contest.results())?, engine, check)?;
+        server::serve(server, self.judging.jobs(), socket).map(|()| Status::Done)
     }
 }

@@ -8,7 +8,7 @@ use crate::grading::{self, Graded};
 use crate::store::Store;
 use crate::submission::Entrants;
 
-pub struct Stored {
+pub struct StoredResults {
     /// Its submissions have moved to `graded`.
     pub entrants: Entrants,
     pub store: Store,
@@ -17,12 +17,12 @@ pub struct Stored {
     pub judging: bool,
 }
 
-impl Stored {
-    pub fn read(options: &ContestOptions, contest: &Contest) -> Result<Stored> {
+impl StoredResults {
+    pub fn read(options: &ContestOptions, contest: &Contest) -> Result<StoredResults> {
         let mut entrants = Entrants::gather(contest)?;
         let folder = options.results();
         let none = || {
-            let cure = Stored::cure(options);
+            let cure = StoredResults::cure(options);
             Error::Input(format!("there are no results in {}; {cure}", folder.display()))
         };
         let store = Store::exists(&folder).then(|| Store::open(&folder)).ok_or_else(none)??;
@@ -34,7 +34,7 @@ impl Stored {
         }
         let look_up = |submission| Graded::look_up(contest, &store, submission, |_, _| true);
         let graded = entrants.submissions.drain(..).map(look_up).collect::<Result<Vec<_>>>()?;
-        Ok(Stored { entrants, store, graded, judging })
+        Ok(StoredResults { entrants, store, graded, judging })
     }
 
     pub fn cure(options: &ContestOptions) -> String {

@@ -135,7 +135,7 @@ impl Client {
 
     fn read<T: DeserializeOwned>(&self, sent: Result<Response<Body>, ureq::Error>) -> Result<T> {
         #[derive(Deserialize)]
-        struct Refusal {
+        struct ErrorBody {
             error: String,
         }
         let origin = self.server.origin().ascii_serialization();
@@ -159,7 +159,7 @@ impl Client {
             return serde_json::from_slice(&body).map_err(|_| Error::Input(strange()));
         }
         let message = serde_json::from_slice(&body)
-            .map_or_else(|_| strange(), |refusal: Refusal| refusal.error);
+            .map_or_else(|_| strange(), |refusal: ErrorBody| refusal.error);
         Err(if status.is_server_error() { Error::Judge(message) } else { Error::Input(message) })
     }
 }

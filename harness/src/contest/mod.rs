@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 pub use adjustment::Adjustment;
 pub use game::RefereeFile;
 pub use language::Language;
-pub use pattern::{Pattern, Step, captures};
+pub use pattern::{Pattern, Segment, captures};
 pub use problem::Problem;
 pub use roster::Roster;
 pub use schedule::Schedule;

@@ -7,12 +7,12 @@ const TEAM: &str = "{team}";
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub written: String,
-    pub steps: Vec<Step>,
+    pub segments: Vec<Segment>,
 }
 
 /// One name in the path.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum Segment {
     Literal(String),
     Wild(WildMatch),
     /// `**`: any number of folders, or none.
@@ -26,17 +26,17 @@ pub enum Step {
 impl Pattern {
     pub fn new(written: &str) -> Option<Pattern> {
         let wild = WildMatch::new_case_insensitive;
-        let step = |name: &str| match name.split_once(TEAM) {
-            Some((before, after)) => Step::Team { before: wild(before), after: wild(after) },
-            None if name == "**" => Step::AnyDepth,
-            None if name.contains(['*', '?']) => Step::Wild(wild(name)),
-            None => Step::Literal(name.into()),
+        let segment = |name: &str| match name.split_once(TEAM) {
+            Some((before, after)) => Segment::Team { before: wild(before), after: wild(after) },
+            None if name == "**" => Segment::AnyDepth,
+            None if name.contains(['*', '?']) => Segment::Wild(wild(name)),
+            None => Segment::Literal(name.into()),
         };
-        let root = written.starts_with('/').then(|| Step::Literal("/".into()));
-        let steps =
-            root.into_iter().chain(written.split('/').filter(|name| !name.is_empty()).map(step));
+        let root = written.starts_with('/').then(|| Segment::Literal("/".into()));
+        let segments =
+            root.into_iter().chain(written.split('/').filter(|name| !name.is_empty()).map(segment));
         (written.matches(TEAM).count() == 1)
-            .then(|| Pattern { written: written.into(), steps: steps.collect() })
+            .then(|| Pattern { written: written.into(), segments: segments.collect() })
     }
 }
 

@@ -17,7 +17,7 @@ use crate::common::sync::lock;
 use crate::contest::{Contest, Language, Problem};
 use crate::judge::{Job, JobKey, Judge, Record, Summary};
 use crate::rules::Verdict;
-use crate::store::{Store, Stored};
+use crate::store::{Store, StoredSummary};
 use crate::submission::{Refusal, Submission};
 
 /// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
@@ -70,7 +70,7 @@ impl Graded {
         contest: &Contest,
         store: &Store,
         submission: Submission,
-        accept: impl Fn(Language, &Stored) -> bool,
+        accept: impl Fn(Language, &StoredSummary) -> bool,
     ) -> Result<Graded> {
         let job = match job_of(contest, &submission) {
             Ok(job) => job,
@@ -129,8 +129,9 @@ impl<'a> Grader<'a> {
     }
 
     pub fn look_up(&self, submission: Submission) -> Result<Graded> {
-        let accept =
-            |language, stored: &Stored| self.renewed.is_none() && self.is_current(language, stored);
+        let accept = |language, stored: &StoredSummary| {
+            self.renewed.is_none() && self.is_current(language, stored)
+        };
         Graded::look_up(self.contest, self.store, submission, accept)
     }
 
@@ -184,7 +185,7 @@ impl<'a> Grader<'a> {
         Ok(Some(record.summary))
     }
 
-    fn is_current(&self, language: Language, stored: &Stored) -> bool {
+    fn is_current(&self, language: Language, stored: &StoredSummary) -> bool {
         stored.toolchain.as_ref().is_none_or(|toolchain| self.engine.accepts(language, toolchain))
     }
 }
@@ -194,9 +195,11 @@ fn stored_summary(
     store: &Store,
     key: &JobKey,
     problem: &Problem,
-    accept: impl Fn(&Stored) -> bool,
+    accept: impl Fn(&StoredSummary) -> bool,
 ) -> Result<Option<Summary>> {
-    let Some(Stored { mut summary, .. }) = store.find(key)?.filter(accept) else { return Ok(None) };
+    let Some(StoredSummary { mut summary, .. }) = store.find(key)?.filter(accept) else {
+        return Ok(None);
+    };
     let answers =
         !problem.has_shares() || summary.count_admitted(&problem.tiers, &store.detail(key)?.games);
     Ok(answers.then_some(summary))
@@ -232,7 +235,8 @@ mod tests {
         std::fs::write(&path, "int a;").unwrap();
         let source = Source::File { path, links: Links::Refuse };
         let submission = Submission { name: "a.c".into(), source, ..Submission::example("a") };
-        let (contest, store) = (Contest::built_in(Role::Solver), Store::open(folder.path()).unwrap());
+        let (contest, store) =
+            (Contest::built_in(Role::Solver), Store::open(folder.path()).unwrap());
         let grader = Grader::new(&contest, &store, &Panicking, false);
         for _twin in 0..2 {
             let graded = grader.grade(submission.clone(), &|_| false).unwrap();

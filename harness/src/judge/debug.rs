@@ -6,11 +6,13 @@ use super::auditor::observe;
 use super::death::describe;
 use super::ending::Stop;
 use super::game::{Opponent, exchange};
-use super::plugin::RefereeProcess;
+use super::referee::RefereeProcess;
 use super::{Job, Judge, Record, Usage};
 use crate::build::{DebugFile, explain_load_failure};
 use crate::common::error::Result;
-use crate::rules::{Case, Counts, Ending, Game, Limits, Play, Referee, Scenario, Totals, Verdict};
+use crate::rules::{
+    Case, Counts, Ending, Game, GameState, Limits, Play, Scenario, Totals, Verdict,
+};
 use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
 use crate::submission::Refusal;
 
@@ -39,15 +41,15 @@ impl Judge {
         // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
         record(|| {
             let build = |code| self.build_referee(code, play);
-            let plugin = job.referee.as_deref().map(build).transpose()?;
+            let referee = job.referee.as_deref().map(build).transpose()?;
             let mut session = self.start_session(job, path, on_move)?;
             let launch =
-                |plugin| Launcher::start(plugin, &RefereeProcess::limits(), self.isolation);
-            let mut launcher = plugin.as_ref().map(launch).transpose()?;
-            let plugin = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-            let mut referee = Referee::new(play, scenario, plugin.as_ref().map(|it| it as _), 0);
-            let stop = exchange(&mut session, &mut referee, play.role)?;
-            Ok(referee.into_game(session.ending(stop)?))
+                |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
+            let mut launcher = referee.as_ref().map(launch).transpose()?;
+            let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
+            let mut state = GameState::new(play, scenario, referee.as_ref().map(|it| it as _), 0);
+            let stop = exchange(&mut session, &mut state, play.role)?;
+            Ok(state.into_game(session.ending(stop)?))
         })
     }
 

@@ -1,11 +1,11 @@
-//! One game: carries moves between a player and the referee.
+//! One game: carries moves between a player and the game's state.
 
 use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
 use crate::common::error::{Error, Result};
 use crate::rules::{
-    Ending, Game, Limits, MAX_SUBMISSION_QUERIES, Play, Plugin, Referee, Role, Scenario, Verdict,
+    Ending, Game, GameState, Limits, MAX_SUBMISSION_QUERIES, Play, Referee, Role, Scenario, Verdict,
 };
 use crate::sandbox::{
     Aftermath, Budget, Isolation, Launcher, Message, Player, Program, Received, check_headroom,
@@ -19,7 +19,7 @@ const ATTEMPTS: usize = 4;
 pub struct GameRunner<'a> {
     program: &'a Program,
     play: &'a Play,
-    plugin: Option<&'a dyn Plugin>,
+    referee: Option<&'a dyn Referee>,
     isolation: Isolation,
     launcher: Option<Launcher>,
     first_game: bool,
@@ -74,14 +74,14 @@ impl<'a> GameRunner<'a> {
     pub fn new(
         program: &'a Program,
         play: &'a Play,
-        plugin: Option<&'a dyn Plugin>,
+        referee: Option<&'a dyn Referee>,
         isolation: Isolation,
     ) -> GameRunner<'a> {
         let (clock, cpu, peak_memory) = Default::default();
         GameRunner {
             program,
             play,
-            plugin,
+            referee,
             isolation,
             launcher: None,
             first_game: true,
@@ -93,12 +93,12 @@ impl<'a> GameRunner<'a> {
     }
 
     pub fn play(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
-        let (play, plugin) = (self.play, self.plugin);
-        let (referee, ending, output) = self.conduct(&|player| {
-            let mut referee = Referee::new(play, scenario, plugin, earlier_queries);
-            exchange(player, &mut referee, play.role).map(|stop| (referee, stop))
+        let (play, referee) = (self.play, self.referee);
+        let (state, ending, output) = self.conduct(&|player| {
+            let mut state = GameState::new(play, scenario, referee, earlier_queries);
+            exchange(player, &mut state, play.role).map(|stop| (state, stop))
         })?;
-        Ok(Game { output, ..referee.into_game(ending) })
+        Ok(Game { output, ..state.into_game(ending) })
     }
 
     /// Plays a game as if the games before it, which another runner may have played, had spent so much.
@@ -136,7 +136,7 @@ impl<'a> GameRunner<'a> {
         let (learnt, stop, aftermath) = loop {
             match self.attempt(talk) {
                 Ok(attempt) => break attempt,
-                // The organizer's plugin has failed, and would again.
+                // The organizer's referee has failed, and would again.
                 Err(error @ Error::Input(_)) => return Err(error.into()),
                 Err(error) if attempts.next().is_none() => return Err(error.into()),
                 Err(_) => self.launcher = None,
@@ -205,19 +205,19 @@ impl Played {
     }
 }
 
-pub fn exchange(player: &mut impl Opponent, referee: &mut Referee, role: Role) -> Result<Stop> {
+pub fn exchange(player: &mut impl Opponent, state: &mut GameState, role: Role) -> Result<Stop> {
     let mut has_moved = false;
     let ending = loop {
         match player.receive()? {
-            Received::Message(Message::Guess(guess)) => match referee.guess(guess)? {
+            Received::Message(Message::Guess(guess)) => match state.guess(guess)? {
                 Ok(reply) if player.reply(reply) => has_moved = true,
                 Ok(_) => return Ok(Stop::at(Received::Garbage, true)),
                 Err(ending) => break ending,
             },
             Received::Message(Message::Answer(sentence)) if role == Role::Solver => {
-                break referee.answer(&sentence);
+                break state.answer(&sentence);
             }
-            Received::Message(Message::Finished) => break referee.finish(),
+            Received::Message(Message::Finished) => break state.finish(),
             other => return Ok(Stop::at(other, has_moved)),
         }
     };

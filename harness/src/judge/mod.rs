@@ -1,34 +1,36 @@
 //! Judging: one function from a [`Job`] to a [`Record`].
 
 mod auditor;
-mod autopsy;
 mod cores;
+mod crash_line;
 mod death;
 mod debug;
 mod ending;
 mod game;
 mod job;
-mod plugin;
 mod recheck;
 mod record;
+mod referee;
 mod round;
 
 pub use job::{Job, JobKey, Terms};
 pub use record::{Detail, Record, Summary, Usage};
 
-use self::autopsy::Autopsy;
+use self::crash_line::LineFinder;
 use std::ops::ControlFlow;
 
 use self::cores::Cores;
 use self::game::GameRunner;
-use self::plugin::RefereeProcess;
 use self::recheck::Recheck;
+use self::referee::RefereeProcess;
 use self::round::Round;
 use crate::build::{Builder, example};
 use crate::common::error::{Error, Result};
 use crate::common::token;
 use crate::contest::{Contest, Language, Problem};
-use crate::rules::{Case, Play, Plugin, Role, Rounds, Scenario, Secret, Tally, Verdict, all_cases};
+use crate::rules::{
+    Case, Play, Referee, Role, Rounds, Scenario, Secret, Tally, Verdict, all_cases,
+};
 use crate::sandbox::{self, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
 
@@ -157,7 +159,7 @@ impl Judge {
         program.map_err(|Refusal { verdict, message }| match verdict {
             Verdict::JudgeError => Error::Judge(message),
             _ => {
-                Error::Input(format!("the referee cannot be used: {}", plugin::own_name(&message)))
+                Error::Input(format!("the referee cannot be used: {}", referee::own_name(&message)))
             }
         })
     }
@@ -178,7 +180,7 @@ impl Judge {
         let program = built.into_program(play, function.as_deref())?;
         let mut record = self.put_through(job, &program, reads_clock, trial, on_event)?;
         let (builder, isolation) = (&self.builder, self.isolation);
-        Autopsy { builder, isolation, code: &job.code, program, limits: play.limits }
+        LineFinder { builder, isolation, code: &job.code, program, limits: play.limits }
             .add_lines(&mut record);
         Ok(record)
     }
@@ -256,7 +258,7 @@ impl Judge {
         let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
         let mut launcher = referee.map(launch).transpose()?;
         let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-        let plugin = referee.as_ref().map(|referee| referee as _);
-        work(&mut GameRunner::new(program, play, plugin, self.isolation))
+        let referee = referee.as_ref().map(|referee| referee as _);
+        work(&mut GameRunner::new(program, play, referee, self.isolation))
     }
 }

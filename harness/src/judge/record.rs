@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Counts, DecisionTree, Game, GameCount, Histogram, Tier, Totals, Verdict};
+use crate::rules::{Counts, DecisionTree, Game, Histogram, SecretResult, Tier, Totals, Verdict};
 use crate::submission::Refusal;
 
 /// What judging found. It holds no points and no file name, so neither can make it stale.
@@ -30,7 +30,7 @@ pub struct Summary {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Detail {
-    pub games: Vec<GameCount>,
+    pub games: Vec<SecretResult>,
     pub tree: Option<DecisionTree>,
     pub strangest: Option<Game>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,7 +49,7 @@ pub struct Usage {
 
 impl Summary {
     /// False if these `games` cannot say: the first release kept no strange guesses for each secret.
-    pub fn count_admitted(&mut self, tiers: &[Tier], games: &[GameCount]) -> bool {
+    pub fn count_admitted(&mut self, tiers: &[Tier], games: &[SecretResult]) -> bool {
         let admitted = |tier: &Tier| games.iter().filter(|count| tier.admits(count)).count() as u64;
         self.admitted = tiers.iter().map(admitted).collect();
         let needs_strange = |tier: &Tier| {

@@ -43,16 +43,16 @@ impl Attempts {
                 self.last_heard.insert(attempt, Instant::now());
             }
             News::HandedBack => _ = self.last_heard.remove(&attempt),
-            News::Done(parcel) => {
+            News::Done(payload) => {
                 // Without an answer, the worker reports again.
-                match packed::unpack::<Record>(&hub.unwrap(&parcel).await.ok()?) {
+                match packed::unpack::<Record>(&hub.unwrap(&payload).await.ok()?) {
                     Ok(record) if record.summary.verdict != Verdict::JudgeError => {
                         settled = Some(record)
                     }
                     Ok(record) => self.fail(attempt, record.summary.message.unwrap_or_default()),
                     Err(cause) => self.fail(attempt, format!("its result was damaged: {cause}")),
                 }
-                hub.discard(&parcel).await;
+                hub.discard(&payload).await;
             }
         }
         if let Some(worker) = message.reply {
@@ -62,7 +62,7 @@ impl Attempts {
     }
 
     /// Nobody can be heard while the server is away, so that time does not count.
-    pub async fn bury_the_silent(&mut self, hub: &Hub) {
+    pub async fn expire_leases(&mut self, hub: &Hub) {
         let silent_for =
             |time| self.last_heard.iter().filter(move |(_, heard)| heard.elapsed() > time);
         let dead: Vec<String> = silent_for(LEASE).map(|(attempt, _)| attempt.clone()).collect();

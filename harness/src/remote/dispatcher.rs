@@ -13,7 +13,7 @@ use tokio::time::{MissedTickBehavior, sleep};
 use super::attempts::Attempts;
 use super::hub::Hub;
 use super::roll_call::Roll;
-use super::wire::{self, BELL, HEARTBEAT, JOBS, Offer, Parcel};
+use super::wire::{self, HEARTBEAT, JOBS, NEW_JOB, Offer, Payload};
 use super::{Address, NatsError};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
@@ -45,7 +45,7 @@ struct Shared {
 /// A job in the stream.
 struct Offered {
     sequence: u64,
-    parcel: Parcel,
+    payload: Payload,
 }
 
 impl Dispatcher {
@@ -145,7 +145,7 @@ impl Shared {
                     }
                 }
                 _ = checks.tick() => {
-                    attempts.bury_the_silent(hub).await;
+                    attempts.expire_leases(hub).await;
                     let waits = !attempts.is_under_way() && hub.is_connected();
                     let stranded = waits && job.languages().any(|language| self.has_no_worker_for(language));
                     if attempts.given_up().is_none() && take_back(stranded) {
@@ -160,9 +160,9 @@ impl Shared {
                 break Err(error);
             }
         };
-        if let Some(Offered { sequence, parcel }) = offered {
+        if let Some(Offered { sequence, payload }) = offered {
             let _ = hub.jobs.delete_message(sequence).await;
-            hub.discard(&parcel).await;
+            hub.discard(&payload).await;
         }
         outcome
     }
@@ -242,17 +242,17 @@ impl Shared {
 }
 
 async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, NatsError> {
-    let parcel = hub.wrap(id, &wire::encode_job(job)?).await?;
+    let payload = hub.wrap(id, &wire::encode_job(job)?).await?;
     let message = serde_json::to_vec(&Offer {
         id: id.into(),
-        job: parcel.clone(),
+        job: payload.clone(),
         referee: job.referee.as_ref().map(|code| code.language),
     })?;
     let stored = hub
         .context
-        .publish(format!("{JOBS}.{}", wire::lane(job.code.language)), message.into())
+        .publish(format!("{JOBS}.{}", wire::queue(job.code.language)), message.into())
         .await?
         .await?;
-    hub.client.publish(BELL, Default::default()).await?;
-    Ok(Offered { sequence: stored.sequence, parcel })
+    hub.client.publish(NEW_JOB, Default::default()).await?;
+    Ok(Offered { sequence: stored.sequence, payload })
 }

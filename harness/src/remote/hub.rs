@@ -10,7 +10,7 @@ use async_nats::{Client, jetstream};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
 use tokio::time::timeout;
 
-use super::wire::{self, HEARTBEAT, JOBS, LEASE, Parcel};
+use super::wire::{self, HEARTBEAT, JOBS, LEASE, Payload};
 use super::{Address, NatsError};
 use crate::common::error::{Error, Result};
 use crate::contest::Language;
@@ -119,8 +119,8 @@ impl Hub {
     }
 
     /// Deliveries need no cap here: a job's owner withdraws it after its third failure.
-    pub async fn lane(&self, language: Language) -> Result<PullConsumer, NatsError> {
-        let name = wire::lane(language);
+    pub async fn consumer(&self, language: Language) -> Result<PullConsumer, NatsError> {
+        let name = wire::queue(language);
         let filter_subject = format!("{JOBS}.{name}");
         let config = pull::Config {
             durable_name: Some(name.clone()),
@@ -132,18 +132,18 @@ impl Hub {
         Ok(self.jobs.get_or_create_consumer(&name, config).await?)
     }
 
-    pub async fn wrap(&self, name: &str, bytes: &[u8]) -> Result<Parcel, NatsError> {
+    pub async fn wrap(&self, name: &str, bytes: &[u8]) -> Result<Payload, NatsError> {
         if bytes.len() <= MAX_INLINE {
-            return Ok(Parcel::Inline(BASE64_STANDARD.encode(bytes)));
+            return Ok(Payload::Inline(BASE64_STANDARD.encode(bytes)));
         }
         timeout(TRANSFER_TIME, self.files.put(name, &mut &*bytes)).await??;
-        Ok(Parcel::Object(name.into()))
+        Ok(Payload::Object(name.into()))
     }
 
-    pub async fn unwrap(&self, parcel: &Parcel) -> Result<Vec<u8>, NatsError> {
-        match parcel {
-            Parcel::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
-            Parcel::Object(name) => timeout(TRANSFER_TIME, self.download(name)).await?,
+    pub async fn unwrap(&self, payload: &Payload) -> Result<Vec<u8>, NatsError> {
+        match payload {
+            Payload::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
+            Payload::Object(name) => timeout(TRANSFER_TIME, self.download(name)).await?,
         }
     }
 
@@ -162,8 +162,8 @@ impl Hub {
     }
 
     /// The object store's own delete would leave a marker for every job.
-    pub async fn discard(&self, parcel: &Parcel) {
-        let Parcel::Object(name) = parcel else { return };
+    pub async fn discard(&self, payload: &Payload) {
+        let Payload::Object(name) = payload else { return };
         let Ok(object) = self.files.info(name).await else { return };
         let Ok(stream) = self.context.get_stream_no_info(format!("OBJ_{BUCKET}")).await else {
             return;

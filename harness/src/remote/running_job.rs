@@ -8,7 +8,7 @@ use async_nats::jetstream::{AckKind, Message};
 use tokio::time::{sleep, timeout};
 
 use super::NatsError;
-use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Parcel, Report};
+use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Payload, Report};
 use super::worker::Worker;
 use crate::common::error::Error;
 use crate::common::sync::lock;
@@ -95,22 +95,22 @@ impl RunningJob<'_> {
 
     /// Keeps trying through an outage. An owner that stays away for a whole lease is gone.
     async fn deliver(&self, record: &Record) -> bool {
-        let (mut parcel, mut tries_left) = (None, LEASE.as_secs());
+        let (mut payload, mut tries_left) = (None, LEASE.as_secs());
         while tries_left > 0 {
             if self.worker.hub.is_connected() {
                 tries_left -= 1;
-                if parcel.is_none() {
-                    parcel = self.worker.hub.wrap(&self.id, &packed::pack(record)).await.ok();
+                if payload.is_none() {
+                    payload = self.worker.hub.wrap(&self.id, &packed::pack(record)).await.ok();
                 }
-                if let Some(parcel) = &parcel
-                    && self.report(News::Done(parcel.clone())).await.is_ok()
+                if let Some(payload) = &payload
+                    && self.report(News::Done(payload.clone())).await.is_ok()
                 {
                     return true;
                 }
             }
             sleep(Duration::from_secs(1)).await;
         }
-        self.worker.hub.discard(&Parcel::Object(self.id.clone())).await;
+        self.worker.hub.discard(&Payload::Object(self.id.clone())).await;
         false
     }
 

@@ -14,8 +14,8 @@ use crate::submission::Code;
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-2");
 
 pub const JOBS: &str = "guessjudge.jobs";
-/// Rung for each new job, so that idle workers need not poll.
-pub const BELL: &str = "guessjudge.bell";
+/// Published for each new job, so that idle workers need not poll.
+pub const NEW_JOB: &str = "guessjudge.bell";
 pub const ROLL_CALL: &str = "guessjudge.roll";
 
 /// A job whose worker is silent for this long goes to another.
@@ -24,7 +24,7 @@ pub const HEARTBEAT: Duration = Duration::from_secs(2);
 
 /// Names a consumer, and is one token of a subject. With the version in it, no worker can take a
 /// job that it could not read.
-pub fn lane(language: Language) -> String {
+pub fn queue(language: Language) -> String {
     format!("{}-{}", VERSION.replace('.', "_"), language.name())
 }
 
@@ -63,7 +63,7 @@ pub fn decode_job(bytes: &[u8]) -> Result<Job, NatsError> {
 
 /// Bytes in a message: themselves if they are few, or else their name in the object store.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Parcel {
+pub enum Payload {
     Inline(String),
     Object(String),
 }
@@ -72,7 +72,7 @@ pub enum Parcel {
 #[derive(Serialize, Deserialize)]
 pub struct Offer {
     pub id: String,
-    pub job: Parcel,
+    pub job: Payload,
     /// A worker must have this language too.
     pub referee: Option<Language>,
 }
@@ -87,7 +87,7 @@ pub struct Report {
 #[derive(Serialize, Deserialize)]
 pub enum News {
     Working,
-    Done(Parcel),
+    Done(Payload),
     /// The worker is stopping, which is no failure of the job's.
     HandedBack,
 }

@@ -11,7 +11,7 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::hub::Hub;
-use super::wire::{BELL, HEARTBEAT, LEASE, Present, ROLL_CALL, VERSION};
+use super::wire::{HEARTBEAT, LEASE, NEW_JOB, Present, ROLL_CALL, VERSION};
 use super::{Address, NatsError, running_job};
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
@@ -34,7 +34,7 @@ pub struct Worker {
     toolchains: Mutex<BTreeMap<Language, String>>,
 }
 
-type Lanes = VecDeque<(Language, PullConsumer)>;
+type Consumers = VecDeque<(Language, PullConsumer)>;
 
 /// Works until SIGINT or SIGTERM.
 pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
@@ -127,12 +127,12 @@ impl Worker {
         languages: &[Language],
         free: &Arc<Semaphore>,
     ) -> Result<(), NatsError> {
-        let mut bell = self.hub.client.subscribe(BELL).await?;
-        let (mut lanes, mut in_trouble, mut was_refused) = (Lanes::new(), false, false);
+        let mut new_jobs = self.hub.client.subscribe(NEW_JOB).await?;
+        let (mut consumers, mut in_trouble, mut was_refused) = (Consumers::new(), false, false);
         loop {
             let slot = Arc::clone(free).acquire_owned().await?;
-            while bell.next().now_or_never().flatten().is_some() {}
-            let pulled = timeout(LEASE, self.pull(languages, &mut lanes))
+            while new_jobs.next().now_or_never().flatten().is_some() {}
+            let pulled = timeout(LEASE, self.pull(languages, &mut consumers))
                 .await
                 .unwrap_or_else(|late| Err(late.into()));
             match &pulled {
@@ -153,14 +153,14 @@ impl Worker {
                         drop(slot);
                     });
                 }
-                // A dead worker's job comes back with no bell. The pause varies, or a worker that
+                // A dead worker's job comes back with no notice. The pause varies, or a worker that
                 // must decline a job could be the first to it every time.
                 Ok(None) => {
                     let pause = 700 + getrandom::u64().unwrap_or_default() % 600;
-                    let _ = timeout(Duration::from_millis(pause), bell.next()).await;
+                    let _ = timeout(Duration::from_millis(pause), new_jobs.next()).await;
                 }
                 Err(_) => {
-                    lanes.clear();
+                    consumers.clear();
                     sleep(Duration::from_millis(500)).await;
                 }
             }
@@ -171,21 +171,22 @@ impl Worker {
     async fn pull(
         &self,
         languages: &[Language],
-        lanes: &mut Lanes,
+        consumers: &mut Consumers,
     ) -> Result<Option<(Language, Message)>, NatsError> {
         if !self.hub.is_connected() {
             return Err("the connection is lost".into());
-        } else if lanes.is_empty() {
+        } else if consumers.is_empty() {
             let hub = Hub::set_up(self.hub.client.clone()).await?;
             for &language in languages {
-                lanes.push_back((language, hub.lane(language).await?));
+                consumers.push_back((language, hub.consumer(language).await?));
             }
         }
-        for _ in 0..lanes.len() {
-            lanes.rotate_left(1);
-            let (language, lane) = &lanes[0];
+        for _ in 0..consumers.len() {
+            consumers.rotate_left(1);
+            let (language, consumer) = &consumers[0];
             if self.takes(*language)
-                && let Some(message) = lane.fetch().max_messages(1).messages().await?.next().await
+                && let Some(message) =
+                    consumer.fetch().max_messages(1).messages().await?.next().await
             {
                 return Ok(Some((*language, message?)));
             }

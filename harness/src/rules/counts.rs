@@ -31,7 +31,7 @@ pub struct Counts {
 /// The games of one secret, in brief: the worst of each figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "StoredCount", into = "StoredCount")]
-pub struct GameCount {
+pub struct SecretResult {
     pub secret: i64,
     pub queries: u32,
     pub won: bool,
@@ -56,16 +56,16 @@ impl Counts {
         self.secrets.unwrap_or(self.games)
     }
 
-    pub fn worst_of_all(&self) -> GameCount {
+    pub fn worst_of_all(&self) -> SecretResult {
         let (queries, strange) =
             (self.longest.unwrap_or(self.worst) as u32, self.worst_strange as u32);
-        GameCount { secret: 0, queries, won: self.lost == 0, cost: self.worst, strange }
+        SecretResult { secret: 0, queries, won: self.lost == 0, cost: self.worst, strange }
     }
 }
 
-impl GameCount {
-    pub fn worst_with(self, other: GameCount) -> GameCount {
-        GameCount {
+impl SecretResult {
+    pub fn worst_with(self, other: SecretResult) -> SecretResult {
+        SecretResult {
             secret: self.secret,
             queries: self.queries.max(other.queries),
             won: self.won && other.won,
@@ -75,9 +75,9 @@ impl GameCount {
     }
 }
 
-impl From<StoredCount> for GameCount {
-    fn from(StoredCount { secret, queries, won, cost, strange }: StoredCount) -> GameCount {
-        GameCount {
+impl From<StoredCount> for SecretResult {
+    fn from(StoredCount { secret, queries, won, cost, strange }: StoredCount) -> SecretResult {
+        SecretResult {
             secret,
             queries,
             won,
@@ -87,8 +87,8 @@ impl From<StoredCount> for GameCount {
     }
 }
 
-impl From<GameCount> for StoredCount {
-    fn from(GameCount { secret, queries, won, cost, strange }: GameCount) -> StoredCount {
+impl From<SecretResult> for StoredCount {
+    fn from(SecretResult { secret, queries, won, cost, strange }: SecretResult) -> StoredCount {
         let (cost, strange) =
             ((cost != u64::from(queries)).then_some(cost), (strange > 0).then_some(strange));
         StoredCount { secret, queries, won, cost, strange }

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::GameCount;
+use super::SecretResult;
 
 const MAX_BINS: u64 = 16;
 
@@ -15,7 +15,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    pub fn of(games: &[GameCount]) -> Histogram {
+    pub fn of(games: &[SecretResult]) -> Histogram {
         let costs = || games.iter().map(|game| game.cost);
         let Some((fewest, most)) = costs().min().zip(costs().max()) else {
             return Histogram::default();
@@ -50,8 +50,8 @@ impl Histogram {
 
 #[test]
 fn every_game_falls_in_one_of_a_few_bins() {
-    let games: Vec<GameCount> = (1..=100)
-        .map(|cost| GameCount { secret: 0, queries: 1, cost, strange: 0, won: true })
+    let games: Vec<SecretResult> = (1..=100)
+        .map(|cost| SecretResult { secret: 0, queries: 1, cost, strange: 0, won: true })
         .collect();
     let bins: Vec<_> = Histogram::of(&games).bins().collect();
     assert_eq!((bins.len(), &bins[0], &bins[14]), (15, &(1..=7, 7), &(99..=100, 2)));

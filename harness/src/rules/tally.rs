@@ -2,13 +2,13 @@ use std::cmp::Reverse;
 
 use super::reproducibility::Reproducibility;
 use super::tree::TreeBuilder;
-use super::{Counts, DecisionTree, Game, GameCount, Play, Scenario};
+use super::{Counts, DecisionTree, Game, Play, Scenario, SecretResult};
 
 /// Adds up a submission's games as they are played.
 pub struct Tally {
     counts: Counts,
     /// One for each secret.
-    games: Vec<GameCount>,
+    games: Vec<SecretResult>,
     /// The first round is over, so `games` is sorted and has every secret.
     has_all_secrets: bool,
     witness: Option<Game>,
@@ -22,7 +22,7 @@ pub struct Tally {
 pub struct Totals {
     pub counts: Counts,
     /// By secret.
-    pub games: Vec<GameCount>,
+    pub games: Vec<SecretResult>,
     /// Its verdict is the submission's. An auditor that wins has none.
     pub witness: Option<Game>,
     pub tree: Option<DecisionTree>,
@@ -67,7 +67,7 @@ impl Tally {
     pub fn add(&mut self, game: Game) {
         let (secret, queries, won) = (game.secret, game.guesses.len() as u32, game.verdict.is_ok());
         let count =
-            GameCount { secret, queries, won, cost: game.cost(), strange: game.strange as u32 };
+            SecretResult { secret, queries, won, cost: game.cost(), strange: game.strange as u32 };
         let known = self
             .has_all_secrets
             .then(|| self.games.binary_search_by_key(&secret, |count| count.secret));
@@ -98,7 +98,8 @@ impl Tally {
     pub fn finish(mut self) -> Totals {
         self.end_round();
         let (reproducible, secrets) = (self.is_reproducible(), self.games.len() as u64);
-        let most = |figure: fn(&GameCount) -> u64| self.games.iter().map(figure).max().unwrap_or(0);
+        let most =
+            |figure: fn(&SecretResult) -> u64| self.games.iter().map(figure).max().unwrap_or(0);
         let (worst, longest) = (most(|count| count.cost), most(|count| count.queries.into()));
         Totals {
             counts: Counts {

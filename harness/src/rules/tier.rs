@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Counts, GameCount, Groups, Points};
+use super::{Counts, Groups, Points, SecretResult};
 
 /// Points for winning within some conditions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Mean(u128);
 
 impl Tier {
     /// Whether one secret, or the worst of all, is won within the conditions.
-    pub fn admits(&self, games: &GameCount) -> bool {
+    pub fn admits(&self, games: &SecretResult) -> bool {
         let within = |most: Option<u64>, figure| most.is_none_or(|most| figure <= most);
         games.won
             && within(self.max_queries, games.queries.into())

@@ -1,5 +1,5 @@
 //! What a player sends: `MAGIC`, a tag, a little-endian `u16` length, and that many bytes.
-//! A reply is the ABI's code, as a little-endian `i32`. A referee plugin is sent each turn as three
+//! A reply is the ABI's code, as a little-endian `i32`. A referee is sent each turn as three
 //! `i64`: the secret, the guess, and how many guesses came before it. An auditor is sent its
 //! case likewise: the range, the secret, the number of guesses, and those.
 
@@ -22,7 +22,7 @@ pub enum Message {
     Guess(i64),
     Answer(Vec<u8>),
     Finished,
-    /// A referee plugin's: the reply, the cost, and the text of any foul. The cost is sent first.
+    /// A referee's: the reply, the cost, and the text of any foul. The cost is sent first.
     Ruling(i32, u64, String),
     /// One thing that an auditor did: a letter for its kind, and then a value.
     Note(String),

@@ -1,4 +1,4 @@
-//! Keeps a referee, its launcher and its players on one core.
+//! Keeps a thread of the judge, its launcher and its players on one core.
 //!
 //! They only ever take turns, and waking another core costs more than a move. It also shows every
 //! player one core, so that a thread pool is the same size on every judge.

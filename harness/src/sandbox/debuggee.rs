@@ -31,7 +31,7 @@ pub struct Debuggee {
     python: Option<Child>,
 }
 
-/// The referee's ends. The player's are at `MOVES` and `REPLIES`.
+/// The judge's ends. The player's are at `MOVES` and `REPLIES`.
 pub struct DebugChannel(PipeReader, PipeWriter);
 
 impl DebugChannel {

@@ -44,7 +44,7 @@ pub struct LaunchSetup {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Part {
     Player(Role),
-    /// The organizer's plugin, whose one process rules on every game.
+    /// The organizer's referee, whose one process rules on every game.
     Referee,
 }
 
@@ -80,7 +80,7 @@ pub fn main() -> ! {
 #[inline(never)]
 fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()> {
     prepare(setup)?;
-    // SAFETY: the referee made standard output the control socket, and it stays open.
+    // SAFETY: the judge made standard output the control socket, and it stays open.
     let control = unsafe { BorrowedFd::borrow_raw(libc::STDOUT_FILENO) };
     let (launcher, names) = (process::getpid(), host::Names::new());
     let mut exit = MaybeUninit::zeroed();
@@ -99,7 +99,7 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
             return Err(io::Error::last_os_error());
         }
         drop(descriptors);
-        // Until the referee asks, the process id stays reserved, so it can safely be signalled.
+        // Until the judge asks, the process id stays reserved, so it can safely be signalled.
         if rustix::io::read(control, &mut [0])? == 0 {
             break;
         }

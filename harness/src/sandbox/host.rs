@@ -166,7 +166,7 @@ fn ready() {
 
 #[unsafe(link_section = "gj_player")]
 extern "C" fn check(_host: *mut c_void, guess: i64) -> i32 {
-    // The referee may end the game on any guess.
+    // The judge may end the game on any guess.
     last_words::flush_output();
     send(tag::GUESS, &guess.to_le_bytes());
     let mut reply = 0i32;
@@ -209,7 +209,7 @@ fn transfer(mut call: impl FnMut() -> isize) {
             _ => break,
         }
     }
-    // The submission has closed half of the channel. Close the other, so the referee notices.
+    // The submission has closed half of the channel. Close the other, so the judge notices.
     // SAFETY: nothing uses the descriptor again.
     unsafe { libc::close(MOVES) };
     wait_for_the_end()

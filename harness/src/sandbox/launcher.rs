@@ -1,4 +1,4 @@
-//! The referee's side of a launcher.
+//! The judge's side of a launcher.
 
 use std::io::{self, IoSlice, Read, Write};
 use std::mem::{self, MaybeUninit};

@@ -1,14 +1,14 @@
 //! Every process, descriptor and `unsafe` block. Nothing here knows of secrets or points.
 //!
 //! ```text
-//! referee ---- starts, confined ----> launcher ---- forks, once a game ----> player
+//!   judge ---- starts, confined ----> launcher ---- forks, once a game ----> player
 //!   |  ^                               |    ^                                 |  ^
 //!   |  '-------- exit status ----------'    |                                 |  |
 //!   '----------- new descriptors -----------'        moves (pipe) <-----------'  |
 //!                                                    replies (pipe) -------------'
 //! ```
 //!
-//! - The **referee** is the calling thread ([`launcher`]). Its [`watch`] thread kills a player that
+//! - The **judge** is the calling thread ([`launcher`]). Its [`watch`] thread kills a player that
 //!   passes a limit.
 //! - The **launcher** is this binary again ([`fork_server`]), confined before it starts
 //!   ([`confine`]). It never sees a secret, a move or the submission's code. For Python it is the
@@ -16,7 +16,7 @@
 //! - The **player** gives up what only the launcher needs ([`player_filter`]), then loads the
 //!   submission ([`host`]) and speaks [`channel`] frames. It prints into an in-memory file.
 //!
-//! An organizer's referee plugin runs as a player does, under a launcher of its own.
+//! An organizer's referee runs as a player does, under a launcher of its own.
 //! In a game that is played again to find a line, the player sends a [`trace`] as it dies.
 //! Only a [`debuggee`], the user's own file, runs with no launcher and no watch.
 //! Compilers are confined too, and a **keeper** ends them if the judge dies ([`tool`]).

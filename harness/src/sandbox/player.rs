@@ -1,4 +1,4 @@
-//! The referee's side of one game's process.
+//! The judge's side of one game's process.
 
 use std::io::{self, BufReader, ErrorKind, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
@@ -27,7 +27,7 @@ pub struct Player<'a> {
     died: bool,
 }
 
-/// How a player ended, if that was not the referee's doing.
+/// How a player ended, if that was not the judge's doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {
     Exit(i32),
@@ -90,7 +90,7 @@ impl<'a> Player<'a> {
         self.send(&reply.to_le_bytes())
     }
 
-    /// Sends a referee plugin a turn. What it printed in earlier games is dropped.
+    /// Sends a referee a turn. What it printed in earlier games is dropped.
     pub fn hand_over(&mut self, secret: i64, guess: i64, earlier: usize) -> bool {
         if earlier == 0 && self.ready {
             let _ = self.output.0.set_len(0);

@@ -1,5 +1,5 @@
 //! A thread that looks at the current player now and then, and kills one that is past a limit.
-//! The referee can so block on a plain read, which is the cheapest way to wait for a move.
+//! The judge can so block on a plain read, which is the cheapest way to wait for a move.
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -53,7 +53,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Time on the clock that was the player's own: no wait for a core or for the referee.
+    /// Time on the clock that was the player's own: no wait for a core or for the judge.
     pub fn clock(&self) -> Duration {
         (self.cpu + self.asleep).min(self.started.elapsed())
     }
@@ -80,9 +80,9 @@ impl Meter {
 
 struct Shared {
     meter: Mutex<Option<Meter>>,
-    /// Odd while the referee waits for a move.
+    /// Odd while the judge waits for a move.
     turn: AtomicU64,
-    referee: Pid,
+    judge: Pid,
 }
 
 pub struct Watch {
@@ -92,10 +92,10 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// The calling thread is the referee.
+    /// The calling thread is the judge.
     pub fn start(period: Duration) -> io::Result<Watch> {
-        let referee = rustix::thread::gettid();
-        let shared = Arc::new(Shared { meter: Mutex::new(None), turn: AtomicU64::new(0), referee });
+        let judge = rustix::thread::gettid();
+        let shared = Arc::new(Shared { meter: Mutex::new(None), turn: AtomicU64::new(0), judge });
         let (stop, stopped) = mpsc::channel();
         let watched = Arc::clone(&shared);
         thread::Builder::new().name("watch".into()).spawn(move || {
@@ -148,11 +148,11 @@ impl Shared {
         let turn = self.turn.load(SeqCst);
         let threads = Task::threads_of(meter.pid);
         let cpu = meter.read_cpu();
-        // The player is asleep by choice if it is not runnable while the referee, which has no
+        // The player is asleep by choice if it is not runnable while the judge, which has no
         // move to read, is not runnable either.
         let asleep = turn % 2 == 1
             && !threads.iter().any(|thread| thread.busy)
-            && Task::of(self.referee).is_some_and(|referee| !referee.busy)
+            && Task::of(self.judge).is_some_and(|judge| !judge.busy)
             && self.turn.load(SeqCst) == turn;
         let now = Instant::now();
         if asleep {

@@ -8,7 +8,7 @@ use headers::authorization::Bearer;
 use headers::{Authorization, HeaderMapExt};
 
 use super::http_error::HttpError;
-use super::{Site, cookies, reload};
+use super::{Server, cookies, reload};
 use crate::common::error::Cannot;
 use crate::contest::Team;
 use crate::store::Holder;
@@ -25,15 +25,15 @@ pub fn header_text(headers: &HeaderMap, name: impl header::AsHeaderName) -> Opti
 
 /// A cookie counts for pages alone, and not in a form from another site.
 pub async fn principal(
-    site: &Arc<Site>,
+    server: &Arc<Server>,
     request: &Parts,
     is_api: bool,
 ) -> Result<Principal, HttpError> {
-    let (site, headers) = (Arc::clone(site), &request.headers);
+    let (server, headers) = (Arc::clone(server), &request.headers);
     let lookup = if is_api {
         let absent = || unauthorized("Send your token, as `Authorization: Bearer TOKEN`.");
         let credentials = headers.typed_get::<Authorization<Bearer>>().ok_or_else(absent)?;
-        tokio::task::spawn_blocking(move || by_token(&site, credentials.token()))
+        tokio::task::spawn_blocking(move || by_token(&server, credentials.token()))
     } else {
         if !request.method.is_safe() {
             refuse_cross_site(headers)?;
@@ -41,35 +41,35 @@ pub async fn principal(
         let cookie = cookies::get(headers, &cookies::own_name(headers))
             .or_else(|| cookies::get(headers, cookies::PLAIN_NAME))
             .ok_or_else(|| unauthorized("Sign in with your token first."))?;
-        tokio::task::spawn_blocking(move || by_cookie(&site, &cookie))
+        tokio::task::spawn_blocking(move || by_cookie(&server, &cookie))
     };
     lookup.await.cannot("finish a request")?
 }
 
-pub fn by_token(site: &Site, token: &str) -> Result<Principal, HttpError> {
-    let principal = admit(site, site.store.holder_of_token(token)?);
+pub fn by_token(server: &Server, token: &str) -> Result<Principal, HttpError> {
+    let principal = admit(server, server.store.holder_of_token(token)?);
     principal.ok_or_else(|| {
         unauthorized("That token is not valid. Check it, or ask the organizer for a new one.")
     })
 }
 
 /// The first release's cookie held a team's token itself.
-pub fn by_cookie(site: &Site, cookie: &str) -> Result<Principal, HttpError> {
-    let holder = match site.store.holder_of_session(cookie)? {
-        None => site.store.holder_of_token(cookie)?.filter(|holder| *holder != Holder::Organizer),
+pub fn by_cookie(server: &Server, cookie: &str) -> Result<Principal, HttpError> {
+    let holder = match server.store.holder_of_session(cookie)? {
+        None => server.store.holder_of_token(cookie)?.filter(|holder| *holder != Holder::Organizer),
         holder => holder,
     };
-    admit(site, holder).ok_or_else(|| {
+    admit(server, holder).ok_or_else(|| {
         unauthorized("You were signed out. Sign in again, with the new token if there is one.")
     })
 }
 
 /// A team that has just joined the roster is let in as soon as it has a token.
-fn admit(site: &Site, holder: Option<Holder>) -> Option<Principal> {
+fn admit(server: &Server, holder: Option<Holder>) -> Option<Principal> {
     let Holder::Team(id) = holder? else { return Some(Principal::Organizer) };
-    let on_roster = || site.snapshot().on_roster(&id).cloned();
+    let on_roster = || server.snapshot().on_roster(&id).cloned();
     let after_reload = || {
-        reload::once_still(site);
+        reload::once_still(server);
         on_roster()
     };
     on_roster().or_else(after_reload).map(Principal::Team)

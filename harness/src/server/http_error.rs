@@ -68,7 +68,7 @@ impl From<Error> for HttpError {
     }
 }
 
-/// The body is added by `dress`, which knows who is asking.
+/// The body is added by `add_body`, which knows who is asking.
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.status, axum::Extension(self)).into_response()
@@ -77,19 +77,19 @@ impl IntoResponse for HttpError {
 
 /// Marks a failure that has its own page.
 #[derive(Clone)]
-pub struct Dressed;
+pub struct HasBody;
 
 /// Gives every failure the same form, the router's own too.
-pub fn dress(mut response: Response, visit: &Visit) -> Response {
+pub fn add_body(mut response: Response, visit: &Visit) -> Response {
     let status = response.status();
-    if status.as_u16() < 400 || response.extensions().get::<Dressed>().is_some() {
+    if status.as_u16() < 400 || response.extensions().get::<HasBody>().is_some() {
         return response;
     }
     let plain =
         || HttpError::new(status, format!("{}.", status.canonical_reason().unwrap_or("Refused")));
     let HttpError { message, retry_after, .. } =
         response.extensions_mut().remove().unwrap_or_else(plain);
-    let mut dressed = match visit.is_from_a_program() {
+    let mut with_body = match visit.is_from_a_program() {
         true => (status, Json(serde_json::json!({ "error": message }))).into_response(),
         false => (status, pages::refusal(visit, status, &message)).into_response(),
     };
@@ -101,8 +101,8 @@ pub fn dress(mut response: Response, visit: &Visit) -> Response {
         ),
         (header::ALLOW, response.headers_mut().remove(header::ALLOW)),
     ];
-    dressed
+    with_body
         .headers_mut()
         .extend(extras.into_iter().filter_map(|(name, value)| Some((name, value?))));
-    dressed
+    with_body
 }

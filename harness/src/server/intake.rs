@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
-use super::Site;
+use super::Server;
 use super::auth::header_text;
 use super::form::{ENVELOPE, FormFile};
 use super::http_error::HttpError;
@@ -27,7 +27,7 @@ use crate::submission::{self, Code, Links};
 
 const MAX_NAME: usize = 100;
 
-struct Received {
+struct ReceivedFile {
     file: NamedTempFile,
     name: String,
     digest: String,
@@ -67,7 +67,7 @@ async fn take_from(
     problem: &str,
     body: &mut BodyDataStream,
 ) -> Result<String, HttpError> {
-    let (site, headers) = (&visit.site, &visit.headers);
+    let (server, headers) = (&visit.server, &visit.headers);
     visit.snapshot.check_open(&team, visit.now)?;
     let problem = visit.problem(problem)?.1.id.clone();
     let promised =
@@ -75,30 +75,30 @@ async fn take_from(
     if promised.is_some_and(|length| length > Language::Library.max_size() + ENVELOPE) {
         return Err(too_large(Language::Library));
     }
-    let slot = site.state().allowance(&team).begin(visit.now);
+    let slot = server.state().allowance(&team).begin(visit.now);
     let _slot = slot.map_err(|wait| HttpError::too_often(wait.as_secs_f64().ceil() as i64))?;
-    let received = receive(site, headers, body).await;
+    let received = receive(server, headers, body).await;
     // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
-    let _storing = site.storing.lock().await;
+    let _storing = server.storing.lock().await;
     visit
-        .blocking(move |Visit { site, .. }| {
-            let accepted =
-                received.and_then(|received| accept(site, &team, problem, unzip(site, received)?));
-            accepted.inspect_err(|_| site.state().allowance(&team).refund())
+        .blocking(move |Visit { server, .. }| {
+            let accepted = received
+                .and_then(|received| accept(server, &team, problem, unzip(server, received)?));
+            accepted.inspect_err(|_| server.state().allowance(&team).refund())
         })
         .await
 }
 
 /// The contest's files may have been saved while it came.
 fn accept(
-    site: &Site,
+    server: &Server,
     team: &TeamId,
     problem: String,
-    received: Received,
+    received: ReceivedFile,
 ) -> Result<String, HttpError> {
-    let Received { file, name, digest, size, arrived } = received;
-    site.snapshot().check_open(team, arrived)?;
-    if !site.state().allowance(team).has_room_for(size) {
+    let ReceivedFile { file, name, digest, size, arrived } = received;
+    server.snapshot().check_open(team, arrived)?;
+    if !server.state().allowance(team).has_room_for(size) {
         let message = format!(
             "Your uploads would pass {} in all, which is the limit. Hand in source, which is smaller.",
             text::bytes(MAX_KEPT)
@@ -107,12 +107,12 @@ fn accept(
     }
     let upload =
         Upload { id: token::short()?, team: team.clone(), problem, name, digest, size, arrived };
-    site.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
+    server.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
     tracing::info!(team = %text::line(team), problem = %upload.problem, id = %upload.id, bytes = size, "accepted");
-    site.change(|state| {
+    server.change(|state| {
         state.allowance(team).keep(size);
         if let Some(problem) = state.snapshot.contest.problem_index(&upload.problem) {
-            let submission = grading::submission_of(&site.store, &upload, problem);
+            let submission = grading::submission_of(&server.store, &upload, problem);
             state.submissions.add(Tracked::new(
                 upload.id.clone(),
                 Graded { submission, job: None, summary: None },
@@ -123,15 +123,15 @@ fn accept(
 }
 
 async fn receive(
-    site: &Site,
+    server: &Server,
     headers: &HeaderMap,
     body: &mut BodyDataStream,
-) -> Result<Received, HttpError> {
+) -> Result<ReceivedFile, HttpError> {
     let content_type = header_text(headers, header::CONTENT_TYPE).unwrap_or_default();
     let mut sent = FormFile::find(content_type, body).await?;
     let name = plain_name(&sent.name);
     let language = Language::to_try(&name);
-    let file = site.store.begin_upload().map_err(HttpError::not_stored)?;
+    let file = server.store.begin_upload().map_err(HttpError::not_stored)?;
     let mut writer =
         tokio::fs::File::from_std(file.as_file().try_clone().map_err(HttpError::not_stored)?);
     let (mut digest, mut size) = (Sha256::new(), 0);
@@ -145,20 +145,20 @@ async fn receive(
     }
     let arrived = store::now();
     writer.flush().await.map_err(HttpError::not_stored)?;
-    Ok(Received { file, name, digest: hex::encode(digest.finalize()), size, arrived })
+    Ok(ReceivedFile { file, name, digest: hex::encode(digest.finalize()), size, arrived })
 }
 
 /// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
-fn unzip(site: &Site, received: Received) -> Result<Received, HttpError> {
+fn unzip(server: &Server, received: ReceivedFile) -> Result<ReceivedFile, HttpError> {
     let Some((name, Ok(Code { bytes, .. }))) =
         submission::unzipped(&received.name, received.file.path(), Links::Refuse)
     else {
         return Ok(received);
     };
-    let mut file = site.store.begin_upload().map_err(HttpError::not_stored)?;
+    let mut file = server.store.begin_upload().map_err(HttpError::not_stored)?;
     file.write_all(&bytes).map_err(HttpError::not_stored)?;
     let (digest, size) = (hex::encode(Sha256::digest(&bytes)), bytes.len() as u64);
-    Ok(Received { file, name: plain_name(&name), digest, size, arrived: received.arrived })
+    Ok(ReceivedFile { file, name: plain_name(&name), digest, size, arrived: received.arrived })
 }
 
 /// The last part of a name, short and printable, with its extension.

@@ -3,31 +3,32 @@
 use std::thread;
 use std::time::Instant;
 
-use super::Site;
+use super::Server;
 use crate::common::text;
 use crate::contest::Problem;
 use crate::grading::{Graded, Grader, TakeBack};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 
-pub fn until_closed(site: &Site, jobs: usize) {
-    let first = site.snapshot();
-    let grader = Grader::new(&first.contest, &site.store, &*site.engine, false);
+pub fn until_closed(server: &Server, jobs: usize) {
+    let first = server.snapshot();
+    let grader = Grader::new(&first.contest, &server.store, &*server.engine, false);
     // What nobody can judge just now must not hold its team's turn, or a thread.
     let must_wait = |problem: &Problem, submission: &Submission| {
         let language = crate::contest::Language::to_try(&submission.name);
         let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
-        problem.languages.contains(&language) && needed.any(|language| site.engine.lacks(language))
+        problem.languages.contains(&language)
+            && needed.any(|language| server.engine.lacks(language))
     };
-    let take_back = |stranded| stranded || site.state().closed;
+    let take_back = |stranded| stranded || server.state().closed;
     let work = || {
-        while let Some((snapshot, taken)) = site.next_to_judge(&must_wait) {
+        while let Some((snapshot, taken)) = server.next_to_judge(&must_wait) {
             let graded = grade(
                 &grader.for_contest(&snapshot.contest),
                 taken.submission().clone(),
                 &take_back,
             );
-            site.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
+            server.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
         }
     };
     thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));

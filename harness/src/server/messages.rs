@@ -44,10 +44,12 @@ impl Messages {
 
 /// Returns its id, as the two below do.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
-    let (site, announcement) =
-        (&visit.site, Announcement { id: token::short()?, time: store::now(), text: plain(text)? });
-    let _acting = lock(&site.acting);
-    site.store.add_announcement(&announcement)?;
+    let (server, announcement) = (
+        &visit.server,
+        Announcement { id: token::short()?, time: store::now(), text: plain(text)? },
+    );
+    let _acting = lock(&server.acting);
+    server.store.add_announcement(&announcement)?;
     change(visit, |messages| messages.announcements.push(announcement.clone()));
     Ok(announcement.id)
 }
@@ -63,10 +65,10 @@ pub fn ask(
         .map(|id| visit.problem(id))
         .transpose()?
         .map(|(_, problem)| problem.id.clone());
-    let (site, text) = (&visit.site, plain(text)?);
-    let _acting = lock(&site.acting);
+    let (server, text) = (&visit.server, plain(text)?);
+    let _acting = lock(&server.acting);
     let is_open = |question: &&Question| question.team == *team && question.answer.is_none();
-    if site.state().messages.questions.iter().filter(is_open).count() >= MAX_UNANSWERED {
+    if server.state().messages.questions.iter().filter(is_open).count() >= MAX_UNANSWERED {
         let message = format!(
             "You have {MAX_UNANSWERED} questions without an answer. Wait for one before you ask again."
         );
@@ -81,18 +83,18 @@ pub fn ask(
         answer: None,
         is_public: false,
     };
-    site.store.add_question(&question)?;
+    server.store.add_question(&question)?;
     change(visit, |messages| messages.questions.push(question.clone()));
     Ok(question.id)
 }
 
 /// A second answer replaces the first.
 pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<String, HttpError> {
-    let (site, text) = (&visit.site, plain(text)?);
-    let _acting = lock(&site.acting);
-    let place = site.state().messages.questions.iter().position(|question| question.id == id);
+    let (server, text) = (&visit.server, plain(text)?);
+    let _acting = lock(&server.acting);
+    let place = server.state().messages.questions.iter().position(|question| question.id == id);
     let place = place.ok_or_else(|| HttpError::not_found("question"))?;
-    site.store.answer_question(id, &text, is_public)?;
+    server.store.answer_question(id, &text, is_public)?;
     change(visit, |messages| {
         (messages.questions[place].answer, messages.questions[place].is_public) =
             (Some(text), is_public)
@@ -101,7 +103,7 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
 }
 
 fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {
-    visit.site.change(|state| {
+    visit.server.change(|state| {
         edit(&mut state.messages);
         state.messages.version += 1;
     });

@@ -1,6 +1,6 @@
 //! A live contest over HTTP. It is the judge, store and pages of `run`, with a queue in front.
 //!
-//! A [`Site`] holds the current `snapshot` of the contest file, which `reload` replaces, and the
+//! A [`Server`] holds the current `snapshot` of the contest file, which `reload` replaces, and the
 //! `submissions` that `judging` works through. Each request is a `visit` to `api`, `pages` or `organizer`.
 
 mod api;
@@ -20,8 +20,8 @@ mod reload;
 mod rendered;
 mod results;
 mod routes;
-mod site;
 mod snapshot;
+mod state;
 mod statement;
 mod submissions;
 mod throttle;
@@ -33,8 +33,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use reload::ReadAt;
-pub use site::Site;
 pub use snapshot::check_secrets;
+pub use state::Server;
 
 use crate::common::error::{Cannot, Result};
 
@@ -42,9 +42,9 @@ use crate::common::error::{Cannot, Result};
 const GRACE: Duration = Duration::from_secs(5);
 
 /// Serves until SIGINT or SIGTERM.
-pub fn serve(site: Site, jobs: usize, socket: TcpListener) -> Result<()> {
-    let site = Arc::new(site);
-    let shared = Arc::clone(&site);
+pub fn serve(server: Server, jobs: usize, socket: TcpListener) -> Result<()> {
+    let server = Arc::new(server);
+    let shared = Arc::clone(&server);
     let judges = thread::Builder::new()
         .spawn(move || judging::until_closed(&shared, jobs))
         .cannot("start a thread")?;
@@ -55,8 +55,8 @@ pub fn serve(site: Site, jobs: usize, socket: TcpListener) -> Result<()> {
         .build()
         .cannot("start the server")?;
     let served = runtime.block_on(async {
-        tokio::spawn(reload::follow_files(Arc::clone(&site))?);
-        listener::run(socket, routes::all(&site), || site.close()).await
+        tokio::spawn(reload::follow_files(Arc::clone(&server))?);
+        listener::run(socket, routes::all(&server), || server.close()).await
     });
     let stopping = Instant::now();
     while !judges.is_finished() && stopping.elapsed() < GRACE {

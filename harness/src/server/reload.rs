@@ -8,9 +8,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::Site;
-use super::site::State;
+use super::Server;
 use super::snapshot::Snapshot;
+use super::state::State;
 use super::submissions::Tracked;
 use crate::common::error::Result;
 use crate::common::sync::lock;
@@ -67,21 +67,21 @@ fn stamps(snapshot: &Snapshot) -> Stamps {
 }
 
 /// Catches SIGHUP from now on.
-pub fn follow_files(site: Arc<Site>) -> std::io::Result<impl Future<Output = ()>> {
+pub fn follow_files(server: Arc<Server>) -> std::io::Result<impl Future<Output = ()>> {
     let mut hang_up = signal(SignalKind::hangup())?;
     Ok(async move {
         let mut before = Stamps::new();
         for period in (0..PERIODS_TO_RETRY).cycle() {
             let is_asked = tokio::time::timeout(PERIOD, hang_up.recv()).await.is_ok();
-            let site = Arc::clone(&site);
+            let server = Arc::clone(&server);
             let look = move || {
-                let now = stamps(&site.snapshot());
+                let now = stamps(&server.snapshot());
                 // A file that is still being written may well be a valid part of itself.
                 let is_still = now == before;
-                if is_asked || is_still && period == 0 && site.state().reload_error.is_some() {
-                    at_once(&site);
+                if is_asked || is_still && period == 0 && server.state().reload_error.is_some() {
+                    at_once(&server);
                 } else if is_still {
-                    if_changed(&site);
+                    if_changed(&server);
                 }
                 now
             };
@@ -91,54 +91,54 @@ pub fn follow_files(site: Arc<Site>) -> std::io::Result<impl Future<Output = ()>
 }
 
 /// As on SIGHUP.
-pub fn at_once(site: &Site) {
-    attempt(site, &mut lock(&site.reloader));
+pub fn at_once(server: &Server) {
+    attempt(server, &mut lock(&server.reloader));
 }
 
 /// For a caller that cannot wait for the watcher. It keeps the watcher's rule on half-written files.
-pub fn once_still(site: &Site) {
-    let before = stamps(&site.snapshot());
-    if lock(&site.reloader).stamps != before {
+pub fn once_still(server: &Server) {
+    let before = stamps(&server.snapshot());
+    if lock(&server.reloader).stamps != before {
         std::thread::sleep(PERIOD);
-        if stamps(&site.snapshot()) == before {
-            if_changed(site);
+        if stamps(&server.snapshot()) == before {
+            if_changed(server);
         }
     }
 }
 
-fn if_changed(site: &Site) {
-    let mut reloader = lock(&site.reloader);
-    if reloader.stamps != stamps(&site.snapshot()) {
-        attempt(site, &mut reloader);
+fn if_changed(server: &Server) {
+    let mut reloader = lock(&server.reloader);
+    if reloader.stamps != stamps(&server.snapshot()) {
+        attempt(server, &mut reloader);
     }
 }
 
 /// The stamps are taken first, so that a file saved meanwhile is read again.
-fn attempt(site: &Site, reloader: &mut Reloader) {
-    reloader.stamps = stamps(&site.snapshot());
-    let Err(error) = reload(site, &reloader.check) else { return };
+fn attempt(server: &Server, reloader: &mut Reloader) {
+    reloader.stamps = stamps(&server.snapshot());
+    let Err(error) = reload(server, &reloader.check) else { return };
     let error = Some(error.to_string());
-    if site.state().reload_error != error {
+    if server.state().reload_error != error {
         tracing::error!(
             "the saved files are not taken up: {}",
             text::block(error.as_deref().unwrap_or_default())
         );
-        site.change(|state| state.reload_error = error);
+        server.change(|state| state.reload_error = error);
     }
 }
 
-fn reload(site: &Site, check: &Check) -> Result<()> {
-    let old = site.snapshot();
+fn reload(server: &Server, check: &Check) -> Result<()> {
+    let old = server.snapshot();
     let contest = Contest::load(&old.contest.path)?;
     check(&contest)?;
-    let (new, found) = Snapshot::take(contest, &site.store, old.generation + 1)?;
-    let grader = Grader::new(&new.contest, &site.store, &*site.engine, false);
+    let (new, found) = Snapshot::take(contest, &server.store, old.generation + 1)?;
+    let grader = Grader::new(&new.contest, &server.store, &*server.engine, false);
     let (mut looked_up, mut recounted) = (HashMap::new(), HashMap::new());
     for (id, submission) in &found {
         if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
             let graded = grader.look_up(submission.clone())?;
             if graded.summary.is_none() {
-                let summary = recount(site, id, &new.contest.problems[submission.problem])?;
+                let summary = recount(server, id, &new.contest.problems[submission.problem])?;
                 recounted.extend(summary.map(|summary| (id.clone(), summary)));
             }
             looked_up.insert(id.clone(), graded);
@@ -159,7 +159,7 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
             "the saved file undoes the reveal, but teams may have seen the results and the secrets"
         );
     }
-    site.change(|state| {
+    server.change(|state| {
         let list = carry_over(state, &new, found, looked_up, recounted);
         state.submissions.replace_all(list);
         state.reveal_undone = (state.reveal_undone || was_revealed) && !is_revealed;
@@ -170,8 +170,8 @@ fn reload(site: &Site, check: &Check) -> Result<()> {
 }
 
 /// The verdict that stands meanwhile, with its games counted for the new tiers' shares.
-fn recount(site: &Site, id: &str, problem: &Problem) -> Result<Option<Summary>> {
-    let known = site
+fn recount(server: &Server, id: &str, problem: &Problem) -> Result<Option<Summary>> {
+    let known = server
         .state()
         .submissions
         .get(id)
@@ -182,7 +182,7 @@ fn recount(site: &Site, id: &str, problem: &Problem) -> Result<Option<Summary>> 
     else {
         return Ok(None);
     };
-    summary.count_admitted(&problem.tiers, &site.store.detail(job)?.games);
+    summary.count_admitted(&problem.tiers, &server.store.detail(job)?.games);
     Ok(Some(summary))
 }
 

@@ -32,7 +32,7 @@ pub struct Row<'a> {
 
 impl Results {
     pub fn all(visit: &Visit) -> Results {
-        let (snapshot, list) = visit.site.select(|submissions| submissions.all().into());
+        let (snapshot, list) = visit.server.select(|submissions| submissions.all().into());
         Results { snapshot, list }
     }
 
@@ -60,7 +60,7 @@ impl Results {
             .zip(numbered)
             .map_or(id.into(), |(team, problem)| id_of_file(&team.id, &problem.id));
         let owner = visit
-            .site
+            .server
             .state()
             .submissions
             .get(&id)
@@ -72,7 +72,7 @@ impl Results {
 
     fn of_team(visit: &Visit, team: &TeamId) -> Results {
         let (snapshot, list) =
-            visit.site.select(|submissions| submissions.of_team(team).cloned().collect());
+            visit.server.select(|submissions| submissions.of_team(team).cloned().collect());
         Results { snapshot, list }
     }
 
@@ -181,7 +181,7 @@ impl<'a> Row<'a> {
     /// What this reader may see of it; `None` until it is judged.
     pub fn review(&self, visit: &Visit) -> Result<Option<Review<'a>>> {
         let (store, revealed) =
-            (&visit.site.store, self.snapshot.contest.live.is_revealed(visit.now));
+            (&visit.server.store, self.snapshot.contest.live.is_revealed(visit.now));
         let review = |counted| match visit.organizer() {
             Ok(()) => Review::for_organizer(counted, store),
             Err(_) => Review::for_team(counted, store, revealed),

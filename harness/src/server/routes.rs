@@ -12,10 +12,10 @@ use axum::routing::{get, post};
 use super::http_error::{self, HttpError};
 use super::pages::{board, problems, questions, session, team};
 use super::visit::Visit;
-use super::{Site, api, organizer};
+use super::{Server, api, organizer};
 use crate::report::html::LIVE_POLICY;
 
-pub fn all(site: &Arc<Site>) -> Router {
+pub fn all(server: &Arc<Server>) -> Router {
     Router::new()
         .route("/", get(board::page))
         .route("/sign-in", get(session::sign_in_form).post(session::sign_in))
@@ -41,7 +41,7 @@ pub fn all(site: &Arc<Site>) -> Router {
         .route("/health", get(api::health))
         .merge(for_the_organizer())
         .fallback(async || HttpError::not_found("page"))
-        .layer(middleware::from_fn_with_state(Arc::clone(site), around))
+        .layer(middleware::from_fn_with_state(Arc::clone(server), around))
 }
 
 fn for_the_organizer() -> Router {
@@ -67,14 +67,15 @@ fn for_the_organizer() -> Router {
 }
 
 /// Finds out who is asking, and gives the response an error's body, the security headers, and a line in the log.
-async fn around(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+async fn around(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let (method, visit) = (parts.method.clone(), Visit::begin(site, &parts).await);
+    let (method, visit) = (parts.method.clone(), Visit::begin(server, &parts).await);
     // The route and not the address, which holds whatever a client chose to put there.
     let route =
         parts.extensions.get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
     parts.extensions.insert(visit.clone());
-    let mut response = http_error::dress(next.run(Request::from_parts(parts, body)).await, &visit);
+    let mut response =
+        http_error::add_body(next.run(Request::from_parts(parts, body)).await, &visit);
     let headers = response.headers_mut();
     let policy = HeaderValue::try_from(format!("{}; frame-ancestors 'none'", *LIVE_POLICY));
     headers.insert(header::CONTENT_SECURITY_POLICY, policy.expect("the policy is ASCII"));

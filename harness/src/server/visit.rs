@@ -7,7 +7,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use jiff::Timestamp;
 
-use super::Site;
+use super::Server;
 use super::auth::{self, Principal};
 use super::http_error::HttpError;
 use super::snapshot::Snapshot;
@@ -17,7 +17,7 @@ use crate::contest::{Contest, Problem, Team, TeamId};
 
 #[derive(Clone)]
 pub struct Visit {
-    pub site: Arc<Site>,
+    pub server: Arc<Server>,
     pub snapshot: Arc<Snapshot>,
     pub now: Timestamp,
     pub method: Method,
@@ -28,12 +28,12 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub async fn begin(site: Arc<Site>, request: &Parts) -> Visit {
-        let principal = auth::principal(&site, request, is_api(&request.uri)).await;
-        let snapshot = site.snapshot();
+    pub async fn begin(server: Arc<Server>, request: &Parts) -> Visit {
+        let principal = auth::principal(&server, request, is_api(&request.uri)).await;
+        let snapshot = server.snapshot();
         let Parts { method, uri, headers, .. } = request;
         Visit {
-            site,
+            server,
             snapshot,
             now: Timestamp::now(),
             method: method.clone(),

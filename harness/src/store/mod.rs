@@ -24,7 +24,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 pub use actions::Action;
 pub use lock::Lock;
 pub use messages::{Announcement, Question};
-pub use records::Stored;
+pub use records::StoredSummary;
 pub use repair::repair;
 pub use sessions::SESSION_LIFE;
 pub use tokens::Holder;

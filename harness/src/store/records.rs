@@ -10,7 +10,7 @@ use crate::contest::TeamId;
 use crate::judge::{Detail, JobKey, Record, Summary};
 use crate::rules::Game;
 
-pub struct Stored {
+pub struct StoredSummary {
     pub summary: Summary,
     pub toolchain: Option<String>,
 }
@@ -32,8 +32,9 @@ impl Store {
         })
     }
 
-    pub fn find(&self, job: &JobKey) -> Result<Option<Stored>> {
-        let read = |row: &Row| Ok(Stored { summary: parse(row, 0)?, toolchain: row.get(1)? });
+    pub fn find(&self, job: &JobKey) -> Result<Option<StoredSummary>> {
+        let read =
+            |row: &Row| Ok(StoredSummary { summary: parse(row, 0)?, toolchain: row.get(1)? });
         self.with(|connection| {
             connection
                 .prepare_cached(

@@ -62,8 +62,8 @@ pub fn search(
             parts.into_values()
         {
             let own = problem.map_or(0..problems.len(), |problem| problem..problem + 1);
-            let dealt = handed_in.deal(&problems[own.clone()]);
-            let files = indexes[own].iter().copied().zip(dealt).collect();
+            let assigned = handed_in.assign(&problems[own.clone()]);
+            let files = indexes[own].iter().copied().zip(assigned).collect();
             let passed_over = |(path, why): &_| format!("{path} of `{team}` is passed over: {why}");
             warnings.extend(handed_in.passed_over.iter().map(passed_over));
             warnings.extend(name.as_ref().and_then(|name| other_name(roster, &team, name)));

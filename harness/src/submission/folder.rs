@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Contest, Language, Pattern, Roster, Step, TeamId, captures};
+use crate::contest::{Contest, Language, Pattern, Roster, Segment, TeamId, captures};
 
 /// A file that may be a team's submission.
 pub struct Candidate {
@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
 
     fn by_pattern(&mut self, problem: usize, pattern: &Pattern) -> Result<()> {
         let before = self.candidates.len();
-        self.follow(problem, &pattern.steps, &self.contest.home, None)?;
+        self.follow(problem, &pattern.segments, &self.contest.home, None)?;
         // With `**`, several ways may lead to one file.
         let (mut found, mut seen) = (self.candidates.split_off(before), BTreeSet::new());
         found.retain(|candidate| seen.insert((candidate.label.clone(), candidate.path.clone())));
@@ -136,13 +136,13 @@ impl<'a> Search<'a> {
     fn follow(
         &mut self,
         problem: usize,
-        steps: &[Step],
+        segments: &[Segment],
         at: &Path,
         label: Option<&TeamId>,
     ) -> Result<()> {
         // Below the team's own name, a link ends the walk and is refused when it is read.
         let is_link = label.is_some() && at.is_symlink();
-        let Some((step, rest)) = steps.split_first().filter(|_| !is_link) else {
+        let Some((segment, rest)) = segments.split_first().filter(|_| !is_link) else {
             if is_link || Language::of(at).is_some() {
                 self.candidates.extend(label.map(|label| Candidate {
                     label: label.clone(),
@@ -159,31 +159,31 @@ impl<'a> Search<'a> {
             }
             return Ok(());
         };
-        if let Step::Literal(name) = step
+        if let Segment::Literal(name) = segment
             && let next = at.join(name)
             && next.symlink_metadata().is_ok()
         {
             return self.follow(problem, rest, &next, label);
         }
-        if matches!(step, Step::AnyDepth) && !rest.is_empty() {
+        if matches!(segment, Segment::AnyDepth) && !rest.is_empty() {
             self.follow(problem, rest, at, label)?;
         }
         let folder = if at.as_os_str().is_empty() { Path::new(".") } else { at };
         let items = if folder.is_dir() { list(folder)? } else { Vec::new() };
         for item in items {
             let next = at.join(item.path.file_name().unwrap_or_default());
-            match step {
-                Step::Literal(name) if name.to_lowercase() == item.name.to_lowercase() => {
+            match segment {
+                Segment::Literal(name) if name.to_lowercase() == item.name.to_lowercase() => {
                     self.follow(problem, rest, &next, label)?
                 }
-                Step::Wild(wild) if wild.matches(&item.name) => {
+                Segment::Wild(wild) if wild.matches(&item.name) => {
                     self.follow(problem, rest, &next, label)?
                 }
-                Step::AnyDepth if item.kind.is_dir() => {
-                    self.follow(problem, steps, &next, label)?
+                Segment::AnyDepth if item.kind.is_dir() => {
+                    self.follow(problem, segments, &next, label)?
                 }
-                Step::AnyDepth if rest.is_empty() => self.follow(problem, rest, &next, label)?,
-                Step::Team { before, after } => {
+                Segment::AnyDepth if rest.is_empty() => self.follow(problem, rest, &next, label)?,
+                Segment::Team { before, after } => {
                     let Some(team) = self.likeliest(&captures(&item.name, before, after)) else {
                         self.misfits.extend(
                             (item.kind.is_dir() || Language::of(&next).is_some())

@@ -76,15 +76,16 @@ impl HandedIn {
     }
 
     /// The file for each of `problems`.
-    pub fn deal(&mut self, problems: &[&Problem]) -> Vec<Option<File>> {
-        let dealt = if problems.len() == 1 { vec![self.only()] } else { self.share(problems) };
-        let is_used = |archive: &File| dealt.iter().flatten().any(|file| file.path == archive.path);
+    pub fn assign(&mut self, problems: &[&Problem]) -> Vec<Option<File>> {
+        let assigned = if problems.len() == 1 { vec![self.only()] } else { self.share(problems) };
+        let is_used =
+            |archive: &File| assigned.iter().flatten().any(|file| file.path == archive.path);
         for archive in self.faulty.iter().filter(|archive| !is_used(archive)) {
             if let Source::Refused(refusal) = &archive.source {
                 self.passed_over.push((archive.path.clone(), refusal.message.clone()));
             }
         }
-        dealt
+        assigned
     }
 
     fn open(&mut self, outer: &File) -> Result<(), Refusal> {

@@ -86,7 +86,7 @@ def receive(size: int) -> bytes:
             return message
     except OSError:
         pass
-    libc.close(MOVES)  # The player closed the other half; let the referee notice.
+    libc.close(MOVES)  # The player closed the other half; let the judge notice.
     wait_for_the_end()
 
 

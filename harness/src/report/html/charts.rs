@@ -1,7 +1,7 @@
 //! The geometry of the pages' drawings, as SVG paths in a square of 100 by 100.
 
 use crate::report::words::decimal;
-use crate::rules::{DecisionTree, GameCount, Histogram, Range, Unit};
+use crate::rules::{DecisionTree, Histogram, Range, SecretResult, Unit};
 use crate::standings::Score;
 
 /// More would be narrower than a pixel.
@@ -68,8 +68,9 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn new(games: &[GameCount], optimum: Option<u64>) -> Option<Costs> {
-        let longest = |games: &[GameCount]| games.iter().map(|game| game.cost).max().unwrap_or(0);
+    pub fn new(games: &[SecretResult], optimum: Option<u64>) -> Option<Costs> {
+        let longest =
+            |games: &[SecretResult]| games.iter().map(|game| game.cost).max().unwrap_or(0);
         let top = longest(games).max(optimum.unwrap_or(0)).max(1) as f64;
         let y = |queries: u64| 100.0 - 100.0 * queries as f64 / top;
         let games_per_bar = games.len().div_ceil(MAX_BARS);

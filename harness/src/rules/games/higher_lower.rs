@@ -3,7 +3,7 @@
 use guessjudge_api::abi::{GJ_CORRECT, GJ_HIGHER_LOWER, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{GameKind, Oracle, Plugin, Rules, Ruling, Unit, higher_lower_optimum};
+use super::{GameKind, Oracle, Referee, Rules, Ruling, Unit, higher_lower_optimum};
 use crate::common::error::Result;
 use crate::common::text::count;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Secret, Step};
@@ -50,7 +50,7 @@ impl Rules for HigherLower {
         &'a self,
         range: Range,
         scenario: Scenario,
-        _: Option<&dyn Plugin>,
+        _: Option<&dyn Referee>,
     ) -> Box<dyn Oracle + 'a> {
         let open = match scenario.secret() {
             Secret::Fixed(number) => Range { min: number, max: number },

@@ -3,7 +3,7 @@
 use guessjudge_api::abi::{GJ_COLDER, GJ_HOT_COLD, GJ_HOTTER, GJ_SAME, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{Oracle, Plugin, Rules, Ruling};
+use super::{Oracle, Referee, Rules, Ruling};
 use crate::common::error::Result;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 
@@ -14,7 +14,7 @@ const MAX_SECRETS: u128 = 128;
 #[serde(deny_unknown_fields)]
 pub struct HotCold {}
 
-struct Thermometer {
+struct HotColdOracle {
     range: Range,
     secret: i64,
 }
@@ -24,8 +24,8 @@ impl Rules for HotCold {
         GjRules::new(GJ_HOT_COLD, 0, 0)
     }
 
-    fn oracle(&self, range: Range, scenario: Scenario, _: Option<&dyn Plugin>) -> Box<dyn Oracle> {
-        Box::new(Thermometer { range, secret: scenario.number() })
+    fn oracle(&self, range: Range, scenario: Scenario, _: Option<&dyn Referee>) -> Box<dyn Oracle> {
+        Box::new(HotColdOracle { range, secret: scenario.number() })
     }
 
     fn optimum(&self, _: Role, range: Range) -> Optimum {
@@ -72,7 +72,7 @@ impl Rules for HotCold {
     }
 }
 
-impl Oracle for Thermometer {
+impl Oracle for HotColdOracle {
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
         let reply = match guesses {
             [.., previous, guess] => {

@@ -6,7 +6,7 @@ use guessjudge_api::abi::{GJ_CORRECT, GJ_LIAR, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules}
 use serde::{Deserialize, Serialize};
 
 use super::higher_lower::{compare, comparison_in_words, side, wasted};
-use super::{Oracle, Plugin, Rules, Ruling};
+use super::{Oracle, Referee, Rules, Ruling};
 use crate::common::error::Result;
 use crate::common::text::count;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step, Stretch};
@@ -20,15 +20,15 @@ pub struct Liar {
     pub lies: usize,
 }
 
-struct Fibber(Scenario);
+struct LiarOracle(Scenario);
 
 impl Rules for Liar {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_LIAR, self.lies as u32, 0)
     }
 
-    fn oracle(&self, _: Range, scenario: Scenario, _: Option<&dyn Plugin>) -> Box<dyn Oracle> {
-        Box::new(Fibber(scenario))
+    fn oracle(&self, _: Range, scenario: Scenario, _: Option<&dyn Referee>) -> Box<dyn Oracle> {
+        Box::new(LiarOracle(scenario))
     }
 
     fn optimum(&self, role: Role, range: Range) -> Optimum {
@@ -98,7 +98,7 @@ impl Rules for Liar {
     }
 }
 
-impl Oracle for Fibber {
+impl Oracle for LiarOracle {
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
         let truth = compare(guesses[guesses.len() - 1], self.secret());
         let is_lie = truth != GJ_CORRECT && self.0.lies().contains(&(guesses.len() as u32));

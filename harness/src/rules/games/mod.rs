@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use higher_lower::{Cost, HigherLower, compare};
 pub use hot_cold::HotCold;
 pub use liar::Liar;
-pub use refereed::{Plugin, Refereed};
+pub use refereed::{Referee, Refereed};
 
 use super::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step};
 use crate::common::error::Result;
@@ -40,7 +40,7 @@ pub trait Rules {
         &'a self,
         range: Range,
         scenario: Scenario,
-        plugin: Option<&'a dyn Plugin>,
+        referee: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a>;
 
     /// Over all secrets. It may take a second.
@@ -113,7 +113,7 @@ pub enum Unit {
 
 /// Rules on the guesses of one game.
 pub trait Oracle {
-    /// `guesses` are the game's so far, the new one last. Only a plugin can fail.
+    /// `guesses` are the game's so far, the new one last. Only a referee can fail.
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling>;
 
     /// For an adversary, the smallest number that fits the replies.

@@ -1,4 +1,4 @@
-//! A game whose replies come from the organizer's own plugin.
+//! A game whose replies come from the organizer's own referee.
 
 use guessjudge_api::abi::{GJ_REFEREED, GjRules};
 use serde::{Deserialize, Serialize};
@@ -10,17 +10,17 @@ use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Refereed {
-    /// Of the plugin's language and bytes.
+    /// Of the referee's language and bytes.
     pub digest: String,
 }
 
-/// The organizer's plugin, wherever it runs. It is given each game's turns in order.
-pub trait Plugin {
+/// The organizer's referee, wherever it runs. It is given each game's turns in order.
+pub trait Referee {
     fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling>;
 }
 
 struct Relay<'a> {
-    plugin: Option<&'a dyn Plugin>,
+    referee: Option<&'a dyn Referee>,
     secret: i64,
 }
 
@@ -33,9 +33,9 @@ impl Rules for Refereed {
         &self,
         _: Range,
         scenario: Scenario,
-        plugin: Option<&'a dyn Plugin>,
+        referee: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a> {
-        Box::new(Relay { plugin, secret: scenario.number() })
+        Box::new(Relay { referee, secret: scenario.number() })
     }
 
     /// Only the contest file can say.
@@ -73,9 +73,9 @@ impl Rules for Refereed {
 
 impl Oracle for Relay<'_> {
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
-        let plugin =
-            self.plugin.ok_or_else(|| Error::Judge("the job came without its referee".into()))?;
-        plugin.rule(self.secret, guesses)
+        let referee =
+            self.referee.ok_or_else(|| Error::Judge("the job came without its referee".into()))?;
+        referee.rule(self.secret, guesses)
     }
 
     fn secret(&self) -> i64 {

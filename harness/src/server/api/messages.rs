@@ -20,11 +20,11 @@ struct Message {
 type Created = Result<(StatusCode, Json<Value>), HttpError>;
 
 pub async fn announcements(visit: Visit) -> Json<Value> {
-    Json(json!({ "announcements": visit.site.state().messages.announcements }))
+    Json(json!({ "announcements": visit.server.state().messages.announcements }))
 }
 
 pub async fn questions(visit: Visit) -> Result<Json<Value>, HttpError> {
-    let (reader, state) = (visit.principal.clone()?, visit.site.state());
+    let (reader, state) = (visit.principal.clone()?, visit.server.state());
     let listed = state.messages.questions_for(&reader).map(|question| {
         let mut listed = json!({
             "id": question.id, "time": question.time, "problem": question.problem,

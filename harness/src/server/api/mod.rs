@@ -10,7 +10,7 @@ use super::http_error::HttpError;
 use super::visit::Visit;
 
 pub async fn health(visit: Visit) -> Result<Json<Value>, HttpError> {
-    visit.blocking(|visit| Ok(visit.site.store.is_empty()?)).await?;
+    visit.blocking(|visit| Ok(visit.server.store.is_empty()?)).await?;
     Ok(Json(json!({ "status": "ok" })))
 }
 

@@ -59,7 +59,7 @@ pub async fn one(
     Query(patience): Query<Patience>,
 ) -> Result<Response, HttpError> {
     let deadline = Instant::now() + Duration::from_secs(patience.wait.min(LONGEST_WAIT));
-    let mut changes = visit.site.version.subscribe();
+    let mut changes = visit.server.version.subscribe();
     loop {
         let id = id.clone();
         let answer = move |visit: &Visit| {
@@ -69,7 +69,7 @@ pub async fn one(
             let is_due = review.is_some()
                 || row.tracked.submission().is_void
                 || Instant::now() >= deadline
-                || visit.site.state().closed;
+                || visit.server.state().closed;
             let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
             let progress = Progress {
                 status: row.tracked.status(),

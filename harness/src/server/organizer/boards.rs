@@ -37,7 +37,7 @@ pub async fn unfrozen(visit: Visit) -> Answer {
         let standings = results.standings(|snapshot, graded| {
             Standings::rank(&snapshot.contest, &snapshot.teams, graded)
         });
-        Ok(Page::board(&standings, Audience::Organizer(&visit.site.store), visit.now))
+        Ok(Page::board(&standings, Audience::Organizer(&visit.server.store), visit.now))
     })
     .await
 }

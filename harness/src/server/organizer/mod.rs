@@ -16,6 +16,6 @@ async fn follow(
     also: impl std::hash::Hash,
     render: impl FnOnce(&Visit) -> Result<Page, HttpError> + Send + 'static,
 ) -> Answer {
-    let version = *visit.site.version.borrow();
+    let version = *visit.server.version.borrow();
     pages::follow(visit, (version, also), render).await
 }

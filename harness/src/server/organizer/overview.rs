@@ -42,7 +42,7 @@ pub struct ExportOptions {
 }
 
 pub async fn page(visit: Visit) -> Answer {
-    let workers = visit.site.engine.workers();
+    let workers = visit.server.engine.workers();
     follow(visit, workers.clone(), move |visit| {
         let results = Results::all(visit);
         let (snapshot, rows) = (&results.snapshot, results.rows());
@@ -50,7 +50,7 @@ pub async fn page(visit: Visit) -> Answer {
             rows.iter().filter(|row| row.tracked.needs_judging()).collect();
         waiting.sort_by_key(|row| !row.tracked.is_running);
         let (reload_error, reveal_undone) = {
-            let state = visit.site.state();
+            let state = visit.server.state();
             (
                 state.reload_error.clone(),
                 state.reveal_undone && !snapshot.contest.live.is_revealed(visit.now),
@@ -65,7 +65,7 @@ pub async fn page(visit: Visit) -> Answer {
             workers,
             troubled: waiting.iter().copied().filter(|row| row.tracked.trouble.is_some()).collect(),
             waiting,
-            actions: visit.site.store.latest_actions(SHOWN)?,
+            actions: visit.server.store.latest_actions(SHOWN)?,
         };
         Ok(Page::new("Console", &overview))
     })
@@ -85,10 +85,10 @@ pub async fn export(visit: Visit, Query(options): Query<ExportOptions>) -> Answe
 
 fn pack(visit: &Visit, is_forced: bool) -> Result<Vec<u8>> {
     // The teams' files are not watched, so any of them may be new, changed or gone.
-    reload::at_once(&visit.site);
-    let (results, store) = (Results::all(visit), &visit.site.store);
+    reload::at_once(&visit.server);
+    let (results, store) = (Results::all(visit), &visit.server.store);
     let Snapshot { contest, teams, roster, warnings, .. } = &*results.snapshot;
-    let rejected = visit.site.state().reload_error.clone();
+    let rejected = visit.server.state().reload_error.clone();
     let rejected = rejected.map(|error| format!("the saved files are not taken up: {error}"));
     if let Some(rejected) = rejected.as_ref().filter(|_| !is_forced) {
         return Err(Error::Input(format!(

@@ -68,9 +68,9 @@ pub async fn act(visit: Visit, Path((id, action)): Path<(String, String)>) -> An
 
 /// The store has it first, so that it survives a kill.
 pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError> {
-    let site = &visit.site;
-    let _acting = lock(&site.acting);
-    let tracked = site
+    let server = &visit.server;
+    let _acting = lock(&server.acting);
+    let tracked = server
         .state()
         .submissions
         .get(id)
@@ -79,8 +79,8 @@ pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError>
     match action {
         "rejudge" => {
             let job = tracked.graded.stored_as();
-            site.store.request_rejudge(id, job)?;
-            site.change(|state| {
+            server.store.request_rejudge(id, job)?;
+            server.change(|state| {
                 // Equal files share a record.
                 let twins = state.submissions.all().iter().filter(|other| {
                     other.id == id || job.is_some() && other.graded.stored_as() == job
@@ -99,8 +99,8 @@ pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError>
             ));
         }
         "void" | "restore" => {
-            site.store.set_void(id, action == "void")?;
-            site.change(|state| state.submissions.set_void(id, action == "void"));
+            server.store.set_void(id, action == "void")?;
+            server.change(|state| state.submissions.set_void(id, action == "void"));
         }
         _ => return Err(HttpError::not_found("action")),
     }

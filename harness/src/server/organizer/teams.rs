@@ -53,7 +53,7 @@ struct Request {
 
 pub async fn page(visit: Visit) -> Answer {
     // `tokens` changes these from outside.
-    let sign_ins = visit.blocking(|visit| Ok(visit.site.store.sign_ins()?)).await?;
+    let sign_ins = visit.blocking(|visit| Ok(visit.server.store.sign_ins()?)).await?;
     follow(visit, sign_ins.clone(), move |visit| {
         let results = Results::all(visit);
         let snapshot = &results.snapshot;
@@ -90,7 +90,7 @@ pub async fn issue_tokens(visit: Visit, body: Body) -> Answer {
             };
             let fresh =
                 teams.iter().map(|team| Ok((&team.id, token::random()?))).collect::<Result<_>>()?;
-            let issued = visit.site.store.set_tokens(
+            let issued = visit.server.store.set_tokens(
                 fresh,
                 request.team.is_some() || request.all.is_some(),
                 |_| Ok(()),

@@ -48,7 +48,7 @@ impl Clock {
 impl Banner {
     /// The same for many readers, so that they can share a rendered board.
     pub fn of(visit: &Visit) -> Banner {
-        let (state, contest) = (visit.site.state(), visit.contest());
+        let (state, contest) = (visit.server.state(), visit.contest());
         let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
         let questions =
             visit.principal.iter().flat_map(|reader| state.messages.questions_for(reader));

@@ -50,7 +50,7 @@ pub async fn page(visit: Visit) -> Answer {
         };
         Ok((Arc::new(page), HashMap::new()))
     };
-    let mut slot = visit.site.boards.page.lock().await;
+    let mut slot = visit.server.boards.page.lock().await;
     let ((page, by_banner), banner) =
         (current(&visit, &mut slot, render).await?, Banner::of(&visit));
     if !by_banner.contains_key(&banner) {
@@ -72,7 +72,7 @@ pub async fn json(visit: Visit) -> Answer {
         .cannot("render the board")?;
         Ok(Rendered::new("application/json", text))
     };
-    let mut slot = visit.site.boards.json.lock().await;
+    let mut slot = visit.server.boards.json.lock().await;
     Ok(current(&visit, &mut slot, render).await?.clone().respond(&visit.headers))
 }
 
@@ -82,7 +82,7 @@ async fn current<'a, T: Send + 'static>(
     render: fn(&Visit) -> Result<T, HttpError>,
 ) -> Result<&'a mut T, HttpError> {
     let (version, clock) =
-        (*visit.site.version.borrow(), Clock::at(&visit.contest().live, visit.now));
+        (*visit.server.version.borrow(), Clock::at(&visit.contest().live, visit.now));
     let is_usable = |cached: &Cached<T>| {
         cached.clock == clock
             && (cached.version >= version || visit.is_poll() && cached.made.elapsed() < LAG)

@@ -40,9 +40,9 @@ pub async fn follow(
     render: impl FnOnce(&Visit) -> Result<Page, HttpError> + Send + 'static,
 ) -> Answer {
     let banner = Banner::of(&visit).with_reader(&visit);
-    let messages = visit.site.state().messages.version;
+    let messages = visit.server.state().messages.version;
     let tag = rendered::tag_of(&(
-        &visit.site.run,
+        &visit.server.run,
         visit.snapshot.generation,
         &visit.address,
         &banner,

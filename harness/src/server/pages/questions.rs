@@ -35,7 +35,7 @@ struct Questions<'a> {
 
 pub async fn page(visit: Visit) -> Answer {
     follow(visit, (), |visit| {
-        let state = visit.site.state();
+        let state = visit.server.state();
         let announcements = state.messages.announcements.clone();
         let questions = visit
             .principal

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Answer, follow, in_address, sign_in_page};
 use crate::server::auth::{self, Principal};
-use crate::server::http_error::Dressed;
+use crate::server::http_error::HasBody;
 use crate::server::visit::Visit;
 use crate::server::{body, cookies};
 
@@ -37,17 +37,17 @@ pub async fn sign_in(visit: Visit, body: Body) -> Answer {
     let next = next.as_deref().and_then(own_address);
     visit
         .blocking(move |visit| {
-            let is_organizer = match auth::by_token(&visit.site, &token) {
+            let is_organizer = match auth::by_token(&visit.server, &token) {
                 Ok(principal) => matches!(principal, Principal::Organizer),
                 Err(error) => {
                     let status = error.status();
                     let again = sign_in_page(&error.into_message(), next.unwrap_or_default());
-                    return Ok((status, axum::Extension(Dressed), super::once(visit, &again))
+                    return Ok((status, axum::Extension(HasBody), super::once(visit, &again))
                         .into_response());
                 }
             };
-            let session = visit.site.store.begin_session(&token)?;
-            visit.site.change(|_| {});
+            let session = visit.server.store.begin_session(&token)?;
+            visit.server.change(|_| {});
             let home = if is_organizer { "/organizer" } else { "/submissions" };
             let next = next.filter(|next| {
                 !next.starts_with("/sign-") && (is_organizer || !next.starts_with("/organizer"))
@@ -62,13 +62,13 @@ pub async fn sign_in(visit: Visit, body: Body) -> Answer {
 pub async fn sign_out(visit: Visit) -> Answer {
     auth::refuse_cross_site(&visit.headers)?;
     visit
-        .blocking(|Visit { site, headers, .. }| {
+        .blocking(|Visit { server, headers, .. }| {
             let (own_name, mut cleared) = (cookies::own_name(headers), Vec::new());
             for name in [&own_name, cookies::PLAIN_NAME] {
                 let cookie = cookies::get(headers, name).unwrap_or_default();
                 // The plain name's may be another contest's.
-                if name == own_name || auth::by_cookie(site, &cookie).is_ok() {
-                    site.store.end_session(&cookie)?;
+                if name == own_name || auth::by_cookie(server, &cookie).is_ok() {
+                    server.store.end_session(&cookie)?;
                     cleared.push(cookies::set(headers, name, None));
                 }
             }

@@ -1,7 +1,7 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Game, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES, Play, Plugin, Role, Ruling, Scenario, Secret,
+    Game, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES, Play, Referee, Role, Ruling, Scenario, Secret,
     Strikes, Unit, Verdict,
 };
 use crate::common::error::Result;
@@ -25,7 +25,7 @@ impl Ending {
 }
 
 /// One game, as a state machine that is fed the player's moves.
-pub struct Referee<'a> {
+pub struct GameState<'a> {
     play: &'a Play,
     oracle: Box<dyn Oracle + 'a>,
     audit: Audit,
@@ -34,14 +34,14 @@ pub struct Referee<'a> {
     earlier_queries: u64,
 }
 
-impl<'a> Referee<'a> {
+impl<'a> GameState<'a> {
     /// `earlier_queries` counts those of the submission's earlier games.
     pub fn new(
         play: &'a Play,
         scenario: Scenario,
-        plugin: Option<&'a dyn Plugin>,
+        referee: Option<&'a dyn Referee>,
         earlier_queries: u64,
-    ) -> Referee<'a> {
+    ) -> GameState<'a> {
         let game = Game {
             verdict: Verdict::Ok,
             message: None,
@@ -56,8 +56,8 @@ impl<'a> Referee<'a> {
             conduct: None,
             lies: (play.game.lies() > 0).then(Vec::new),
         };
-        let oracle = play.game.oracle(play.range, scenario, plugin);
-        Referee {
+        let oracle = play.game.oracle(play.range, scenario, referee);
+        GameState {
             play,
             oracle,
             audit: Audit::new(play.range, play.game.audit()),
@@ -66,7 +66,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// The reply to send, or the ending that this guess brings about. The error is a plugin's.
+    /// The reply to send, or the ending that this guess brings about. The error is a referee's.
     pub fn guess(&mut self, guess: i64) -> Result<Result<i32, Ending>> {
         if let Some(message) = self.passed_limit() {
             return Ok(Err(Ending::lost(Verdict::QueryLimit, message)));
@@ -153,7 +153,7 @@ mod tests {
     fn only_the_exact_sentence_wins() {
         let play = Play::example();
         let verdict = |text: &str| {
-            Referee::new(&play, Secret::Fixed(5).into(), None, 0).answer(text.as_bytes()).verdict
+            GameState::new(&play, Secret::Fixed(5).into(), None, 0).answer(text.as_bytes()).verdict
         };
         assert_eq!(verdict("Your Number was 5"), Verdict::Ok);
         for near in ["", "5", "Your Number was 05", "Your Number was +5", "Your Number was 5\n"] {
@@ -165,7 +165,7 @@ mod tests {
     fn a_long_sentence_is_cut_and_marked() {
         let play = Play::example();
         let message = |length| {
-            Referee::new(&play, Secret::Fixed(5).into(), None, 0)
+            GameState::new(&play, Secret::Fixed(5).into(), None, 0)
                 .answer(&vec![b'x'; length])
                 .message
                 .unwrap()
@@ -179,14 +179,14 @@ mod tests {
     fn the_adversary_avoids_an_answer_that_was_not_proved() {
         let play = Play::example();
         for (answer, secret) in [(9, 10), (10, 9)] {
-            let mut referee = Referee::new(&play, Secret::Adversary.into(), None, 0);
+            let mut state = GameState::new(&play, Secret::Adversary.into(), None, 0);
             assert_eq!(
-                [5, 6, 7].map(|guess| referee.guess(guess).unwrap().unwrap()),
+                [5, 6, 7].map(|guess| state.guess(guess).unwrap().unwrap()),
                 [GJ_TOO_LOW; 3]
             );
-            referee.oracle.rule(&[8]).unwrap();
-            let ending = referee.answer(format!("Your Number was {answer}").as_bytes());
-            let game = referee.into_game(ending);
+            state.oracle.rule(&[8]).unwrap();
+            let ending = state.answer(format!("Your Number was {answer}").as_bytes());
+            let game = state.into_game(ending);
             assert_eq!((game.verdict, game.secret), (Verdict::WrongAnswer, secret));
         }
     }
@@ -195,11 +195,11 @@ mod tests {
     fn the_last_allowed_query_is_answered_and_the_next_is_not() {
         let play = Play::example();
         for (earlier, allowed) in [(0, 3), (MAX_SUBMISSION_QUERIES - 2, 2)] {
-            let mut referee = Referee::new(&play, Secret::Fixed(10).into(), None, earlier);
+            let mut state = GameState::new(&play, Secret::Fixed(10).into(), None, earlier);
             for guess in 1..=allowed {
-                assert_eq!(referee.guess(guess), Ok(Ok(GJ_TOO_LOW)));
+                assert_eq!(state.guess(guess), Ok(Ok(GJ_TOO_LOW)));
             }
-            assert_eq!(referee.guess(10).unwrap().unwrap_err().verdict, Verdict::QueryLimit);
+            assert_eq!(state.guess(10).unwrap().unwrap_err().verdict, Verdict::QueryLimit);
         }
     }
 }

@@ -15,7 +15,7 @@ const LEAST_DEEP: u64 = 50;
 /// How often a line must be in a stack to be that of the recursion.
 const REPEATS: usize = 3;
 
-pub struct Autopsy<'a> {
+pub struct LineFinder<'a> {
     pub builder: &'a Builder,
     pub isolation: Isolation,
     pub code: &'a Code,
@@ -23,7 +23,7 @@ pub struct Autopsy<'a> {
     pub limits: Limits,
 }
 
-impl Autopsy<'_> {
+impl LineFinder<'_> {
     /// A line goes into its own game's message, and so is seen only by those who see that game.
     pub fn add_lines(mut self, record: &mut Record) {
         for game in record.witness.iter_mut().chain(&mut record.detail.public_loss) {

@@ -8,7 +8,7 @@ use super::death::describe_death;
 use crate::build::explain_load_failure;
 use crate::common::error::{Error, Result};
 use crate::common::text;
-use crate::rules::{Limits, Plugin, Ruling};
+use crate::rules::{Limits, Referee, Ruling};
 use crate::sandbox::{Breach, Budget, Launcher, Message, Player, Received};
 use crate::submission::SOURCE_STEM;
 
@@ -33,7 +33,7 @@ impl<'a> RefereeProcess<'a> {
     }
 }
 
-impl Plugin for RefereeProcess<'_> {
+impl Referee for RefereeProcess<'_> {
     fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling> {
         let mut slot = self.process.borrow_mut();
         let process = slot.as_mut().map_err(|ended| ended.clone())?;

@@ -20,7 +20,7 @@ use crate::grading::{Engine, Grader};
 use crate::store::Store;
 use crate::submission::Submission;
 
-pub struct Site {
+pub struct Server {
     pub(super) store: Store,
     pub(super) engine: Box<dyn Engine>,
     pub(super) reloader: Mutex<Reloader>,
@@ -57,14 +57,14 @@ impl State {
     }
 }
 
-impl Site {
+impl Server {
     /// `check` fails on a contest that must not go live. It is asked again at each reload.
     pub fn open(
         (contest, read_at): (Contest, ReadAt),
         store: Store,
         engine: Box<dyn Engine>,
         check: impl Fn(&Contest) -> Result<()> + Send + 'static,
-    ) -> Result<Site> {
+    ) -> Result<Server> {
         store.prepare_for_uploads()?;
         let (snapshot, found) = Snapshot::take(contest, &store, 0)?;
         snapshot.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
@@ -99,7 +99,7 @@ impl Site {
             reveal_undone: false,
             closed: false,
         };
-        Ok(Site {
+        Ok(Server {
             store,
             engine,
             reloader,
@@ -141,7 +141,7 @@ impl Site {
         self.change(|state| state.closed = true);
     }
 
-    /// Waits for a submission to judge; `None` once the site is closed.
+    /// Waits for a submission to judge; `None` once the server is closed.
     pub(super) fn next_to_judge(
         &self,
         must_wait: &dyn Fn(&Problem, &Submission) -> bool,
