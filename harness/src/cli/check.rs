@@ -34,12 +34,13 @@ enum Format {
 impl Check {
     pub fn execute(self) -> Result<Status> {
         let progress = Progress::new("games");
-        let Prepared { judge, contest_name, problem, name, job, .. } = self.single.prepare()?;
+        let Prepared { judge, contest_name, problem, job } = self.single.prepare()?;
         let judge = judge.with_jobs(self.jobs.count());
         let mut record = job.map_or_else(Record::from, |job| {
             judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
         });
         drop(progress);
+        let name = self.single.name();
         record.summary.count_admitted(&problem.tiers, &record.detail.games);
         let Record { summary, witness, detail, .. } = record;
         let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);

@@ -46,15 +46,10 @@ enum Format {
 
 impl Replay {
     pub fn execute(self) -> Result<Status> {
-        let Prepared { judge, problem, name, is_zipped, job, .. } = match self.debug {
+        let Prepared { judge, problem, job, .. } = match self.debug {
             true => self.single.prepare_with(|| Judge::new(Isolation::Unconfined))?,
             false => self.single.prepare()?,
         };
-        if self.debug && is_zipped {
-            return Err(Error::Input(
-                "a debugger needs the file itself; unpack the zip, or leave out --debug".into(),
-            ));
-        }
         let (play, file) = (&problem.play, &self.single.file);
         let tell = |guess, reply| {
             console::note("guess", format!("{guess}, reply: {}", play.game.reply_in_words(reply)))
@@ -70,7 +65,7 @@ impl Replay {
             Ok(job) => judge.play_one(&job, self.scenario(&problem.play)?),
             Err(refusal) => Record::from(refusal),
         };
-        let verdict = record.summary.verdict;
+        let (name, verdict) = (self.single.name(), record.summary.verdict);
         let outcome = Outcome::new(Score::new(&problem, &record.summary), &name, record.witness);
         match self.format {
             Format::Table => console::print(|out| terminal::game(out, &outcome))?,

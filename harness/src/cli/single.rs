@@ -1,6 +1,6 @@
 //! What `check` and `replay` share: one file, and the problem to judge it under.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -11,7 +11,7 @@ use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
 use crate::judge::{Job, Judge};
 use crate::rules::{Range, Role};
-use crate::submission::{self, Code, Links, Refusal};
+use crate::submission::{Code, Links, Refusal};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -47,32 +47,29 @@ pub struct Prepared {
     pub judge: Judge,
     pub contest_name: String,
     pub problem: Problem,
-    /// The file's, or that of the one file in a zip.
-    pub name: String,
-    pub is_zipped: bool,
     pub job: Result<Job, Refusal>,
 }
 
 impl Single {
+    pub fn name(&self) -> String {
+        self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy().into()
+    }
+
     pub fn prepare(&self) -> Result<Prepared> {
         self.prepare_with(|| self.trust.judge())
     }
 
     pub fn prepare_with(&self, judge: impl FnOnce() -> Result<Judge>) -> Result<Prepared> {
-        let name = self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy();
-        let unzipped = submission::unzipped(&name, &self.file, Links::Follow);
-        let is_zipped = unzipped.is_some();
-        let (name, mut code) = unzipped
-            .unwrap_or_else(|| (name.to_string(), Code::read(&self.file, &name, Links::Follow)));
-        if self.function.is_some() && Language::to_try(&name) != Language::Python {
+        if self.function.is_some() && Language::of(&self.file) != Some(Language::Python) {
             return Err(Error::Input("--function is only for Python files; leave it out".into()));
         }
         let contests = match &self.contest {
             Some(path) => vec![Contest::load(path)?],
             None => Role::ALL.map(Contest::built_in).into(),
         };
-        let mut fitting = self.named_problems(&contests, &name)?;
+        let mut fitting = self.named_problems(&contests)?;
         let judge = judge()?;
+        let mut code = Code::read(&self.file, &self.name(), Links::Follow);
         let roles_differ =
             fitting.iter().any(|(_, problem)| problem.play.role != fitting[0].1.play.role);
         if roles_differ {
@@ -96,14 +93,14 @@ impl Single {
                     text::quoted_list(fitting.iter().map(|(_, problem)| &problem.id))
                 ),
                 None => {
-                    format!("{name} has both roles; pass --role solver or --role guesser")
+                    format!("{} has both roles; pass --role solver or --role guesser", self.name())
                 }
             }));
         };
         let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
         judge.try_referee(contest, &problem)?;
         let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
-        Ok(Prepared { judge, contest_name: contest.name.clone(), problem, name, is_zipped, job })
+        Ok(Prepared { judge, contest_name: contest.name.clone(), problem, job })
     }
 
     fn range(&self, usual: Range) -> Result<Range> {
@@ -136,7 +133,6 @@ impl Single {
     fn named_problems<'a>(
         &self,
         contests: &'a [Contest],
-        name: &str,
     ) -> Result<Vec<(&'a Contest, &'a Problem)>> {
         let mut open: Vec<_> = contests
             .iter()
@@ -161,7 +157,7 @@ impl Single {
                 )));
             }
         }
-        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
         let namesake =
             open.iter().find(|(_, problem)| self.contest.is_some() && problem.is_called(&stem));
         Ok(namesake.map_or_else(|| open.clone(), |&only| vec![only]))

@@ -23,7 +23,7 @@ use crate::common::{text, token};
 use crate::contest::{Language, Team, TeamId};
 use crate::grading::{self, Graded};
 use crate::store::{self, Upload};
-use crate::submission::{self, Code, Links};
+use crate::submission;
 
 const MAX_NAME: usize = 100;
 
@@ -150,9 +150,7 @@ async fn receive(
 
 /// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
 fn unzip(server: &Server, received: ReceivedFile) -> Result<ReceivedFile, HttpError> {
-    let Some((name, Ok(Code { bytes, .. }))) =
-        submission::unzipped(&received.name, received.file.path(), Links::Refuse)
-    else {
+    let Some((name, bytes)) = submission::unzipped(&received.name, received.file.path()) else {
         return Ok(received);
     };
     let mut file = server.store.begin_upload().map_err(HttpError::not_stored)?;

@@ -80,9 +80,8 @@ impl Submission {
     }
 }
 
-/// If this is a zip: the name and code of the one file in it, or why there is none.
-pub fn unzipped(name: &str, path: &Path, links: Links) -> Option<(String, Result<Code, Refusal>)> {
-    let file = lone_file(name, &Source::File { path: path.into(), links })?;
-    let code = file.code();
-    Some((file.name, code))
+/// The name and bytes of the one file in an upload, if that is a zip that holds one.
+pub fn unzipped(name: &str, path: &Path) -> Option<(String, Vec<u8>)> {
+    let file = lone_file(name, &Source::File { path: path.into(), links: Links::Refuse })?;
+    file.code().ok().map(|code| (file.name, code.bytes))
 }

@@ -140,18 +140,6 @@ fn a_file_that_we_cannot_read_in_a_download_is_never_the_students_failure() {
 }
 
 #[test]
-fn check_and_replay_open_a_zip_as_the_server_does() {
-    let room = Room::with(&contest("", ""), &[]);
-    let check =
-        |files: &[(&str, Vec<u8>)]| room.check("hw.zip", zipped(files), "--contest contest.toml");
-    has_verdict(&check(&[("a.c", solver()), ("b.c", solver())]), "load-error", &["`hw.zip/a.c`"]);
-    has_verdict(&check(&[("hw/main.c", "int x = ;".into())]), "build-error", &["main.c:1:9"]);
-    has_verdict(&check(&[("hw/main.c", solver())]), "ok", &[]);
-    room.judge("replay hw.zip --secret 3").exits(0);
-    room.judge("replay hw.zip --secret 3 --debug").exits(2).says(&["unpack the zip"]);
-}
-
-#[test]
 fn queras_question_is_a_problems_id_or_title() {
     let (board, warnings) = both_ways(
         &on("quera", "", "title = \"حدس یک عدد\""),
