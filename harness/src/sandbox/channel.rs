@@ -4,6 +4,8 @@
 //! case likewise: the range, the secret, the number of guesses, and those.
 
 use std::io::{self, BufRead, ErrorKind};
+use std::mem::MaybeUninit;
+use std::slice;
 use std::time::Duration;
 
 /// No UTF-8 text contains this byte, so stray printing is never taken for a move.
@@ -56,12 +58,16 @@ pub mod tag {
 /// with a ruined heap, or a signal handler, can still use it.
 #[inline(always)]
 pub fn encode<T>(tag: u8, payload: &[u8], send: impl FnOnce(&[u8]) -> T) -> T {
-    let payload = &payload[..payload.len().min(MAX_PAYLOAD)];
-    let [low, high] = (payload.len() as u16).to_le_bytes();
-    let mut frame = [0; HEADER + MAX_PAYLOAD];
-    frame[..HEADER].copy_from_slice(&[MAGIC, tag, low, high]);
-    frame[HEADER..][..payload.len()].copy_from_slice(payload);
-    send(&frame[..HEADER + payload.len()])
+    let length = payload.len().min(MAX_PAYLOAD);
+    let [low, high] = (length as u16).to_le_bytes();
+    let mut frame = MaybeUninit::<[u8; HEADER + MAX_PAYLOAD]>::uninit();
+    let start = frame.as_mut_ptr().cast::<u8>();
+    // SAFETY: the frame has room for both parts, and only what they filled is sent.
+    unsafe {
+        start.cast::<[u8; HEADER]>().write([MAGIC, tag, low, high]);
+        start.add(HEADER).copy_from_nonoverlapping(payload.as_ptr(), length);
+        send(slice::from_raw_parts(start, HEADER + length))
+    }
 }
 
 pub fn receive(from: &mut impl BufRead) -> io::Result<Received> {

@@ -4,12 +4,10 @@
 //! pay a page fault for each other stretch of this large binary that they touch.
 
 use std::convert::Infallible;
-use std::error::Error;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::{mem, ptr, slice};
 
 use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
-use libloading::os::unix::Library;
 
 use super::channel::{self, tag};
 use super::fork_server::{LaunchSetup, MOVES, PROGRAM, Part, REPLIES};
@@ -52,17 +50,16 @@ pub fn play(setup: &LaunchSetup, names: &Names) -> ! {
     // SAFETY: this function never returns, and `play_loaded` is inlined into it.
     unsafe { last_words::catch_thread_exit(landing.as_mut_ptr()) };
     // SAFETY: from here on the submission runs, and may do anything to this process. That is what
-    // the process is for. A failed `dlopen` leaves a message, and any other handle is a library's.
+    // the process is for. The loader's message is a C string.
     let cause = unsafe {
-        let handle = libc::dlopen(names.program.as_ptr(), names.binding);
-        if handle.is_null() {
-            CStr::from_ptr(libc::dlerror()).to_string_lossy().into_owned()
-        } else {
-            // Never unloaded: that would run destructors after the game.
-            let Err(error) =
-                play_loaded(setup, names, &mem::ManuallyDrop::new(Library::from_raw(handle)));
-            error.source().unwrap_or(&error).to_string()
+        let library = libc::dlopen(names.program.as_ptr(), names.binding);
+        // Never unloaded: that would run destructors after the game.
+        if !library.is_null() {
+            play_loaded(setup, names, library);
         }
+        let cause = libc::dlerror();
+        if cause.is_null() { c"an entry point is null" } else { CStr::from_ptr(cause) }
+            .to_string_lossy()
     };
     let path = names.program.to_string_lossy();
     end(
@@ -71,12 +68,23 @@ pub fn play(setup: &LaunchSetup, names: &Names) -> ! {
     )
 }
 
+/// The function of that name, as a `T`. `libloading` would cost each game three page faults.
+#[inline(always)]
+unsafe fn function<T>(library: *mut c_void, name: &CStr) -> Option<T> {
+    // SAFETY: the caller gives a library's handle, and a function pointer's type.
+    unsafe {
+        let address = libc::dlsym(library, name.as_ptr());
+        (!address.is_null()).then(|| mem::transmute_copy(&address))
+    }
+}
+
+/// Returns only if the library lacks a function.
 #[inline(always)]
 unsafe fn play_loaded(
     setup: &LaunchSetup,
     names: &Names,
-    library: &Library,
-) -> Result<Infallible, libloading::Error> {
+    library: *mut c_void,
+) -> Option<Infallible> {
     let solver = setup.part == Part::Player(Role::Solver);
     let rules = GjRules::new(setup.rules.0, setup.rules.1, setup.rules.2);
     let size =
@@ -95,18 +103,18 @@ unsafe fn play_loaded(
     // SAFETY: see `play`. The types are those of the header.
     unsafe {
         if setup.awaits_runtime {
-            library.get::<unsafe extern "C" fn()>(AWAIT_RUNTIME)?();
+            function::<unsafe extern "C" fn()>(library, AWAIT_RUNTIME)?();
         }
         if setup.part == Part::Referee {
-            rule_on_turns(*library.get(abi::REFEREE)?, setup.range);
+            rule_on_turns(function(library, abi::REFEREE)?, setup.range);
         } else if solver {
-            let solve = library.get::<abi::Solve>(&*names.solve)?;
+            let solve = function::<abi::Solve>(library, &names.solve)?;
             ready();
             solve(game);
             end(tag::FINISHED, b"");
         }
-        let start = library.get::<abi::GuesserStart>(&*names.start)?;
-        let next = library.get::<abi::GuesserNext>(&*names.next)?;
+        let start = function::<abi::GuesserStart>(library, &names.start)?;
+        let next = function::<abi::GuesserNext>(library, &names.next)?;
         ready();
         let state = start(game);
         let (mut reply, mut guess) = (abi::GJ_NO_REPLY, 0);

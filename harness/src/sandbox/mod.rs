@@ -11,7 +11,7 @@
 //! - The **judge** is the calling thread ([`launcher`]). Its [`watch`] thread kills a player that
 //!   passes a limit.
 //! - The **launcher** is this binary again ([`fork_server`]), confined before it starts
-//!   ([`confine`]). It never sees a secret, a move or the submission's code. For Python it is the
+//!   ([`confine`]). It never sees a secret or a move, nor runs the submission. For Python it is the
 //!   interpreter ([`python`]).
 //! - The **player** gives up what only the launcher needs ([`player_filter`]), then loads the
 //!   submission ([`host`]) and speaks [`channel`] frames. It prints into an in-memory file.

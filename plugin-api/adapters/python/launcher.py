@@ -2,7 +2,9 @@
 
 It speaks the protocol of the judge's own launcher. Standard output is the control socket, and
 each request brings descriptors 3 to 6. Every player inherits this process's memory, so it holds
-no submission and nothing of an earlier game.
+nothing of an earlier game. It reads the submission's bytecode once, and never runs it.
+
+A game's time goes to copying the pages that it writes to, so all that can be is done before the fork.
 """
 
 from __future__ import annotations
@@ -21,6 +23,7 @@ from types import FunctionType, ModuleType
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import CodeType
     from typing import Any, NoReturn
 
 ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
@@ -55,7 +58,7 @@ OTHER_REPLIES = {"hot-cold": {1: "HOTTER", -1: "COLDER", 0: "SAME"}, "referee": 
 REPLY_WORDS = OTHER_REPLIES.get(KIND, SOLVER_REPLIES if ROLE == "solver" else GUESSER_REPLIES)
 
 libc = ctypes.PyDLL(None)
-prctl, stdout, write, read = libc.prctl, sys.stdout, os.write, os.read
+prctl, pause, stdout, write, read = libc.prctl, libc.pause, sys.stdout, os.write, os.read
 
 
 def send(tag: bytes, payload: bytes) -> None:
@@ -77,7 +80,7 @@ def end(tag: bytes, text: str = "") -> NoReturn:
 
 def wait_for_the_end() -> NoReturn:
     while True:
-        libc.pause()
+        pause()
 
 
 def receive(size: int) -> bytes:
@@ -276,8 +279,7 @@ def load() -> Any:
     return loaded
 
 
-def play(module: ModuleType) -> NoReturn:
-    lines, code = load()
+def play(module: ModuleType, lines: list[str], code: CodeType) -> NoReturn:
     send(READY, time.process_time_ns().to_bytes(8, "little"))
     try:
         module.__file__ = code.co_filename
@@ -352,6 +354,21 @@ def prepare() -> ModuleType:
     return module
 
 
+def rehearse() -> None:
+    """Fills the interpreter's caches for what every game runs, with no channel behind it."""
+    channel = {"write": write, "read": read}
+    globals().update(write=lambda _, frame: 0, read=lambda _, size: bytes(size))
+    for _ in range(60):  # Python specializes code that has run some dozens of times.
+        game, module = Game(), ModuleType("rehearsal")
+        game.check_number(game.min)
+        send(READY, time.process_time_ns().to_bytes(8, "little"))
+        send(ANSWER, f"{game.max} {game.kind}".encode(errors="backslashreplace"))
+        module.__file__ = ""
+        exec((lambda: None).__code__, module.__dict__)
+        os.dup2(0, 0)
+    globals().update(channel)
+
+
 def serve() -> None:
     module, launcher = prepare(), os.getpid()
     byte, descriptors = ctypes.create_string_buffer(1), ctypes.create_string_buffer(32)
@@ -360,31 +377,36 @@ def serve() -> None:
     # The status never becomes a Python object, which could outlive its game.
     status = ctypes.create_string_buffer(int(_exit_size))
     status_code = ctypes.byref(status, int(_usage_size))
-    pid_at = FILTER.find("PID") // 2
     code = bytearray.fromhex(FILTER.replace("PID", "00000000"))
+    own_pid = memoryview(code)[FILTER.find("PID") // 2 :][:4].cast("I")
     instructions = (ctypes.c_char * len(code)).from_buffer(code)
     program = words(len(code) // 8, ctypes.addressof(instructions))
     fork, wait4, recvmsg = libc.fork, libc.wait4, libc.recvmsg
-    gc.collect()
-    gc.freeze()
+    getpid, getppid, dup2, close = os.getpid, os.getppid, os.dup2, os.close
+    submission = None
 
     while recvmsg(CONTROL, request, 0) > 0:
+        if submission is None:
+            submission = load()
+            gc.collect()
+            rehearse()
+            gc.freeze()
         # With one thread there is nothing for `os.fork` to repair, and it would reseed `random`.
         player = fork()
         if player == 0:
-            pid = os.getpid()
-            if prctl(PR_SET_PDEATHSIG, 9, 0, 0, 0) or os.getppid() != launcher:
+            pid = getpid()
+            if prctl(PR_SET_PDEATHSIG, 9, 0, 0, 0) or getppid() != launcher:
                 os._exit(3)
             if FILTER:
-                code[pid_at : pid_at + 4] = pid.to_bytes(4, "little")
+                own_pid[0] = pid
                 if prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0):
                     write(2, b"cannot confine the player")
                     os._exit(3)
-            os.dup2(OUTPUT, 1)
-            os.dup2(OUTPUT, 2)
-            os.close(OUTPUT)
+            dup2(OUTPUT, 1)
+            dup2(OUTPUT, 2)
+            close(OUTPUT)
             send(CONFINED, pid.to_bytes(8, "little"))
-            play(module)
+            play(module, *submission)
         if player < 0:
             write(2, b"cannot fork")
             break
@@ -397,5 +419,5 @@ def serve() -> None:
 
 
 if DEBUG_FILE:
-    play(prepare())
+    play(prepare(), *load())
 serve()
