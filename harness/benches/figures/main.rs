@@ -3,6 +3,7 @@
 //!     cargo bench --bench figures [-- PART...]
 
 mod games;
+mod install;
 mod live;
 mod other_games;
 mod scale;
@@ -32,6 +33,7 @@ const PARTS: &[(&str, fn())] = &[
     ("course", scale::course_growth),
     ("workers", scale::workers),
     ("live", live::live),
+    ("install", install::against_the_first_release),
 ];
 
 fn main() {
