@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::tag;
 use super::player_filter::PlayerFilter;
-use super::{environment, host, last_words, trace, warm_pages};
+use super::{environment, host, last_words, trace};
 use crate::rules::{Range, Role};
 
 pub const SUBCOMMAND: &str = "__launcher";
@@ -122,8 +122,6 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
         unsafe { std::env::remove_var(trace::VARIABLE) };
         trace::install();
     }
-    // Before the preloading: libstdc++ has more pages than are worth copying.
-    warm_pages::choose();
     // SAFETY: the attributes are initialized before use.
     unsafe {
         let mut attributes = MaybeUninit::uninit();

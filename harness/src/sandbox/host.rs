@@ -1,7 +1,7 @@
 //! The player's side: loads the submission and turns calls of the C ABI into frames.
 //!
-//! What every game runs is kept together in the section `gj_player`, which players inherit. They
-//! pay a page fault for each other stretch of this large binary that they touch.
+//! What every game runs is kept together in the section `gj_player`, since a player pays a page
+//! fault for each stretch of this large binary that it touches.
 
 use std::convert::Infallible;
 use std::ffi::{CStr, CString, c_char, c_void};

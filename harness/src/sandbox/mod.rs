@@ -42,7 +42,6 @@ mod rlimits;
 mod syscalls;
 mod tool;
 mod trace;
-mod warm_pages;
 mod watch;
 
 pub use census::MAX_THREADS;
