@@ -41,8 +41,9 @@ impl Inputs {
         let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
         if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
             return Err(Error::Input(format!(
-                "there is no folder {}; make it first",
-                folder.display()
+                "there is no folder {} for {}; make it first",
+                folder.display(),
+                output.display()
             )));
         }
         self.at(output).filter(|_| !output.is_dir()).map_or(Ok(()), |input| {

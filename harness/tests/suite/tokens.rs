@@ -47,7 +47,9 @@ fn a_file_that_cannot_take_the_tokens_changes_nothing() {
     room.judge("tokens contest.toml --output teams.csv").exits(2).says(&["would overwrite"]);
     room.write("other.csv", "id\na\n");
     room.judge("tokens contest.toml --output other.csv").exits(2).says(&["`team,token`"]);
-    room.judge("tokens contest.toml --output none/tokens.csv").exits(2).says(&["none/tokens.csv"]);
+    room.judge("tokens contest.toml --output none/tokens.csv")
+        .exits(2)
+        .says(&["none/tokens.csv", "make it"]);
     // The store fits under the limit, and only a part of a new line does.
     let nearly_full = format!("team,token{}", "\n".repeat(999_980));
     room.write("full.csv", &nearly_full);
