@@ -243,7 +243,7 @@ pub fn send(
         status: response.status().as_u16(),
         headers: response.headers().clone(),
         // `read_to_string` is so slow that a load test would measure it.
-        text: String::from_utf8_lossy(&response.body_mut().read_to_vec()?).into(),
+        text: String::from_utf8(response.body_mut().read_to_vec()?).unwrap(),
     })
 }
 
