@@ -15,7 +15,7 @@ const GO_CLOCKS: [&[u8]; 3] = [b"\0time.Now\0", b"\0syscall.Time\0", b"\0syscall
 /// `library` is what the submission builds to.
 pub fn library_reads_clock(submission: &Code, library: &[u8]) -> bool {
     if submission.language == Language::Go {
-        let imports = Outline::of(&String::from_utf8_lossy(&submission.bytes)).imports;
+        let imports = Outline::of(&submission.text()).imports;
         return imports.iter().any(|import| import == "time" || import == "syscall");
     }
     let Ok(file) = ElfFile64::<Endianness>::parse(library) else { return false };

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::cache::{self, BuildFolder, Cache};
+use super::cache::{self, Cache};
 use super::failure::Failure;
 use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
@@ -16,7 +16,7 @@ use crate::common::text;
 use crate::contest::Language;
 use crate::rules::Role;
 use crate::sandbox::{self, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
-use crate::submission::{Refusal, SOURCE_STEM};
+use crate::submission::{Code, Refusal, SOURCE_STEM};
 
 /// The file that a build leaves in its build folder.
 pub const OUTPUT: &str = "gj_output";
@@ -100,11 +100,13 @@ impl Compiler {
         self.toolchain.interpreter()
     }
 
-    pub fn build(&self, source: &[u8]) -> Result<Made, Refusal> {
-        self.build_for(source, Purpose::Play)
+    pub fn build(&self, code: &Code) -> Result<Made, Refusal> {
+        self.build_for(code, Purpose::Play)
     }
 
-    pub fn build_for(&self, source: &[u8], purpose: Purpose) -> Result<Made, Refusal> {
+    pub fn build_for(&self, code: &Code, purpose: Purpose) -> Result<Made, Refusal> {
+        let text = code.text();
+        let source = text.as_bytes();
         // An unconfined build may hold files that a confined one could not have read.
         let tools = self.identity.clone().chain_update([self.isolation as u8]);
         let tools = tools.chain_update(format!("{:?}", self.toolchain.flags(purpose)));
@@ -121,13 +123,9 @@ impl Compiler {
         };
         match outcome {
             Ok(made) => self.cache.put(&key, &made.to_bytes()).map(|()| made).map_err(Into::into),
-            Err(failure) => Err(misnamed::instead_of_code(source)
+            Err(failure) => Err(misnamed::instead_of_code(&code.bytes)
                 .map_or_else(|| self.blame(failure), Refusal::build)),
         }
-    }
-
-    pub fn build_folder(&self) -> Result<BuildFolder> {
-        self.cache.build_folder()
     }
 
     /// Compiles the user's own file where it lies, so that a debugger finds it. It is not confined.

@@ -81,15 +81,12 @@ impl Builder {
         if language == Language::Library {
             return Built::from_library(code, code.bytes.clone());
         }
-        if matches!(code.bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-            return Err(Refusal::build(
-                "it is UTF-16 text, which no compiler here reads. Save it as UTF-8.",
-            ));
-        } else if language == Language::Go {
-            go::check_imports(&code.bytes, go_imports)?;
+        let source = code.text();
+        if language == Language::Go {
+            go::check_imports(source.as_bytes(), go_imports)?;
         }
         let compiler = self.compiler(language)?;
-        let Made { code: output, warnings } = compiler.build(&code.bytes)?;
+        let Made { code: output, warnings } = compiler.build(code)?;
         let Some(interpreter) = compiler.interpreter() else {
             return Ok(Built { warnings, ..Built::from_library(code, output)? });
         };

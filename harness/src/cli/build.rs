@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::Trust;
-use super::output_file::Inputs;
+use super::output_file::{Inputs, Readers};
 use super::{Status, console, output_file};
 use crate::common::error::{Error, Result};
 use crate::common::text;
@@ -44,7 +44,7 @@ impl Build {
                         text::bytes(most)
                     ));
                 }
-                output_file::save(&self.output, &library).map(|()| Status::Done)
+                output_file::save(&self.output, &library, Readers::Anyone).map(|()| Status::Done)
             }
             Err(refusal) => {
                 let summary = Record::from(refusal).summary;

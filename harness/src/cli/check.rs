@@ -4,11 +4,12 @@ use super::Status;
 use super::console::{self, Progress};
 use super::options::Jobs;
 use super::single::{Prepared, Single};
-use crate::common::error::Result;
+use crate::common::error::{Error, Result};
 use crate::judge::{Event, Record};
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};
-use crate::report::{Outcome, Review, gradescope, terminal};
+use crate::report::{self, Outcome, Review, gradescope, terminal};
+use crate::rules::{Coverage, Verdict};
 use crate::standings::Score;
 
 #[derive(Args)]
@@ -34,13 +35,20 @@ enum Format {
 impl Check {
     pub fn execute(self) -> Result<Status> {
         let progress = Progress::new("games");
-        let Prepared { judge, contest_name, problem, job } = self.single.prepare()?;
+        let Prepared { judge, contest_name, has_private_seed, name, problem, job } =
+            self.single.prepare()?;
+        let is_sampled = problem.play.secrets.coverage() == Coverage::Sampled;
+        if matches!(self.format, Format::Gradescope) && is_sampled && !has_private_seed {
+            return Err(Error::Input(format!(
+                "`{}` samples its secrets, and without a `seed` students could work them out; add a private one to the contest file",
+                problem.id
+            )));
+        }
         let judge = judge.with_jobs(self.jobs.count());
         let mut record = job.map_or_else(Record::from, |job| {
             judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
         });
         drop(progress);
-        let name = self.single.name();
         record.summary.count_admitted(&problem.tiers, &record.detail.games);
         let Record { summary, witness, detail, .. } = record;
         let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);
@@ -50,7 +58,15 @@ impl Check {
             Format::Json => {
                 console::print_data(|out| json::write(out, &ResultObject::private(&review.outcome)))
             }
-            Format::Gradescope => console::print_data(|out| gradescope::results(out, &review)),
+            Format::Gradescope => {
+                // The cause is for the teacher, who alone sees stderr.
+                if summary.verdict == Verdict::JudgeError {
+                    summary.message.iter().for_each(console::error);
+                }
+                let options = report::own_options(&name, self.single.function.as_deref(), &problem);
+                let review = review.withholding(false, &options);
+                console::print_data(|out| gradescope::results(out, &review))
+            }
             Format::Html => {
                 let problems = vec![(&problem, Some(review))];
                 let page = Page::feedback(&Feedback {

@@ -1,18 +1,16 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::export_folder::{self, ExportFolder, OUTPUTS};
 use super::options::ContestOptions;
 use super::output_file::Inputs;
 use super::stored::StoredResults;
 use super::{Status, console};
-use crate::common::error::{Cannot, Error, Result};
+use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::contest::Contest;
-use crate::export::{self, FEEDBACK, FILES, GRADEBOOK, INDEX};
-
-const OUTPUTS: [&str; 4] = [GRADEBOOK, FEEDBACK, INDEX, FILES];
+use crate::export::{self, Existing, FILES, Question};
 
 #[derive(Args)]
 pub struct Export {
@@ -21,9 +19,12 @@ pub struct Export {
     /// The folder to write into; an earlier export there is replaced
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
-    /// Where a result is stale or provisional, leave that team's grade empty
+    /// Export despite missing work, and give no grade to a team whose result is in doubt
     #[arg(long)]
     force: bool,
+    /// What to do where the sheet already has another grade, or a teacher's comment
+    #[arg(long, ignore_case = true)]
+    existing: Option<Existing>,
 }
 
 impl Export {
@@ -31,73 +32,59 @@ impl Export {
         let contest = self.contest.load()?;
         let StoredResults { entrants, store, graded, .. } =
             StoredResults::read(&self.contest, &contest)?;
-        let roster = entrants.roster.as_ref();
-        let export = export::Export::new(&contest, &entrants.teams, roster, &graded, &store)?;
-        let doubts = export.doubts();
-        if !self.force && !doubts.is_empty() {
-            return Err(Error::Input(format!(
-                "some results are stale or provisional; {}, or pass --force to leave these teams' grades empty\n  {}",
-                StoredResults::cure(&self.contest),
-                doubts.join("\n  ")
-            )));
-        }
-        let inputs = Inputs::of_contest(&contest, &self.contest.results(), &entrants.files);
-        self.check_output(&contest, &inputs)?;
-        self.save(&export)?;
+        let (teams, roster) = (&entrants.teams, entrants.roster.as_ref());
+        let export = export::Export::new(&contest, teams, roster, &entrants.gaps, &graded, &store)?;
+        let gradebook =
+            export.prepare(self.force, self.existing)?.map_err(|question| self.ask(question))?;
+
+        self.keep_out_of_the_submissions(&contest)?;
+        let mut folder = ExportFolder::open(&self.output)?;
+        export.write(&gradebook, &mut |name, bytes| folder.add(name, bytes))?;
+        folder.finish(&Inputs::of_contest(&contest, &self.contest.results(), &entrants.files))?;
+
+        gradebook.warnings.iter().for_each(console::warn);
+        let wrote = OUTPUTS.map(|name| format!("wrote {}", self.output.join(name).display()));
+        let lines = [&wrote[..], &gradebook.notes, &export.next_steps()].concat();
         console::print(|out| {
-            let mut paths = OUTPUTS.iter().map(|name| self.output.join(name));
-            paths.try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
+            lines.iter().try_for_each(|line| writeln!(out, "{}", text::line(line)))
         })?;
         Ok(Status::Done)
     }
 
-    /// Nothing but an earlier export may be replaced.
-    fn check_output(&self, contest: &Contest, inputs: &Inputs) -> Result<()> {
-        let Ok(folder) = self.output.canonicalize() else { return Ok(()) };
-        let refuse =
-            |why: String| Err(Error::Input(format!("{why}; give --output a folder of its own")));
-        if !folder.is_dir() {
-            return refuse(format!("{} is a file", self.output.display()));
-        }
-        if let Some(input) = OUTPUTS.iter().find_map(|name| inputs.at(&folder.join(name))) {
-            return refuse(format!("the export would replace {}", input.display()));
-        }
-        let is_home =
-            Path::new(".").join(&contest.home).canonicalize().is_ok_and(|home| home == folder);
-        let is_foreign = folder.join(FILES).exists() && !folder.join(INDEX).exists();
-        if is_foreign || is_home && contest.submissions.is_none() {
-            return refuse(format!(
-                "{} is not an export's to fill",
-                self.output.join(FILES).display()
-            ));
-        }
-        Ok(())
+    fn ask(&self, question: Question) -> Error {
+        let list = |heading: String, lines: Vec<String>| match lines.is_empty() {
+            true => String::new(),
+            false => format!("{heading}\n  {}\n", lines.join("\n  ")),
+        };
+        Error::Input(match question {
+            Question::Force { unsettled, missing } => {
+                let cure = StoredResults::cure(&self.contest);
+                list(format!("some results are stale or provisional; {cure}"), unsettled)
+                    + &list(
+                        "some work is missing, so grades would be empty or too low".into(),
+                        missing,
+                    )
+                    + "Nothing was written. To export anyway, with no grade for a team in doubt, pass --force."
+            }
+            Question::Existing(conflicts) => {
+                list(
+                    "the sheet already has grades or comments that ours would replace".into(),
+                    conflicts,
+                ) + "Nothing was written. Pass --existing keep to leave these rows alone, or --existing replace."
+            }
+        })
     }
 
-    /// All is written beside the outputs first, so that a failure leaves an earlier export whole.
-    fn save(&self, export: &export::Export) -> Result<()> {
-        let folder = &self.output;
-        let action = || format!("write to {}", folder.display());
-        let is_new = !folder.exists();
-        fs::create_dir_all(folder).cannot_use(action())?;
-        let draft =
-            tempfile::Builder::new().prefix(".export").tempdir_in(folder).cannot(action())?;
-        fs::create_dir(draft.path().join(FILES)).cannot(action())?;
-        let written = export.write(&mut |name, bytes| {
-            let path = draft.path().join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
-                .cannot(format!("write {}", folder.join(name).display()))
-        });
-        if written.is_err() && is_new {
-            let _ = draft.close().and_then(|()| fs::remove_dir(folder));
-            return written.map(drop);
+    /// The files of an export beside the contest would be taken for what teams handed in.
+    fn keep_out_of_the_submissions(&self, contest: &Contest) -> Result<()> {
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        if contest.submissions.is_none() && real(&self.output) == real(&contest.home) {
+            let files = self.output.join(FILES);
+            return Err(export_folder::refusal(format!(
+                "{} is for what teams hand in",
+                files.display()
+            )));
         }
-        written?.iter().for_each(console::warn);
-        if folder.join(FILES).exists() {
-            fs::rename(folder.join(FILES), draft.path().join("earlier")).cannot(action())?;
-        }
-        let place = |name: &&str| fs::rename(draft.path().join(name), folder.join(name));
-        OUTPUTS.iter().try_for_each(place).cannot(action())
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
 use super::options::ContestOptions;
-use super::output_file::Inputs;
+use super::output_file::{Inputs, Readers};
 use super::stored::StoredResults;
 use super::{Status, console, output_file};
 use crate::common::error::{Cannot, Error, Result};
@@ -45,7 +45,7 @@ enum Format {
 
 impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
-        let contest = self.contest.load()?;
+        let contest = self.contest.load_despite_objections()?;
         self.check_extension()?;
         let StoredResults { entrants, store, graded, judging } =
             StoredResults::read(&self.contest, &contest)?;
@@ -118,18 +118,14 @@ impl Leaderboard {
         };
         let mut bytes = Vec::new();
         render(&mut bytes).cannot(format!("write {}", path.display()))?;
-        output_file::save(
-            path,
-            &if format == Format::Table {
-                anstream::adapter::strip_bytes(&bytes).into_vec()
-            } else {
-                bytes
-            },
-        )
+        if format == Format::Table {
+            bytes = anstream::adapter::strip_bytes(&bytes).into_vec();
+        }
+        output_file::save(path, &bytes, if self.private { Readers::Owner } else { Readers::Anyone })
     }
 }
 
-/// A spreadsheet has no place for these, so they go to whoever makes it.
+/// These go to whoever makes the file, who may not read it.
 fn warn_of_gaps(standings: &Standings, graded: &[Graded]) {
     if let Some(time) = standings.frozen_at {
         console::warn(format!(

@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod doctor;
 mod export;
+mod export_folder;
 mod feedback;
 mod leaderboard;
 mod options;

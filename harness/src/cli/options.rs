@@ -78,6 +78,10 @@ impl ContestOptions {
         Contest::load(&self.contest)
     }
 
+    pub fn load_despite_objections(&self) -> Result<Contest> {
+        Contest::load_despite_objections(&self.contest)
+    }
+
     pub fn results(&self) -> PathBuf {
         self.results.clone().unwrap_or_else(|| Store::folder_for(&self.contest))
     }

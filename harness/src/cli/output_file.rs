@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::common::error::{Cannot, Error, Result};
+use crate::common::private;
 use crate::contest::Contest;
 use crate::store::Store;
 
@@ -55,8 +56,20 @@ impl Inputs {
     }
 }
 
+/// Who may read a new file. One that is replaced keeps its permissions.
+#[derive(Clone, Copy)]
+pub enum Readers {
+    Owner,
+    /// As the umask allows.
+    Anyone,
+}
+
 /// Replaces a file all at once, so that a failure leaves the old one and a reader never sees half.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn save(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
+    let mode = match readers {
+        Readers::Owner => private::FILE_MODE,
+        Readers::Anyone => 0o666,
+    };
     let replace = || {
         let (target, old) = (path.canonicalize().unwrap_or(path.into()), fs::metadata(path).ok());
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -67,7 +80,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
             .filter(|folder| !folder.as_os_str().is_empty())
             .unwrap_or(Path::new("."));
         let mut file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
+            .permissions(Permissions::from_mode(mode))
             .tempfile_in(folder)?;
         old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
         file.as_file().write_all(bytes)?;

@@ -21,6 +21,10 @@ impl Repair {
                 folder.display()
             )));
         }
+        // The results can be mended whatever state the contest file is in.
+        if let Ok(contest) = self.contest.load_despite_objections() {
+            contest.objections().for_each(console::warn);
+        }
         let _lock = Lock::take(&folder)?;
         let repair = store::repair(&folder)?;
         if let (place, files @ 1..) = &repair.unclaimed {

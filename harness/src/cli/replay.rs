@@ -46,7 +46,7 @@ enum Format {
 
 impl Replay {
     pub fn execute(self) -> Result<Status> {
-        let Prepared { judge, problem, job, .. } = match self.debug {
+        let Prepared { judge, name, problem, job, .. } = match self.debug {
             true => self.single.prepare_with(|| Judge::new(Isolation::Unconfined))?,
             false => self.single.prepare()?,
         };
@@ -65,7 +65,7 @@ impl Replay {
             Ok(job) => judge.play_one(&job, self.scenario(&problem.play)?),
             Err(refusal) => Record::from(refusal),
         };
-        let (name, verdict) = (self.single.name(), record.summary.verdict);
+        let verdict = record.summary.verdict;
         let outcome = Outcome::new(Score::new(&problem, &record.summary), &name, record.witness);
         match self.format {
             Format::Table => console::print(|out| terminal::game(out, &outcome))?,

@@ -6,17 +6,17 @@ use clap::Args;
 
 use super::console;
 use super::options::Trust;
-use crate::common::error::{Error, Result};
+use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
 use crate::judge::{Job, Judge};
 use crate::rules::{Range, Role};
-use crate::submission::{Code, Links, Refusal};
+use crate::submission::{self, Code, File, HandedIn, Links, Refusal, Source};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Single {
-    /// A source file or a shared library
+    /// A source file, a shared library, or a zip that holds one
     pub file: PathBuf,
     /// Use this contest's rules [default: the built-in rules for the file's role]
     #[arg(long, value_name = "CONTEST")]
@@ -29,7 +29,7 @@ pub struct Single {
     role: Option<Role>,
     /// Which function of a Python file
     #[arg(long, value_name = "NAME")]
-    function: Option<String>,
+    pub function: Option<String>,
     /// The bottom of the range [default: the problem's]
     #[arg(long, value_name = "A")]
     min: Option<i64>,
@@ -46,30 +46,36 @@ pub struct Single {
 pub struct Prepared {
     pub judge: Judge,
     pub contest_name: String,
+    pub has_private_seed: bool,
+    /// Of the file that is judged, which may lie in a zip.
+    pub name: String,
     pub problem: Problem,
     pub job: Result<Job, Refusal>,
 }
 
 impl Single {
-    pub fn name(&self) -> String {
-        self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy().into()
-    }
-
     pub fn prepare(&self) -> Result<Prepared> {
         self.prepare_with(|| self.trust.judge())
     }
 
     pub fn prepare_with(&self, judge: impl FnOnce() -> Result<Judge>) -> Result<Prepared> {
-        if self.function.is_some() && Language::of(&self.file) != Some(Language::Python) {
-            return Err(Error::Input("--function is only for Python files; leave it out".into()));
-        }
         let contests = match &self.contest {
             Some(path) => vec![Contest::load(path)?],
             None => Role::ALL.map(Contest::built_in).into(),
         };
         let mut fitting = self.named_problems(&contests)?;
-        let judge = judge()?;
-        let mut code = Code::read(&self.file, &self.name(), Links::Follow);
+        let file = self.player(&fitting)?;
+        if self.function.is_some() && Language::to_try(&file.name) != Language::Python {
+            return Err(Error::Input("--function is only for Python files; leave it out".into()));
+        }
+        let is_namesake =
+            |(_, problem): &&(_, &Problem)| problem.is_called(submission::stem(&file.name));
+        if self.contest.is_some()
+            && let Some(&namesake) = fitting.iter().find(is_namesake)
+        {
+            fitting = vec![namesake];
+        }
+        let (judge, mut code) = (judge()?, file.code());
         let roles_differ =
             fitting.iter().any(|(_, problem)| problem.play.role != fitting[0].1.play.role);
         if roles_differ {
@@ -93,14 +99,33 @@ impl Single {
                     text::quoted_list(fitting.iter().map(|(_, problem)| &problem.id))
                 ),
                 None => {
-                    format!("{} has both roles; pass --role solver or --role guesser", self.name())
+                    format!("{} has both roles; pass --role solver or --role guesser", file.name)
                 }
             }));
         };
         let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
         judge.try_referee(contest, &problem)?;
         let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
-        Ok(Prepared { judge, contest_name: contest.name.clone(), problem, job })
+        let (contest_name, has_private_seed) = (contest.name.clone(), contest.has_private_seed);
+        Ok(Prepared { judge, contest_name, has_private_seed, name: file.name, problem, job })
+    }
+
+    /// The file itself or, of a zip, the one that `run` would judge for one of these problems.
+    fn player(&self, open: &[(&Contest, &Problem)]) -> Result<File> {
+        let name = self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy();
+        let source = Source::File { path: self.file.clone(), links: Links::Follow };
+        let handed_in = HandedIn::alone(&name, source);
+        let problems: Vec<&Problem> = open.iter().map(|&(_, problem)| problem).collect();
+        let mut players = handed_in.players(&problems);
+        if players.len() > 1 {
+            let names = text::quoted_list(players.iter().map(|file| &file.name));
+            let option = if self.contest.is_some() { "--problem" } else { "--role" };
+            return Err(Error::Input(format!(
+                "{name} has files for several problems: {names}; choose one with {option}"
+            )));
+        }
+        let player = players.pop().or_else(|| handed_in.only(None));
+        player.ok_or("it holds nothing").cannot_use(format!("judge {name}"))
     }
 
     fn range(&self, usual: Range) -> Result<Range> {
@@ -129,7 +154,7 @@ impl Single {
         [self.file.display().to_string()].into_iter().chain(given.flatten()).collect()
     }
 
-    /// The problems that the options, or else the file's name, leave open; never none.
+    /// The problems that the options leave open; never none.
     fn named_problems<'a>(
         &self,
         contests: &'a [Contest],
@@ -157,10 +182,7 @@ impl Single {
                 )));
             }
         }
-        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let namesake =
-            open.iter().find(|(_, problem)| self.contest.is_some() && problem.is_called(&stem));
-        Ok(namesake.map_or_else(|| open.clone(), |&only| vec![only]))
+        Ok(open)
     }
 
     fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Refusal> {

@@ -11,7 +11,7 @@ use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::Verdict;
-use crate::submission::{Code, Links};
+use crate::submission::{Code, Links, stem, without_txt};
 
 #[derive(Args)]
 pub struct Submit {
@@ -61,10 +61,8 @@ impl Submit {
     }
 
     fn likely_problem(&self, client: &Client) -> Result<String> {
-        let (ids, stem) = (
-            client.problems()?,
-            self.file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(),
-        );
+        let name = without_txt(&self.file.file_name().unwrap_or_default().to_string_lossy());
+        let (ids, stem) = (client.problems()?, stem(&name).to_lowercase());
         let likely = ids.iter().find(|id| ids.len() == 1 || id.to_lowercase() == stem);
         likely.cloned().ok_or_else(|| {
             Error::Input(format!("pass --problem with one of {}", text::quoted_list(&ids)))

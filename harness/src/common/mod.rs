@@ -2,6 +2,7 @@
 
 pub mod error;
 pub mod packed;
+pub mod private;
 pub mod shutdown;
 pub mod sync;
 pub mod text;

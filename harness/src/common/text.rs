@@ -58,6 +58,20 @@ pub fn block(text: impl Display) -> String {
     text.to_string().lines().map(keep_tabs).collect::<Vec<_>>().join("\n")
 }
 
+/// A file's name, changed if Windows takes it for a device or would drop its end.
+pub fn for_windows(name: &str) -> String {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_uppercase();
+    let is_port = |kind| {
+        let number = stem.strip_prefix(kind).unwrap_or_default();
+        number.chars().count() == 1 && number.chars().all(char::is_numeric)
+    };
+    let is_device =
+        ["CON", "PRN", "AUX", "NUL"].contains(&&*stem) || is_port("COM") || is_port("LPT");
+    let before = if is_device { "_" } else { "" };
+    let after = if name.ends_with(['.', ' ']) { "_" } else { "" };
+    format!("{before}{name}{after}")
+}
+
 /// "1 game", "2 games".
 pub fn count(number: impl Display, one: &str, many: &str) -> String {
     let number = number.to_string();
@@ -67,6 +81,15 @@ pub fn count(number: impl Display, one: &str, many: &str) -> String {
 /// "`a`, `b`, `c`".
 pub fn quoted_list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ")
+}
+
+/// As `quoted_list`, of ten at most.
+pub fn first_few(items: impl ExactSizeIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 10;
+    match items.len().saturating_sub(SHOWN) {
+        0 => quoted_list(items),
+        more => format!("{} and {more} more", quoted_list(items.take(SHOWN))),
+    }
 }
 
 /// The one of `known` that `word` is likely a misspelling of.

@@ -11,7 +11,9 @@ use super::mistake::Mistake;
 use super::problem::{RawLimits, RawProblem};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Contest, Entry, Expectation, Language, Layout, Problem, Schedule, Site, TieBreak};
+use super::{
+    Contest, Entry, Expectation, Grades, Language, Layout, Problem, Schedule, Site, TieBreak,
+};
 use crate::common::text;
 use crate::rules::{Limits, Points, Verdict};
 
@@ -29,6 +31,7 @@ struct RawContest {
     roster_columns: Option<Spanned<RawColumns>>,
     late_percent: Option<Field>,
     late_word: Option<Field>,
+    grades: Option<Field>,
     tie_break: Option<Vec<Field>>,
     #[serde(default)]
     limits: RawLimits,
@@ -69,6 +72,7 @@ struct RawColumns {
     name: Option<Field>,
     grade: Option<Field>,
     status: Option<Field>,
+    group: Option<Field>,
 }
 
 #[derive(Default, Deserialize)]
@@ -100,7 +104,11 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
             .filter(|folder| *folder != home.join("submissions")),
         roster: optional(&raw.roster, path)?,
         late_percent: optional(&raw.late_percent, |field| late_percent(field, &raw, &layout))?,
+        grades: optional(&raw.grades, |field| {
+            values::choice(field, "kind of grades", &Grades::ALL, Grades::name)
+        })?,
         layout,
+        objections: Vec::new(),
         tie_break: raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?,
         entries: entries(&raw.entry, &problems, home)?,
         adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
@@ -109,7 +117,21 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         problems,
     };
     contest.live.reveal = live.reveal.or(contest.last_end());
+    contest.objections.extend(second_download(&contest, &raw));
     Ok(contest)
+}
+
+/// Moodle gives a student another participant id in each assignment.
+fn second_download(contest: &Contest, raw: &RawContest) -> Option<Mistake> {
+    if contest.site() != Some(Site::Moodle) {
+        return None;
+    }
+    let (_, problems) = contest.places().into_iter().nth(1)?;
+    Some(Mistake::new(
+        raw.problem[problems[0]].span(),
+        "this problem has a second download, but Moodle's participant ids belong to one assignment, so each student would get two rows",
+        "make one contest for each assignment, with its own download and worksheet",
+    ))
 }
 
 fn layout(raw: &RawContest) -> Checked<Layout> {
@@ -130,6 +152,7 @@ fn layout(raw: &RawContest) -> Checked<Layout> {
         name: text(&columns.name)?,
         grade: text(&columns.grade)?,
         status: text(&columns.status)?,
+        group: text(&columns.group)?,
         late_word: text(&raw.late_word)?,
     })
 }

@@ -24,6 +24,11 @@ impl Mistake {
         Mistake { span, cause: cause.into(), cure: cure.into() }
     }
 
+    pub fn in_one_line(&self, source: &str, path: &Path) -> String {
+        let line = source[..self.span.start].matches('\n').count() + 1;
+        format!("{}, line {line}: {self}", path.display())
+    }
+
     pub fn render(&self, source: &str, path: &Path) -> String {
         // Of a whole table, the first line is enough.
         let first_line = source.get(self.span.clone()).and_then(|text| text.lines().next());

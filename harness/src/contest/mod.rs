@@ -33,8 +33,8 @@ pub use pattern::{Pattern, Segment, captures};
 pub use problem::Problem;
 pub use roster::Roster;
 pub use schedule::Schedule;
-pub use sheet::{Layout, Sheet, SheetRow};
-pub use site::Site;
+pub use sheet::{Layout, Sheet, SheetRow, number as number_in_cell};
+pub use site::{Grades, Site};
 pub use team::{MAX_TEAMS, Team, TeamId};
 
 use self::mistake::Mistake;
@@ -60,12 +60,16 @@ pub struct Contest {
     pub layout: Layout,
     /// Taken off each problem that is marked late.
     pub late_percent: Option<Points>,
+    /// What to do where the sheet's maximum is not the contest's.
+    pub grades: Option<Grades>,
     pub tie_break: Vec<TieBreak>,
     pub problems: Vec<Problem>,
     pub entries: Vec<Entry>,
     pub adjustments: Vec<Adjustment>,
     pub team_terms: BTreeMap<TeamId, team_terms::TeamTerms>,
     pub live: Schedule,
+    /// Mistakes that would make new results wrong, but do not keep stored ones from being read.
+    objections: Vec<Mistake>,
 }
 
 #[derive(Debug)]
@@ -116,6 +120,15 @@ impl TieBreak {
 
 impl Contest {
     pub fn load(path: &Path) -> Result<Contest> {
+        let contest = Contest::load_despite_objections(path)?;
+        match contest.objections.first() {
+            Some(mistake) => Err(Error::Input(mistake.render(&contest.source, path))),
+            None => Ok(contest),
+        }
+    }
+
+    /// For a command that judges and grades nothing. They are among its `warnings`.
+    pub fn load_despite_objections(path: &Path) -> Result<Contest> {
         let bytes = read_bounded(path, "contest file")?;
         let source = str::from_utf8(&bytes).map_err(|error| {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
@@ -166,6 +179,10 @@ impl Contest {
             indexes.iter().any(|&index| self.problems[index].files.is_none())
         });
         places
+    }
+
+    pub fn max_points(&self) -> Points {
+        self.problems.iter().map(Problem::max_points).sum()
     }
 
     pub fn problem_index(&self, id: &str) -> Option<usize> {

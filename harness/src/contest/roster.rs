@@ -100,10 +100,14 @@ impl Roster {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let header = Header::find(&text, layout).map_err(|mistake| vec![mistake])?;
         let titles = header.titles.clone();
-        let sheet = Sheet { layout: layout.clone(), titles, rows: Vec::new() };
+        let team_columns = [&[header.id], &header.names[..]].concat();
+        let sheet = Sheet { layout: layout.clone(), titles, team_columns, rows: Vec::new() };
         let mut roster = Roster { sheet, ..Roster::default() };
         let (mut team_rows, mut doubts, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
         for row in rows(&text, header.separator).filter(|row| row.number >= header.row) {
+            if header.is_no_part_of_the_list(&row, roster.teams.last()) {
+                continue;
+            }
             if row.narrowest_line.is_some_and(|cells| cells >= header.titles.len()) {
                 doubts.push((row.number, MAY_RUN_ON.into()));
             }
@@ -188,12 +192,24 @@ impl<'a> Header<'a> {
         })
     }
 
+    /// A code fence around a pasted list, or a total below it. `last` is the team above.
+    fn is_no_part_of_the_list(&self, row: &Row, last: Option<&Team>) -> bool {
+        let is_fence = row.cell(0).starts_with("```") || row.cell(0).starts_with("~~~");
+        let is_summary = |last: &Team| {
+            self.layout.is_summary(row.cell(self.id), &self.name(row), &row.cells, &last.id)
+        };
+        !row.runs_on && (is_fence || last.is_some_and(is_summary))
+    }
+
+    fn name(&self, row: &Row) -> String {
+        let words = self.names.iter().flat_map(|&column| row.cell(column).split_whitespace());
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     /// `None` for a row that is nobody's. `is_early` holds until the first team.
     fn team(&self, row: &Row, is_early: bool) -> Result<Option<Team>, String> {
         let Row { cells, runs_on, .. } = row;
-        let cell = |column: usize| cells.get(column).map_or("", String::as_str);
-        let words = self.names.iter().flat_map(|&column| cell(column).split_whitespace());
-        let name = words.collect::<Vec<_>>().join(" ");
+        let (cell, name) = (|column| row.cell(column), self.name(row));
         if *runs_on || cell(self.id).contains('\n') {
             return Err(RUNS_ON.into());
         } else if cells.iter().skip(self.titles.len()).any(|extra| !extra.is_empty()) {
@@ -217,6 +233,12 @@ impl<'a> Header<'a> {
             None if name.is_empty() || is_canvas_own => Ok(None),
             None => Err(format!("`{name}` has no id; give one, or delete the row")),
         }
+    }
+}
+
+impl Row {
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
     }
 }
 
@@ -285,6 +307,8 @@ mod tests {
             "Course,Algo\nID,CS101\n\nid,name,note\n007,\"Doe, A\",\"two,\nlines\"\nid,name\nb,,5\" tall\n",
             "id,name\n007,\"Doe,\nA\"\nb\n",
             "id,name,note,height\n007,\"Doe, A\",\"said \"\"hi\"\",\n\nleft\" ,5\" tall\nb\n",
+            "```csv\nid,name\n007,\"Doe, A\"\nb,\n```\n",
+            "id,name,grade\n007,\"Doe, A\",1\nb,,2\nTotal,,\nAverage:,2 students,1.5\n,Sum,3\n",
             "sep=;\rid;name\r007;Doe, A\rb",
             "Class list, autumn\n\nMail\t NAME \tId\nx\tDoe, A\t 007 \n\t\t\ny\t\tb\n",
         ] {
@@ -293,6 +317,13 @@ mod tests {
             let teams: Vec<_> =
                 roster.teams.iter().map(|team| (team.id.spelling(), team.name.as_str())).collect();
             assert_eq!(teams, [("007", "Doe, A"), ("b", "b")], "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn a_team_may_be_called_as_a_total_is() {
+        for saved in ["id\nhalves\nmean\n", "id,name\n1,A\ntotal,Total Recall\n", "id\n1\njury\n"] {
+            assert_eq!(parse(saved.as_bytes()).unwrap().0.teams.len(), 2, "{saved}");
         }
     }
 

@@ -32,8 +32,20 @@ impl TeamId {
     pub fn new(spelling: &str) -> Option<TeamId> {
         let folded = spelling.nfkc().collect::<String>().to_uppercase().to_lowercase();
         let letters: String = folded.chars().filter_map(unify).nfkc().collect();
-        let key = letters.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = letters.split_whitespace().collect::<Vec<_>>().join(" ");
+        let key = TeamId::without_zero_decimals(&words).to_owned();
         (!key.is_empty()).then(|| TeamId { spelling: spelling.trim().nfc().collect(), key })
+    }
+
+    /// A spreadsheet saves the number 1001 as `1001.0` or `1001,00`.
+    pub fn without_zero_decimals(id: &str) -> &str {
+        let is_digits = |whole: &&str| !whole.is_empty() && whole.chars().all(char::is_numeric);
+        let mut wholes = [".0", ".00", ",0", ",00"].iter().filter_map(|end| id.strip_suffix(end));
+        wholes.find(is_digits).unwrap_or(id)
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.key.bytes().all(|byte| byte.is_ascii_digit())
     }
 
     /// The same for every spelling.
@@ -55,8 +67,9 @@ impl TeamId {
                 || place > 0 && (is_mark || " -.@+\u{200c}".contains(character));
             if safe { character } else { '_' }
         };
-        let safe: String =
+        let kept: String =
             id.char_indices().take_while(|&(place, _)| place < 200).map(keep).collect();
+        let safe = text::for_windows(&kept);
         if safe == id {
             safe
         } else {
@@ -68,6 +81,14 @@ impl TeamId {
 impl Team {
     pub fn unnamed(id: TeamId) -> Team {
         Team { name: id.spelling.clone(), id, attachment: None, is_hidden: false }
+    }
+
+    /// "`12` (Jo Doe)".
+    pub fn in_words(&self) -> String {
+        match self.name == self.id.spelling {
+            true => format!("`{}`", self.id),
+            false => format!("`{}` ({})", self.id, self.name),
+        }
     }
 }
 
@@ -133,11 +154,12 @@ fn ids_match_as_people_expect() {
         ("Straße", "STRASSE"),
         ("علي كريمي", "علی کریمی"),
         ("\u{200f}۰۱۲", "012"),
+        ("1001.0", "1001"),
     ];
     for (one, other) in same {
         assert_eq!(TeamId::new(one), TeamId::new(other));
     }
-    for (one, other) in [("007", "7"), ("zoe", "zoë"), ("a b", "ab")] {
+    for (one, other) in [("007", "7"), ("zoe", "zoë"), ("a b", "ab"), ("v1.0", "v1")] {
         assert_ne!(TeamId::new(one), TeamId::new(other));
     }
     assert_eq!(TeamId::new(" \u{200b}"), None);

@@ -13,7 +13,12 @@ impl Contest {
         });
         let of_problem =
             |problem| too_many_games(problem).into_iter().chain(tiers_out_of_reach(problem));
-        guessable.into_iter().chain(self.problems.iter().flat_map(of_problem)).collect()
+        let of_problems = self.problems.iter().flat_map(of_problem);
+        self.objections().chain(guessable).chain(of_problems).collect()
+    }
+
+    pub fn objections(&self) -> impl Iterator<Item = String> {
+        self.objections.iter().map(|mistake| mistake.in_one_line(&self.source, &self.path))
     }
 }
 

@@ -1,77 +1,94 @@
-//! The roster, with the grades filled in.
+//! The roster, with the grades filled in. Its import must change nothing that was not asked for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Export;
+use serde::Deserialize;
+
+use super::scale::Scale;
+use super::{Export, comment};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Sheet, SheetRow, Site, TeamId};
+use crate::contest::{Sheet, SheetRow, Site, TeamId, number_in_cell};
 use crate::report::csv::{as_text, spreadsheet};
-use crate::report::words;
 use crate::rules::Points;
 use crate::standings::Standing;
 
+/// What to do where the sheet already has another grade, or a teacher's comment.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Existing {
+    /// Leave those rows as they are
+    Keep,
+    /// Write ours over them
+    Replace,
+}
+
+pub struct Gradebook {
+    pub csv: Vec<u8>,
+    /// Which column was filled, and which rows were not.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Each row that has something other than ours, in words.
+    pub conflicts: Vec<String>,
+}
+
+/// Why a team's row gets no grade.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Omission {
+    NothingHandedIn,
+    Excused,
+    InDoubt,
+    Kept,
+}
+
+/// A sheet while it is being filled.
+struct Filling<'a> {
+    export: &'a Export<'a>,
+    sheet: &'a Sheet,
+    /// One past the sheet's own, if it has none for a grade.
+    grade_column: usize,
+    comment_column: Option<usize>,
+    scale: Scale,
+    keeps_existing: bool,
+    in_doubt: BTreeSet<&'a TeamId>,
+    graded: BTreeMap<&'a TeamId, Points>,
+    omitted: BTreeMap<Omission, usize>,
+    conflicts: Vec<String>,
+}
+
 impl Export<'_> {
-    pub(super) fn gradebook(&self, warnings: &mut Vec<String>) -> Result<Vec<u8>> {
+    pub(super) fn gradebook(&self, existing: Option<Existing>) -> Result<Gradebook> {
         let own = self.sheet_of_teams();
         let sheet = self.roster.map_or(&own, |roster| &roster.sheet);
-        let mut titles: Vec<String> = sheet.titles.iter().map(|title| defused(title)).collect();
-        let grade = sheet.grade_column().map_err(Error::Input)?.unwrap_or_else(|| {
-            if matches!(sheet.layout.site, Some(Site::Moodle | Site::Canvas)) {
-                warnings.push("the roster has no grade column of the site's, so `points` is added; to fill another, name it in `roster_columns`".into());
-            }
-            titles.push("points".into());
-            titles.len() - 1
-        });
-        let (maximum, comment) = (sheet.maximum(grade), sheet.comment_column());
-        let in_doubt = self.teams_in_doubt();
-        let has_grade = |row: &&Standing| {
-            let has_cause = row.counted.iter().any(Option::is_some) || !row.adjustments.is_empty();
-            has_cause && !in_doubt.contains(&row.team.id)
+        let column = sheet.grade_column().map_err(Error::Input)?;
+        let mut filling = Filling {
+            export: self,
+            sheet,
+            grade_column: column.unwrap_or(sheet.titles.len()),
+            comment_column: sheet.comment_column(),
+            scale: Scale::new(self.standings.contest, sheet, column)?,
+            keeps_existing: existing == Some(Existing::Keep),
+            in_doubt: self.teams_in_doubt(),
+            graded: BTreeMap::new(),
+            omitted: BTreeMap::new(),
+            conflicts: Vec::new(),
         };
-        let graded = self.standings.rows.iter().filter(has_grade);
-        let mut graded: BTreeMap<&TeamId, &Standing> =
-            graded.map(|row| (&row.team.id, row)).collect();
-
-        let (mut rows, mut above, mut emptied) = (Vec::new(), Vec::new(), Vec::new());
-        for SheetRow { team, cells } in &sheet.rows {
-            let mut cells: Vec<String> = cells.iter().map(|cell| defused(cell)).collect();
-            cells.resize(titles.len(), String::new());
-            if let Some(id) = team {
-                let before = std::mem::take(&mut cells[grade]);
-                if let Some(row) = graded.remove(id) {
-                    let points = row.points.max(Points::default());
-                    above.extend(maximum.is_some_and(|most| points > most).then_some(id));
-                    cells[grade] = points.to_string();
-                    comment.into_iter().for_each(|column| cells[column] = comment_on(row));
-                } else if !before.trim().is_empty() {
-                    emptied.push(id);
-                }
-            }
-            rows.push(cells);
+        let mut titles = sheet.titles.clone();
+        if column.is_none() {
+            titles.push("points".into());
         }
-        let maximum = maximum.unwrap_or_default();
-        let troubles = [
-            (
-                above,
-                format!(
-                    "have more points than the sheet's maximum of {maximum}; raise it on the site, or lower the tiers"
-                ),
-            ),
-            (
-                emptied,
-                "had a grade in the roster, and have none in the gradebook; an upload may erase it"
-                    .into(),
-            ),
-            (
-                graded.into_keys().collect(),
-                "are not on the roster, so the gradebook lacks their points".into(),
-            ),
-        ];
-        for (teams, trouble) in troubles.into_iter().filter(|(teams, _)| !teams.is_empty()) {
-            warnings.push(format!("these teams {trouble}: {}", text::quoted_list(teams)));
-        }
-        spreadsheet(titles, rows).cannot("write a sheet")
+        let rows = filling.rows();
+        let written = |cells: &[String]| {
+            let is_kept = |&place: &usize| place == filling.grade_column || sheet.copies(place);
+            (0..titles.len()).filter(is_kept).map(|place| defused(&cells[place])).collect()
+        };
+        let csv = spreadsheet(written(&titles), rows.iter().map(|row| written(row)));
+        Ok(Gradebook {
+            csv: csv.cannot("write a sheet")?,
+            notes: filling.notes(&titles[filling.grade_column]),
+            warnings: filling.warnings(),
+            conflicts: filling.conflicts,
+        })
     }
 
     /// For a contest without a roster.
@@ -86,21 +103,128 @@ impl Export<'_> {
     }
 }
 
-/// A site must get back its own numbers, and the dash that Moodle writes for "never".
-fn defused(cell: &str) -> String {
-    let is_plain = cell.chars().all(|sign| sign.is_ascii_digit() || "+-., ".contains(sign));
-    if is_plain { cell.into() } else { as_text(cell) }
+impl<'a> Filling<'a> {
+    /// A site gets only the rows that we grade. Any other roster keeps the rest as they were.
+    fn rows(&mut self) -> Vec<Vec<String>> {
+        let standings: BTreeMap<&TeamId, &Standing> =
+            self.export.standings.rows.iter().map(|row| (&row.team.id, row)).collect();
+        let (mut rows, mut is_header) = (Vec::new(), self.sheet.is_from(Site::Canvas));
+        for SheetRow { team, cells } in &self.sheet.rows {
+            let mut cells = cells.clone();
+            cells.resize(cells.len().max(self.grade_column + 1), String::new());
+            // Canvas's header goes on to "Points Possible".
+            is_header &= team.is_none();
+            let standing = team.as_ref().and_then(|team| standings.get(team));
+            let filled = standing.map(|standing| self.fill(standing, &mut cells));
+            if let Some(Err(omission)) = filled {
+                *self.omitted.entry(omission).or_default() += 1;
+            }
+            if is_header || filled == Some(Ok(())) || !self.sheet.layout.is_imported() {
+                rows.push(cells);
+            }
+        }
+        rows
+    }
+
+    fn fill(&mut self, standing: &'a Standing, cells: &mut [String]) -> Result<(), Omission> {
+        let (team, before) = (&standing.team.id, cells[self.grade_column].trim());
+        if ["ex", "excused"].contains(&before.to_lowercase().as_str()) {
+            return Err(Omission::Excused);
+        } else if self.in_doubt.contains(team) {
+            return Err(Omission::InDoubt);
+        } else if !standing.has_submission() && standing.adjustments.is_empty() {
+            return Err(Omission::NothingHandedIn);
+        }
+        let grade = self.scale.grade(standing.points);
+        if let Some(conflict) = self.conflict(standing, cells, grade) {
+            self.conflicts.push(conflict);
+            if self.keeps_existing {
+                return Err(Omission::Kept);
+            }
+        }
+        cells[self.grade_column] = grade.to_string();
+        if let Some(column) = self.comment_column {
+            cells[column] = comment::on(standing, &self.scale);
+        }
+        self.graded.insert(team, standing.points);
+        Ok(())
+    }
+
+    fn conflict(&self, standing: &Standing, cells: &[String], grade: Points) -> Option<String> {
+        let (team, contest) = (standing.team, self.export.standings.contest);
+        let (before, mut found) = (cells[self.grade_column].trim(), Vec::new());
+        // A dash is how people and Moodle write "none".
+        if !["", "-"].contains(&before) && number_in_cell(before) != Some(grade) {
+            found.push(format!("the grade {before:.40}, where ours is {grade}"));
+        }
+        if let Some(comment) = self.comment_column.map(|column| cells[column].trim())
+            && !comment.is_empty()
+            && !comment::is_ours(comment, contest, &team.id)
+        {
+            found.push(format!("the comment \"{comment:.60}\""));
+        }
+        let line = || text::line(format!("{} has {}", team.in_words(), found.join(", and ")));
+        (!found.is_empty()).then(line)
+    }
+
+    fn notes(&self, title: &str) -> Vec<String> {
+        let rows = |count: usize| text::count(count, "row", "rows");
+        let mut filled = format!("filled the column `{title}` in {}", rows(self.graded.len()));
+        if let Some((from, to)) = self.scale.scaling {
+            filled += &format!(", with {from} points scaled to {to}");
+        }
+        let reasons = self.omitted.iter().map(|(omission, count)| match omission {
+            Omission::NothingHandedIn => format!("{count} with no submission"),
+            Omission::Excused => format!("{count} excused"),
+            Omission::InDoubt => format!("{count} with a result in doubt"),
+            Omission::Kept => format!("{count} with an existing grade or comment to keep"),
+        });
+        let reasons = reasons.collect::<Vec<_>>().join(", ");
+        let left = match (self.omitted.values().sum(), self.sheet.layout.is_imported()) {
+            (0, _) => return vec![filled],
+            (count, true) => format!("left out {}: {reasons}", rows(count)),
+            (count, false) => format!("left {} unchanged: {reasons}", rows(count)),
+        };
+        vec![filled, left]
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (sheet, scale, mut warnings) = (self.sheet, &self.scale, Vec::new());
+        if self.grade_column == sheet.titles.len() && sheet.layout.is_imported() {
+            warnings.push("the roster has no grade column of the site's, so `points` is added; to fill another, name it in `roster_columns`".into());
+        }
+        let graded_so = |holds: &dyn Fn(Points) -> bool| -> Vec<&TeamId> {
+            self.graded.keys().copied().filter(|team| holds(self.graded[team])).collect()
+        };
+        let mut name = |trouble: &str, mut teams: Vec<&TeamId>| {
+            teams.retain(|team| self.graded.contains_key(team));
+            if !teams.is_empty() {
+                let teams = teams.iter().map(|&id| self.export.teams[id].in_words());
+                warnings.push(format!("{trouble}: {}", teams.collect::<Vec<_>>().join(", ")));
+            }
+        };
+        let above = format!(
+            "these grades are {} the sheet's maximum of {}",
+            if scale.is_capped { "cut to" } else { "above" },
+            scale.maximum.unwrap_or_default()
+        );
+        name(&above, graded_so(&|points| scale.passes_maximum(points)));
+        name(
+            "these grades are locked, and Moodle skips them until you unlock them",
+            sheet.locked(),
+        );
+        name("these are graded on a draft that was never submitted", sheet.drafts());
+        if sheet.is_from(Site::Moodle) {
+            let zeros = graded_so(&|points| scale.grade(points) == Points::default());
+            name("the newest Moodle skips a grade of 0, so check these after the upload", zeros);
+        }
+        warnings
+    }
 }
 
-/// Moodle shows it as HTML.
-fn comment_on(row: &Standing) -> String {
-    let results = row.counted.iter().flatten().map(|counted| {
-        let (score, problem) = (counted.score, counted.score.problem);
-        let (verdict, most) = (score.summary.verdict, words::points(problem.max_points()));
-        format!("{}: {verdict}, {} of {most}.", text::line(&problem.title), score.points())
-    });
-    let adjusted = (!row.adjustments.is_empty())
-        .then(|| format!("Adjusted: {}.", words::adjustments(row, true)));
-    let line = results.chain(adjusted).collect::<Vec<_>>().join(" ");
-    as_text(&line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+/// A site must get back its own numbers, and the dash that Moodle writes for "never".
+fn defused(cell: &str) -> String {
+    let unsigned = cell.trim().strip_prefix(['+', '-']).unwrap_or(cell);
+    let is_number = unsigned.chars().all(|sign| sign.is_ascii_digit() || ".,".contains(sign));
+    if is_number { cell.into() } else { as_text(cell) }
 }

@@ -1,20 +1,25 @@
 //! What goes back to a course site: the grades, the feedback, and the files for a similarity checker.
 
+mod comment;
+mod doubt;
 mod feedback;
 mod gradebook;
 mod packed;
+mod scale;
 mod submissions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use gradebook::{Existing, Gradebook};
 pub use packed::zipped;
 
 use crate::common::error::Result;
 use crate::common::text;
-use crate::contest::{Contest, Roster, Team, TeamId};
-use crate::grading::{self, Graded};
+use crate::contest::{Contest, Roster, Site, Team, TeamId};
+use crate::grading::Graded;
 use crate::standings::Standings;
 use crate::store::Store;
+use crate::submission::Gap;
 
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const FEEDBACK: &str = "feedback.zip";
@@ -27,49 +32,21 @@ pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
 pub struct Export<'a> {
     /// Never frozen.
     standings: Standings<'a>,
+    teams: &'a BTreeMap<TeamId, Team>,
     roster: Option<&'a Roster>,
     graded: &'a [Graded],
     store: &'a Store,
-    /// Their teams get no grade and no page.
-    doubts: Vec<Doubt<'a>>,
+    /// The teams of both get no grade and no page.
+    unsettled: Vec<Gap>,
+    missing: Vec<Gap>,
 }
 
-/// A submission whose result cannot be handed out yet.
-struct Doubt<'a> {
-    graded: &'a Graded,
-    why: &'static str,
-}
-
-impl<'a> Doubt<'a> {
-    /// Those that are stale or provisional.
-    fn all(contest: &Contest, store: &Store, graded: &'a [Graded]) -> Result<Vec<Doubt<'a>>> {
-        let stale = grading::stale(contest, store, graded)?;
-        let stale: BTreeSet<*const Graded> = stale.into_iter().map(std::ptr::from_ref).collect();
-        let doubt = |graded: &'a Graded| {
-            let why = match graded.summary {
-                _ if stale.contains(&std::ptr::from_ref(graded)) => "is stale",
-                // A judge-error is never stored.
-                None => "is not judged yet, or ended in a judge-error",
-                Some(_) if !graded.is_settled() => "ended in a judge-error",
-                Some(_) => return None,
-            };
-            Some(Doubt { graded, why })
-        };
-        Ok(graded.iter().filter(|graded| !graded.submission.is_void).filter_map(doubt).collect())
-    }
-
-    fn in_words(&self, contest: &Contest) -> String {
-        let submission = &self.graded.submission;
-        let time = submission.arrived.map(|time| format!(" at {}", text::time(time)));
-        text::line(format!(
-            "{} of `{}` for `{}`{} {}",
-            submission.name,
-            submission.team,
-            contest.problems[submission.problem].id,
-            time.unwrap_or_default(),
-            self.why
-        ))
-    }
+/// What the organizer must settle before anything is written. Each item is a safe line of text.
+pub enum Question {
+    /// Whether to export without these results, and despite this missing work.
+    Force { unsettled: Vec<String>, missing: Vec<String> },
+    /// Whether to keep or replace what these rows of the sheet have.
+    Existing(Vec<String>),
 }
 
 impl<'a> Export<'a> {
@@ -78,35 +55,69 @@ impl<'a> Export<'a> {
         contest: &'a Contest,
         teams: &'a BTreeMap<TeamId, Team>,
         roster: Option<&'a Roster>,
+        gaps: &[Gap],
         graded: &'a [Graded],
         store: &'a Store,
     ) -> Result<Export<'a>> {
-        let doubts = Doubt::all(contest, store, graded)?;
-        Ok(Export {
-            standings: Standings::rank(contest, teams, graded),
-            roster,
-            graded,
-            store,
-            doubts,
-        })
+        let standings = Standings::rank(contest, teams, graded);
+        let unsettled = doubt::of_results(contest, store, graded)?;
+        let mut missing = gaps.to_vec();
+        if let Some(roster) = roster {
+            missing.extend(doubt::of_roster(&standings, roster));
+        }
+        Ok(Export { standings, teams, roster, graded, store, unsettled, missing })
     }
 
-    /// The submissions that are stale or provisional, in words. Only a forced export may have any.
-    pub fn doubts(&self) -> Vec<String> {
-        self.doubts.iter().map(|doubt| doubt.in_words(self.standings.contest)).collect()
+    /// The gradebook to write, unless these answers leave a question open.
+    pub fn prepare(
+        &self,
+        is_forced: bool,
+        existing: Option<Existing>,
+    ) -> Result<Result<Gradebook, Question>> {
+        let lines = |gaps: &[Gap]| gaps.iter().map(|gap| text::line(&gap.text)).collect();
+        if !is_forced && self.gaps().next().is_some() {
+            let (unsettled, missing) = (lines(&self.unsettled), lines(&self.missing));
+            return Ok(Err(Question::Force { unsettled, missing }));
+        }
+        let mut gradebook = self.gradebook(existing)?;
+        if existing.is_none() && !gradebook.conflicts.is_empty() {
+            return Ok(Err(Question::Existing(gradebook.conflicts)));
+        }
+        gradebook.warnings.extend(self.gaps().map(|gap| match &gap.teams[..] {
+            [] => format!("forced past this: {}", gap.text),
+            teams => format!("no grade or page for {}: {}", text::quoted_list(teams), gap.text),
+        }));
+        Ok(Ok(gradebook))
     }
 
-    /// Returns its warnings. A roster that cannot take the grades fails before `sink` gets anything.
-    pub fn write(&self, sink: Sink) -> Result<Vec<String>> {
-        let ungraded = |doubt| format!("{doubt}, so its team gets no grade or page");
-        let mut warnings = self.doubts().into_iter().map(ungraded).collect();
-        sink(GRADEBOOK, &self.gradebook(&mut warnings)?)?;
+    pub fn write(&self, gradebook: &Gradebook, sink: Sink) -> Result<()> {
+        sink(GRADEBOOK, &gradebook.csv)?;
         sink(FEEDBACK, &self.feedback()?)?;
-        self.submissions(sink)?;
-        Ok(warnings)
+        self.submissions(sink)
+    }
+
+    /// How the files go back to the site, in lines.
+    pub fn next_steps(&self) -> Vec<String> {
+        match self.standings.contest.site() {
+            Some(Site::Moodle) => vec![
+                "Next, in Moodle, and in this order, since the zip makes the worksheet's rows stale:".into(),
+                format!("  1. \"Upload grading worksheet\": {GRADEBOOK}. Leave the box for overwriting newer records unticked."),
+                format!("  2. \"Upload multiple feedback files in a zip\": {FEEDBACK}."),
+            ],
+            Some(Site::Canvas) => vec![
+                "Next, in Canvas, whose own late policy, if it is on, also takes points off:".into(),
+                format!("  1. The gradebook's \"Import\": {GRADEBOOK}."),
+                format!("  2. The assignment's \"Re-Upload Submissions\": {FEEDBACK}."),
+            ],
+            _ => Vec::new(),
+        }
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = &Gap> {
+        self.unsettled.iter().chain(&self.missing)
     }
 
     fn teams_in_doubt(&self) -> BTreeSet<&TeamId> {
-        self.doubts.iter().map(|doubt| &doubt.graded.submission.team).collect()
+        self.gaps().flat_map(|gap| &gap.teams).collect()
     }
 }

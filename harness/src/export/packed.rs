@@ -5,18 +5,24 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Export, Sink};
+use super::{Export, Gradebook, Sink};
 use crate::common::error::{Cannot, Result};
 use crate::common::text;
 
 impl Export<'_> {
-    /// With the contest's `warnings` and its own as a file, if there are any.
-    pub fn as_one_zip(&self, mut warnings: Vec<String>) -> Result<Vec<u8>> {
+    /// With what the command would print as files: the contest's `warnings` are among its own.
+    pub fn as_one_zip(&self, gradebook: &Gradebook, warnings: Vec<String>) -> Result<Vec<u8>> {
+        let notes = [gradebook.notes.clone(), self.next_steps()].concat();
+        let warnings = [warnings, gradebook.warnings.clone()].concat();
         zip(|sink| {
-            warnings.extend(self.write(sink)?);
-            let warnings: String =
-                warnings.iter().map(|warning| text::block(warning) + "\n").collect();
-            if warnings.is_empty() { Ok(()) } else { sink("WARNINGS.txt", warnings.as_bytes()) }
+            self.write(gradebook, sink)?;
+            for (name, lines) in [("NOTES.txt", notes), ("WARNINGS.txt", warnings)] {
+                let text: String = lines.iter().map(|line| text::block(line) + "\n").collect();
+                if !text.is_empty() {
+                    sink(name, text.as_bytes())?;
+                }
+            }
+            Ok(())
         })
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use sha2::{Digest, Sha256};
-
 use super::{Export, FILES, INDEX, Sink};
 use crate::build;
 use crate::common::error::{Cannot, Result};
@@ -13,14 +11,14 @@ use crate::grading::Graded;
 use crate::report::csv::{as_text, spreadsheet};
 use crate::rules::Verdict;
 use crate::standings::Score;
-use crate::submission::Source;
+use crate::submission::{Code, Fingerprint, Source};
 
-const TITLES: [&str; 11] = [
+const TITLES: [&str; 12] = [
     "team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as",
-    "void",
+    "void", "same_set",
 ];
-
-type Fingerprint = [u8; 32];
+/// How many teams a `same_as` names. `same_set` finds the rest.
+const MOST_TWINS: usize = 10;
 
 impl Export<'_> {
     pub(super) fn submissions(&self, sink: Sink) -> Result<()> {
@@ -44,31 +42,36 @@ impl Export<'_> {
                 read => read.ok(),
             };
             if let Some(code) = code.as_ref().filter(|_| counts(graded)) {
-                let (problem, team) =
-                    (&problems[submission.problem].id, submission.team.file_name());
+                let problem = text::for_windows(&problems[submission.problem].id);
+                let team = submission.team.file_name();
                 sink(
                     &format!("{FILES}/{problem}/{team}/{}", safe_name(&submission.name)),
                     &code.bytes,
                 )?;
             }
-            let print = code.map(|code| fingerprint(code.language, &code.bytes));
+            let print = code.map(|code| code.fingerprint());
             let print = print.filter(|print| !starters.contains(print));
-            print
-                .into_iter()
-                .for_each(|print| _ = owners.entry(print).or_default().insert(&submission.team));
+            if let Some(print) = print {
+                owners.entry(print).or_default().insert(&submission.team);
+            }
             listed.push((graded, print));
         }
         listed.sort_by_key(|(Graded { submission, .. }, _)| {
             (&submission.team, submission.problem, submission.arrived)
         });
+        let mut sets: BTreeMap<Fingerprint, usize> = BTreeMap::new();
         let rows = listed.into_iter().map(|(graded, print)| {
             let Graded { submission, summary, .. } = graded;
             let problem = &problems[submission.problem];
             let twins = print.iter().flat_map(|print| &owners[print]);
             let twins: Vec<&str> = twins
                 .filter(|&&team| *team != submission.team)
+                .take(MOST_TWINS)
                 .map(|team| team.spelling())
                 .collect();
+            let next = sets.len() + 1;
+            let shared = print.filter(|_| !twins.is_empty());
+            let set = shared.map(|print| sets.entry(print).or_insert(next).to_string());
             let scored = summary.as_ref().filter(|summary| summary.verdict != Verdict::JudgeError);
             let cell = |text: &str| as_text(&text::line(text));
             vec![
@@ -89,6 +92,7 @@ impl Export<'_> {
                 submission.late.to_string(),
                 cell(&twins.join(";")),
                 submission.is_void.to_string(),
+                set.unwrap_or_default(),
             ]
         });
         sink(INDEX, &spreadsheet(TITLES.map(Into::into).into(), rows).cannot("write a sheet")?)
@@ -101,26 +105,12 @@ fn starters(problems: &[Problem]) -> HashSet<Fingerprint> {
     for Problem { play, .. } in problems {
         for language in Language::SOURCES {
             let sources = [build::example(language, play.role), build::starter(language, play)];
-            prints.extend(sources.map(|source| fingerprint(language, source.as_bytes())));
+            prints.extend(
+                sources.map(|source| Code { language, bytes: source.into() }.fingerprint()),
+            );
         }
     }
     prints
-}
-
-/// The same for a source whatever ends its lines.
-fn fingerprint(language: Language, bytes: &[u8]) -> Fingerprint {
-    if language == Language::Library {
-        return Sha256::digest(bytes).into();
-    }
-    let mut unified = Vec::with_capacity(bytes.len());
-    for (at, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
-            b'\r' => unified.push(b'\n'),
-            _ => unified.push(byte),
-        }
-    }
-    Sha256::digest(unified.strip_suffix(b"\n").unwrap_or(&unified)).into()
 }
 
 /// A student's name for a file, as one short and harmless name that keeps its extension.
@@ -131,14 +121,18 @@ fn safe_name(name: &str) -> String {
     };
     let safe: String =
         letters[letters.len().saturating_sub(60)..].iter().enumerate().map(keep).collect();
-    if safe.is_empty() { "_".into() } else { safe }
+    if safe.is_empty() { "_".into() } else { text::for_windows(&safe) }
 }
 
 #[test]
 fn a_students_file_name_stays_one_name() {
-    for (given, safe) in
-        [("..", "_."), ("../a\n.c", "_._a_.c"), ("-o x.py", "_o x.py"), ("حدس.go", "حدس.go")]
-    {
+    for (given, safe) in [
+        ("..", "_._"),
+        ("Aux.py", "_Aux.py"),
+        ("../a\n.c", "_._a_.c"),
+        ("-o x.py", "_o x.py"),
+        ("حدس.go", "حدس.go"),
+    ] {
         assert_eq!(safe_name(given), safe);
     }
     assert!(safe_name(&("𠀀".repeat(300) + ".c")).len() <= 255);

@@ -4,7 +4,7 @@ use crate::common::error::Result;
 use crate::common::text;
 use crate::contest::{Contest, Team};
 use crate::store::{Store, Upload};
-use crate::submission::{Entrants, Source, Submission};
+use crate::submission::{Entrants, Gap, Source, Submission};
 
 /// Completes the entrants with the stored uploads, and returns them beside their submissions.
 pub fn stored_uploads(
@@ -32,27 +32,17 @@ pub fn stored_uploads(
                 };
                 found.push((upload, submission));
             }
+            None if void.contains(&upload.id) => {}
             None => _ = orphans.insert(upload.problem),
         }
     }
-    entrants.warnings.extend(orphans.iter().map(|id| {
-        format!("uploads for `{id}` are kept but not counted, since no problem has that id now")
-    }));
+    for id in orphans {
+        entrants.add_gap(Gap::new(format!(
+            "uploads for `{id}` are kept but not counted, since no problem has that id now; give the problem that id again"
+        )));
+    }
     entrants.warnings.extend(removed.iter().map(|id| format!("team `{id}` is not on the roster; its uploads are kept, but it is hidden and has no rank")));
-    let unlisted = store.unlisted_uploads()?;
-    entrants.warnings.extend((unlisted > 0).then(|| {
-        format!(
-            "the database does not list {} that the results folder holds, so grades may be too low; `guessjudge repair` brings back what it can",
-            text::count(unlisted, "upload", "uploads")
-        )
-    }));
-    let rulings = store.unlisted_rulings()?;
-    entrants.warnings.extend((rulings > 0).then(|| {
-        format!(
-            "the database has lost the void or restore of {}, so grades may be wrong; `guessjudge repair` brings that back",
-            text::count(rulings, "upload", "uploads")
-        )
-    }));
+    losses(store)?.into_iter().for_each(|gap| entrants.add_gap(gap));
     let late = found
         .iter()
         .filter(|(upload, _)| contest.schedule_of(&upload.team).has_ended(upload.arrived))
@@ -62,6 +52,30 @@ pub fn stored_uploads(
     entrants.apply_team_terms(contest);
     entrants.check_adjustments(contest)?;
     Ok(found)
+}
+
+/// What the database has lost, as the receipts and the files show.
+fn losses(store: &Store) -> Result<Vec<Gap>> {
+    let (unlisted, rulings) = (store.unlisted_receipts()?, store.lost_voids()?);
+    let (lost, mut gaps) = (unlisted.len() + store.unexplained_files()?.len(), Vec::new());
+    let teams = |uploads: &[Upload]| {
+        Vec::from_iter(BTreeSet::from_iter(uploads.iter().map(|upload| upload.team.clone())))
+    };
+    if lost > 0 {
+        let text = format!(
+            "the database does not list {} that the results folder holds, so grades may be too low; `guessjudge repair` brings back what it can",
+            text::count(lost, "upload", "uploads")
+        );
+        gaps.push(Gap { text, teams: teams(&unlisted) });
+    }
+    if !rulings.is_empty() {
+        let text = format!(
+            "the database has lost the void or restore of {}, so grades may be wrong; `guessjudge repair` brings that back",
+            text::count(rulings.len(), "upload", "uploads")
+        );
+        gaps.push(Gap { text, teams: teams(&rulings) });
+    }
+    Ok(gaps)
 }
 
 /// Adds the stored uploads to the entrants' submissions.

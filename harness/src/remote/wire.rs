@@ -11,7 +11,7 @@ use crate::judge::Job;
 use crate::submission::Code;
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-2");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-3");
 
 pub const JOBS: &str = "guessjudge.jobs";
 /// Published for each new job, so that idle workers need not poll.

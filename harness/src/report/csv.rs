@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::Audience;
-use super::grid::{Grid, Kind};
-use crate::standings::{Figure, Standings};
+use super::grid::{Column, Grid, Kind};
+use crate::standings::{Figure, Standing, Standings};
 
 pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience) -> io::Result<()> {
     let grid = Grid(standings);
@@ -13,9 +13,22 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
         matches!(figure, Figure::NotReproducible(_) | Figure::Strange(_) | Figure::Submitted(_))
     };
     let needs_tie_break = standings.rows.iter().flat_map(|row| &row.deciders).any(unseen);
-    let mut columns = vec![grid.rank(), grid.team(), grid.name(), grid.points()];
-    columns.extend(grid.problems(6));
-    columns.extend(grid.tie_break().filter(|_| needs_tie_break));
+    let when_final = |mut column: Column| {
+        for (cell, row) in column.cells.iter_mut().zip(&standings.rows) {
+            if row.has_left_out() || row.waits.contains(&true) {
+                cell.clear();
+            }
+        }
+        column
+    };
+    let mut columns =
+        vec![when_final(grid.rank()), grid.team(), grid.name(), when_final(grid.points())];
+    for problem in 0..standings.contest.problems.len() {
+        columns.extend(of_problem(&grid, problem));
+    }
+    if needs_tie_break {
+        columns.extend(grid.tie_break().map(when_final));
+    }
     columns.extend(grid.adjustments(audience));
     columns.extend(grid.messages(audience));
 
@@ -28,6 +41,22 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
         cells.collect()
     });
     out.write_all(&spreadsheet(titles, rows)?)
+}
+
+/// A sheet has no place for a notice, so a figure that may still change gives way to a word.
+fn of_problem(grid: &Grid, problem: usize) -> [Column; 4] {
+    let [mut points, mut verdict, mut worst, mut mean] = grid.problem(problem, 6);
+    for (place, row) in grid.0.rows.iter().enumerate() {
+        if let Some(word) = why_open(row, problem) {
+            (points.cells[place], verdict.cells[place]) = (word.into(), word.into());
+            (worst.cells[place], mean.cells[place]) = Default::default();
+        }
+    }
+    [points, verdict, worst, mean]
+}
+
+fn why_open(row: &Standing, problem: usize) -> Option<&'static str> {
+    if row.left_out[problem] > 0 { Some("frozen") } else { row.waits[problem].then_some("waiting") }
 }
 
 /// With a byte order mark, without which Excel takes UTF-8 for a local encoding.

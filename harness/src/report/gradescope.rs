@@ -9,9 +9,7 @@ use crate::rules::{Points, Verdict};
 
 #[derive(Serialize)]
 struct Results {
-    /// Absent after a failure of the judge's, which is never a student's 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Points>,
+    score: Points,
     output: String,
     output_format: &'static str,
     tests: Vec<Test>,
@@ -29,20 +27,22 @@ struct Test {
 
 pub fn results(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     let score = review.outcome.score;
-    let is_judged = score.summary.verdict != Verdict::JudgeError;
-    let tests =
-        score.tiers().enumerate().filter(|_| is_judged).map(|(place, (tier, earned))| Test {
-            number: (place + 1).to_string(),
-            name: words::describe_tier(score.problem, tier),
-            score: if earned { tier.points } else { Points::default() },
-            max_score: tier.points,
-            status: if earned { "passed" } else { "failed" },
-            output: if earned { String::new() } else { words::why_missed(place, &score) },
-        });
+    if score.summary.verdict == Verdict::JudgeError {
+        // Gradescope calls the autograder failed only if there is neither a score nor a test.
+        return json::write(out, &serde_json::json!({ "output": Verdict::JudgeError.in_words() }));
+    }
+    let tests = score.tiers().enumerate().map(|(place, (tier, earned))| Test {
+        number: (place + 1).to_string(),
+        name: words::describe_tier(score.problem, tier),
+        score: if earned { tier.points } else { Points::default() },
+        max_score: tier.points,
+        status: if earned { "passed" } else { "failed" },
+        output: if earned { String::new() } else { words::why_missed(place, &score) },
+    });
     let mut shown = Vec::new();
     terminal::review(&mut shown, review)?;
     let results = Results {
-        score: is_judged.then(|| score.points()),
+        score: score.points(),
         output: anstream::adapter::strip_str(&String::from_utf8_lossy(&shown)).to_string(),
         output_format: "text",
         tests: tests.collect(),

@@ -41,28 +41,25 @@ impl Grid<'_> {
         self.column("points", Kind::Number, |row| row.points.to_string())
     }
 
-    /// For each problem: points, verdict, worst and mean, the last to so many `places`.
-    pub fn problems(&self, places: usize) -> Vec<Column> {
-        let columns = |problem| {
-            [
-                self.of_problem(problem, "points", Kind::Number, |counted| {
-                    Some(counted.score.points().to_string())
-                }),
-                self.of_problem(problem, "verdict", Kind::Verdict, |counted| {
-                    Some(counted.score.summary.verdict.to_string())
-                }),
-                self.of_problem(problem, "worst", Kind::Number, |counted| {
-                    Some(counted.score.shown()?.worst.to_string())
-                }),
-                self.of_problem(problem, "mean", Kind::Number, |counted| {
-                    Some(format!("{:.places$}", counted.score.mean()?))
-                }),
-            ]
-        };
-        (0..self.0.contest.problems.len()).flat_map(columns).collect()
+    /// Points, verdict, worst and mean, the last to so many `places`.
+    pub fn problem(&self, problem: usize, places: usize) -> [Column; 4] {
+        [
+            self.of_problem(problem, "points", Kind::Number, |counted| {
+                Some(counted.score.points().to_string())
+            }),
+            self.of_problem(problem, "verdict", Kind::Verdict, |counted| {
+                Some(counted.score.summary.verdict.to_string())
+            }),
+            self.of_problem(problem, "worst", Kind::Number, |counted| {
+                Some(counted.score.shown()?.worst.to_string())
+            }),
+            self.of_problem(problem, "mean", Kind::Number, |counted| {
+                Some(format!("{:.places$}", counted.score.mean()?))
+            }),
+        ]
     }
 
-    /// As `problems`, for people: with one problem there is no need to say which, and many get a column each.
+    /// All problems, for people: with one problem there is no need to say which, and many get a column each.
     pub fn problems_in_brief(&self) -> Vec<Column> {
         if self.0.contest.problems.len() > 2 {
             let cell = |Counted { score, .. }: &Counted| match score.won() {
@@ -76,12 +73,14 @@ impl Grid<'_> {
             };
             return self.0.contest.problems.iter().enumerate().map(column).collect();
         }
-        let columns = self.problems(3).into_iter();
-        let is_auditors = |place: usize| self.0.contest.problems[place].play.role.is_auditor();
-        // An auditor has no worst and no mean.
-        let has_use = |(place, _): &(usize, Column)| place % 4 < 2 || !is_auditors(place / 4);
-        let mut columns: Vec<Column> =
-            columns.enumerate().filter(has_use).map(|(_, column)| column).collect();
+        let mut columns = Vec::new();
+        for (place, problem) in self.0.contest.problems.iter().enumerate() {
+            let [points, verdict, worst, mean] = self.problem(place, 3);
+            columns.extend([points, verdict]);
+            if !problem.play.role.is_auditor() {
+                columns.extend([worst, mean]);
+            }
+        }
         if self.0.contest.problems.len() == 1 {
             columns.remove(0);
             columns

@@ -13,4 +13,6 @@ pub mod terminal;
 mod view;
 pub mod words;
 
-pub use view::{Audience, Outcome, Review, figures_are_secret, files_are_revealed, message};
+pub use view::{
+    Audience, Outcome, Review, figures_are_secret, files_are_revealed, message, own_options,
+};

@@ -40,13 +40,7 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     let Outcome { score, file, message, witness, .. } = &review.outcome;
     let verdict = score.summary.verdict;
     let (style, problem) = (verdict_style(verdict.is_ok()), score.problem);
-    writeln!(
-        out,
-        "{style}{verdict}{style:#}: {} of {} for {}",
-        score.points(),
-        words::points(problem.max_points()),
-        text::line(file)
-    )?;
+    writeln!(out, "{style}{verdict}{style:#}: {} for {}", words::earned(score), text::line(file))?;
     // A file that never played may not have shown which role it is for.
     let has_played = score.summary.counts.games > 0;
     if has_played {
@@ -62,6 +56,10 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     }
     heading(out, "Tiers")?;
     tiers(out, score)?;
+    if review.outcome.withheld {
+        optimum(out, score)?;
+        writeln!(out, "\n{}", words::withheld(&review.outcome))?;
+    }
     let Some(game) = witness else { return Ok(()) };
     if let Some(comparison) = Comparison::of(game) {
         heading(out, &words::witness_title(&review.outcome, game))?;
@@ -79,10 +77,11 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
 
 fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {
     let (score, problem) = (&review.outcome.score, review.outcome.score.problem);
-    heading(out, if problem.play.game.unit() == Unit::Cost { "Cost" } else { "Queries" })?;
-    figures(out, score)?;
-
-    if !game.verdict.stops_submission() {
+    if !review.outcome.withheld {
+        optimum(out, score)?;
+        figures(out, score)?;
+    }
+    if !review.outcome.withheld && !game.verdict.stops_submission() {
         heading(out, &format!("Secrets, by their {}", words::unit(problem)))?;
         histogram(out, score)?;
     }
@@ -185,19 +184,24 @@ fn tiers(out: &mut dyn Write, score: &Score) -> io::Result<()> {
     Ok(())
 }
 
-fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
-    let (rows, counts, usage) =
-        (words::against_optimum(score), score.summary.counts, score.summary.usage);
-    if !rows.is_empty() {
-        let column = |(place, title): (usize, &str)| Column {
-            title: title.into(),
-            kind: if place == 0 { Kind::Text } else { Kind::Number },
-            cells: rows.iter().map(|row| row[place].clone()).collect(),
-        };
-        let columns: Vec<Column> =
-            ["", "yours", "optimum", "distance"].into_iter().enumerate().map(column).collect();
-        writeln!(out, "{}", table::lay_out(&columns))?;
+fn optimum(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    let rows = words::against_optimum(score);
+    if rows.is_empty() {
+        return Ok(());
     }
+    heading(out, if score.problem.play.game.unit() == Unit::Cost { "Cost" } else { "Queries" })?;
+    let column = |(place, title): (usize, &str)| Column {
+        title: title.into(),
+        kind: if place == 0 { Kind::Text } else { Kind::Number },
+        cells: rows.iter().map(|row| row[place].clone()).collect(),
+    };
+    let columns: Vec<Column> =
+        ["", "yours", "optimum", "distance"].into_iter().enumerate().map(column).collect();
+    writeln!(out, "{}", table::lay_out(&columns))
+}
+
+fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    let (counts, usage) = (score.summary.counts, score.summary.usage);
     let (games, strange) = (
         count(counts.games, "game", "games"),
         count(counts.strange, "strange guess", "strange guesses"),
@@ -206,11 +210,11 @@ fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
         (Duration::from_micros(usage.cpu_microseconds), text::bytes(usage.peak_memory_bytes));
     writeln!(
         out,
-        "  {games}, {} lost, {strange}; {cpu:.0?} of CPU, at most {memory} of memory",
+        "\n{games}, {} lost, {strange}; {cpu:.0?} of CPU, at most {memory} of memory",
         counts.lost
     )?;
     if score.won().is_some_and(|counts| !counts.reproducible) {
-        writeln!(out, "  Not reproducible. {}", words::not_reproducible(score.problem))?;
+        writeln!(out, "Not reproducible. {}", words::not_reproducible(score.problem))?;
     }
     Ok(())
 }

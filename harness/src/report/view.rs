@@ -5,12 +5,11 @@ use jiff::Timestamp;
 use crate::common::error::Result;
 use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
-use crate::grading::Graded;
 use crate::judge::{Detail, Summary};
 use crate::rules::{Case, Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
-use crate::submission::SOURCE_STEM;
+use crate::submission::{SOURCE_STEM, Submission};
 
 /// Who a leaderboard is for.
 #[derive(Clone, Copy)]
@@ -96,19 +95,26 @@ impl<'a> Review<'a> {
         Ok(Review::in_full(
             Outcome::load(counted, store)?,
             detail,
-            &own_options(graded, score.problem),
+            &own_options(
+                &graded.submission.name,
+                graded.submission.function.as_deref(),
+                score.problem,
+            ),
         ))
     }
 
     /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
     pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
-        let Counted { graded, score } = counted;
+        let Submission { name, function, .. } = &counted.graded.submission;
+        let options = own_options(name, function.as_deref(), counted.score.problem);
+        Ok(Review::for_organizer(counted, store)?.withholding(revealed, &options))
+    }
+
+    /// Takes out what its team may not see. `options` are for a team that has no contest file.
+    pub fn withholding(self, revealed: bool, options: &[String]) -> Review<'a> {
+        let Review { mut outcome, mut detail, warnings, .. } = self;
+        let Outcome { score, file, .. } = outcome;
         let Summary { verdict, counts, .. } = score.summary;
-        let file = &graded.submission.name;
-        let mut outcome = Outcome::load(counted, store)?;
-        let mut detail =
-            graded.stored_as().map(|job| store.detail(job)).transpose()?.unwrap_or_default();
-        let warnings = with_name(&detail.warnings, file);
         if *verdict == Verdict::JudgeError {
             // Its text is about the judge's machine, and is for the organizer.
             let cure = "The file is kept, and will be judged again.";
@@ -122,11 +128,8 @@ impl<'a> Review<'a> {
             let in_words = || (!verdict.is_ok()).then(|| verdict.in_words().into());
             outcome.message = outcome.witness.as_ref().map_or_else(in_words, Game::loss_in_words);
         }
-        let replay = outcome
-            .witness
-            .as_ref()
-            .map(|game| replay_command(game, &own_options(graded, score.problem)));
-        Ok(Review { outcome, detail, warnings, replay })
+        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
+        Review { outcome, detail, warnings, replay }
     }
 }
 
@@ -165,10 +168,9 @@ fn with_commas(numbers: &[impl ToString]) -> String {
 }
 
 /// Options that need no contest file, unless only that can name the referee.
-fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
-    let (submission, play) = (&graded.submission, &problem.play);
-    let file =
-        format!("{}{}", if submission.name.starts_with('-') { "./" } else { "" }, submission.name);
+pub fn own_options(name: &str, function: Option<&str>, problem: &Problem) -> Vec<String> {
+    let play = &problem.play;
+    let file = format!("{}{name}", if name.starts_with('-') { "./" } else { "" });
     if problem.referee.is_some() {
         return [&file, "--contest", "contest.toml", "--problem", &problem.id]
             .map(Into::into)
@@ -177,7 +179,7 @@ fn own_options(graded: &Graded, problem: &Problem) -> Vec<String> {
     let range = [play.range.min, play.range.max].map(|end| end.to_string());
     let built_in = Contest::built_in(play.role);
     let settings = problem.settings_over(&built_in.problems[0], Language::of(file.as_ref()));
-    let function = submission.function.iter().flat_map(|name| ["--function", name]);
+    let function = function.into_iter().flat_map(|name| ["--function", name]);
     let range =
         ["--min", &range[0], "--max", &range[1]].into_iter().filter(|_| !play.role.is_auditor());
     let words = [&file, "--role", play.role.name()].into_iter().chain(range);

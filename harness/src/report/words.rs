@@ -51,6 +51,22 @@ pub fn points(points: Points) -> String {
     count(points, "point", "points")
 }
 
+/// "60 of 100 points". A failure of the judge's is no 0.
+pub fn earned(score: &Score) -> String {
+    match score.summary.verdict {
+        Verdict::JudgeError => "no result".into(),
+        _ => format!("{} of {}", score.points(), points(score.problem.max_points())),
+    }
+}
+
+pub fn withheld(outcome: &Outcome) -> String {
+    let games = if outcome.witness.is_some() { "Other games" } else { "Single games" };
+    let counts = if outcome.score.hidden { ", and counts of queries," } else { "" };
+    format!(
+        "{games}{counts} stay hidden until the results are revealed, since they would give secrets away."
+    )
+}
+
 /// What `worst`, `total` and the mean count.
 pub fn unit(problem: &Problem) -> &'static str {
     by_unit(problem, "queries", "cost")

@@ -21,10 +21,16 @@ impl Points {
         self.0 < 0
     }
 
-    /// So many percent of these, to a hundredth, with halves away from zero.
+    /// So many percent of these, rounded as `scaled` rounds.
     pub fn percent(self, percent: Points) -> Points {
-        let exact = i128::from(self.0) * i128::from(percent.0);
-        Points(((exact + exact.signum() * 5_000) / 10_000) as i64)
+        self.scaled(Points(100 * 100), percent)
+    }
+
+    /// These out of `from`, which is above 0, as so many out of `to`: to a hundredth, with halves
+    /// away from zero.
+    pub fn scaled(self, from: Points, to: Points) -> Points {
+        let (exact, from) = (i128::from(self.0) * i128::from(to.0), i128::from(from.0));
+        Points(((2 * exact + exact.signum() * from) / (2 * from)) as i64)
     }
 }
 
@@ -105,6 +111,15 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::rules::seeded_cases())]
+
+        #[test]
+        fn a_scaled_grade_is_the_nearest_hundredth(
+            points in 0..30_000i64, from in 1..30_000i64, to in 1..200_000i64,
+        ) {
+            let scaled = Points(points).scaled(Points(from), Points(to));
+            prop_assert!(2 * (scaled.0 * from - points * to).abs() <= from);
+            prop_assert_eq!(Points(from).scaled(Points(from), Points(to)), Points(to));
+        }
 
         #[test]
         fn text_and_json_keep_every_hundredth(hundredths in -20_000..20_000i64) {

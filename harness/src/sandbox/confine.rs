@@ -29,16 +29,15 @@ pub struct Policy {
 
 /// Fails, with the cause and the cure, on a kernel that cannot confine.
 pub fn check_kernel() -> Result<()> {
-    let action = libc::SECCOMP_RET_KILL_PROCESS;
-    // SAFETY: this operation only reads the `u32` behind the pointer.
-    let seccomp = unsafe {
-        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &raw const action)
-    };
-    let gap = if seccomp != 0 {
-        "seccomp filters. Use a kernel built with CONFIG_SECCOMP_FILTER"
-    } else if files::ruleset(&Access::default()).is_err() {
+    // Some sandboxes, such as gVisor, take filters but answer no question about them.
+    // SAFETY: the kernel refuses the null pointer, with EFAULT if it knows filters at all.
+    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, 0) };
+    let has_seccomp = io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT);
+    let gap = if files::ruleset(&Access::default()).is_err() {
         "Landlock. Use Linux 5.13 or later with `landlock` in its `lsm=` list, or a container \
-         runtime that allows the Landlock system calls"
+         runtime that allows the Landlock system calls; gVisor has none"
+    } else if !has_seccomp {
+        "seccomp filters. Use a kernel built with CONFIG_SECCOMP_FILTER"
     } else {
         return Ok(());
     };

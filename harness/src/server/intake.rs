@@ -20,7 +20,7 @@ use super::submissions::Tracked;
 use super::throttle::MAX_KEPT;
 use super::visit::Visit;
 use crate::common::{text, token};
-use crate::contest::{Language, Team, TeamId};
+use crate::contest::{Language, Problem, Team, TeamId};
 use crate::grading::{self, Graded};
 use crate::store::{self, Upload};
 use crate::submission;
@@ -69,7 +69,7 @@ async fn take_from(
 ) -> Result<String, HttpError> {
     let (server, headers) = (&visit.server, &visit.headers);
     visit.snapshot.check_open(&team, visit.now)?;
-    let problem = visit.problem(problem)?.1.id.clone();
+    let problem = visit.problem(problem)?.1.clone();
     let promised =
         header_text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
     if promised.is_some_and(|length| length > Language::Library.max_size() + ENVELOPE) {
@@ -83,7 +83,8 @@ async fn take_from(
     visit
         .blocking(move |Visit { server, .. }| {
             let accepted = received
-                .and_then(|received| accept(server, &team, problem, unzip(server, received)?));
+                .and_then(|received| unwrap(server, received, &problem))
+                .and_then(|received| accept(server, &team, problem.id, received));
             accepted.inspect_err(|_| server.state().allowance(&team).refund())
         })
         .await
@@ -130,7 +131,7 @@ async fn receive(
     let content_type = header_text(headers, header::CONTENT_TYPE).unwrap_or_default();
     let mut sent = FormFile::find(content_type, body).await?;
     let name = plain_name(&sent.name);
-    let language = Language::to_try(&name);
+    let language = Language::to_try(&submission::without_txt(&name));
     let file = server.store.begin_upload().map_err(HttpError::not_stored)?;
     let mut writer =
         tokio::fs::File::from_std(file.as_file().try_clone().map_err(HttpError::not_stored)?);
@@ -148,9 +149,14 @@ async fn receive(
     Ok(ReceivedFile { file, name, digest: hex::encode(digest.finalize()), size, arrived })
 }
 
-/// Of a zip that holds one file, that file is the upload. Any other is kept, to get its verdict.
-fn unzip(server: &Server, received: ReceivedFile) -> Result<ReceivedFile, HttpError> {
-    let Some((name, bytes)) = submission::unzipped(&received.name, received.file.path()) else {
+/// Of a zip that holds one player, that file is the upload. Any other is kept, to get its verdict.
+fn unwrap(
+    server: &Server,
+    received: ReceivedFile,
+    problem: &Problem,
+) -> Result<ReceivedFile, HttpError> {
+    let Some((name, bytes)) = submission::unwrapped(&received.name, received.file.path(), problem)
+    else {
         return Ok(received);
     };
     let mut file = server.store.begin_upload().map_err(HttpError::not_stored)?;

@@ -54,7 +54,7 @@ fn for_the_organizer() -> Router {
         .route("/api/announcements", post(api::messages::announce))
         .route("/api/questions/{id}/answer", post(api::messages::answer))
         .route("/organizer", get(organizer::overview::page))
-        .route("/organizer/export", get(organizer::overview::export))
+        .route("/organizer/export", get(organizer::export::zip))
         .route("/organizer/submissions", get(organizer::submissions::list))
         .route("/organizer/submissions/{id}/{action}", post(organizer::submissions::act))
         .route("/organizer/teams", get(organizer::teams::page))

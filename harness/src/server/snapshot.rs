@@ -14,7 +14,7 @@ use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::grading;
 use crate::rules::Coverage;
 use crate::store::Store;
-use crate::submission::{Entrants, Submission};
+use crate::submission::{Entrants, Gap, Submission};
 
 pub struct Snapshot {
     /// Counts the snapshots of this run of the server.
@@ -26,6 +26,7 @@ pub struct Snapshot {
     /// For each problem.
     pub statements: Vec<Statement>,
     pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
 }
 
 /// Refuses a contest whose secrets the teams could work out.
@@ -54,7 +55,7 @@ impl Snapshot {
         let statements: Vec<Statement> =
             contest.problems.iter().map(Statement::load).collect::<Result<_>>()?;
         let uploads = grading::stored_uploads(&contest, store, &mut entrants)?;
-        let Entrants { roster, teams, submissions, mut warnings, .. } = entrants;
+        let Entrants { roster, teams, submissions, mut warnings, gaps, .. } = entrants;
         warnings.extend(statements.iter().flat_map(|statement| statement.warnings.clone()));
         warnings.extend(
             roster.is_none().then(|| {
@@ -67,7 +68,7 @@ impl Snapshot {
         let all = files
             .chain(uploads.into_iter().map(|(upload, submission)| (upload.id, submission)))
             .collect();
-        Ok((Snapshot { generation, contest, teams, roster, statements, warnings }, all))
+        Ok((Snapshot { generation, contest, teams, roster, statements, warnings, gaps }, all))
     }
 
     pub fn on_roster(&self, id: &TeamId) -> Option<&Team> {

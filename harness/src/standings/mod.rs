@@ -34,6 +34,8 @@ pub struct Standing<'a> {
     pub counted: Vec<Option<Counted<'a>>>,
     /// For each problem, how many uploads the freeze leaves out.
     pub left_out: Vec<usize>,
+    /// For each problem, whether a submission waits or has ended in a failure of the judge's.
+    pub waits: Vec<bool>,
     pub adjustments: Vec<Adjusted>,
     /// The figures that set it apart from its neighbours on the same points.
     pub deciders: Vec<Figure>,
@@ -113,6 +115,7 @@ impl<'a> Standings<'a> {
         let blank = |team| Standing {
             rank: None,
             left_out: vec![0; contest.problems.len()],
+            waits: vec![false; contest.problems.len()],
             team,
             points: Points::default(),
             counted: vec![None; contest.problems.len()],
@@ -130,7 +133,10 @@ impl<'a> Standings<'a> {
                 row.left_out[problem] += 1;
                 continue;
             }
-            unsettled += usize::from(!graded.is_settled());
+            if !graded.is_settled() {
+                unsettled += 1;
+                row.waits[problem] = true;
+            }
             if let Some(summary) = &graded.summary {
                 let new =
                     Counted { graded, score: Score::new(&contest.problems[problem], summary) };
@@ -185,6 +191,10 @@ impl<'a> Standings<'a> {
 }
 
 impl Standing<'_> {
+    pub fn has_submission(&self) -> bool {
+        self.counted.iter().any(Option::is_some)
+    }
+
     pub fn has_left_out(&self) -> bool {
         self.left_out.iter().any(|&uploads| uploads > 0)
     }

@@ -14,7 +14,6 @@ mod uploads;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -38,8 +37,6 @@ const DATABASE: &str = "results.sqlite";
 pub struct Store {
     folder: PathBuf,
     connection: Mutex<Connection>,
-    /// Whether uploads have come in through this one.
-    takes_uploads: AtomicBool,
 }
 
 impl Store {
@@ -64,7 +61,7 @@ impl Store {
         make_folder(folder)?;
         let path = folder.join(DATABASE);
         let connection = connect(&path).map_err(|error| explain(&path, &error))?.into();
-        let store = Store { folder: folder.into(), connection, takes_uploads: false.into() };
+        let store = Store { folder: folder.into(), connection };
         store.with(schema::prepare)?.cannot(format!("use {}", path.display()))?;
         Ok(store)
     }

@@ -5,9 +5,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -17,14 +15,16 @@ use super::{Store, Upload};
 use crate::common::error::{Cannot, Result};
 
 pub(super) const FILE: &str = "receipts.jsonl";
-/// How long a server may take from keeping a file to listing it.
-const SECONDS_TO_LIST: u64 = 10;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Receipt {
     Upload(Upload),
     Ruling(Ruling),
+    /// The name of a file that no list had when the receipts were begun.
+    Unexplained {
+        unexplained: String,
+    },
 }
 
 /// The organizer has made an upload void, or restored it.
@@ -46,23 +46,28 @@ struct Receipts {
     uploads: Vec<Upload>,
     /// The last for each upload.
     rulings: BTreeMap<String, Ruling>,
+    unexplained: HashSet<String>,
 }
 
 impl Store {
-    /// How many uploads the database has lost, by their receipts or by their files alone.
-    pub fn unlisted_uploads(&self) -> Result<usize> {
+    /// Files that may be lost uploads. An upload is acknowledged only after its receipt, so while
+    /// receipts are kept, a file without one is from a server that was killed before it answered.
+    pub fn unexplained_files(&self) -> Result<Vec<PathBuf>> {
         let mut files = self.unclaimed_files()?;
-        if self.takes_uploads.load(Ordering::SeqCst) || self.is_being_judged() {
-            let now = Timestamp::now().as_second();
-            let is_old = |file: fs::Metadata| file.ctime().abs_diff(now) > SECONDS_TO_LIST;
-            files.retain(|file| file.metadata().is_ok_and(is_old));
+        if self.has_receipts() {
+            let unexplained = self.receipts().unexplained;
+            files.retain(|file| unexplained.contains(&name_of(file)));
         }
-        Ok(self.unlisted_receipts()?.len() + files.len())
+        Ok(files)
     }
 
-    /// For how many uploads the database has lost a void or a restore.
-    pub fn unlisted_rulings(&self) -> Result<usize> {
-        Ok(self.lost_rulings()?.len())
+    /// The uploads whose void or restore the database has lost.
+    pub fn lost_voids(&self) -> Result<Vec<Upload>> {
+        let lost: HashSet<String> =
+            self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
+        let mut uploads = self.receipts().uploads;
+        uploads.retain(|upload| lost.contains(&upload.id));
+        Ok(uploads)
     }
 
     pub(super) fn add_receipts(&self, receipts: impl IntoIterator<Item = Receipt>) -> Result<()> {
@@ -77,11 +82,16 @@ impl Store {
 
     /// Adds a receipt for each upload, void and restore that has none.
     pub(super) fn complete_receipts(&self) -> Result<()> {
-        let (Receipts { uploads, rulings }, void) = (self.receipts(), self.void_uploads()?);
+        let (Receipts { uploads, rulings, .. }, void) = (self.receipts(), self.void_uploads()?);
         let known: HashSet<String> = uploads.into_iter().map(|upload| upload.id).collect();
         let lost: HashSet<String> =
             self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
         let mut missing = Vec::new();
+        if !self.has_receipts() {
+            let files = self.unclaimed_files()?;
+            let receipt = |file: &PathBuf| Receipt::Unexplained { unexplained: name_of(file) };
+            missing.extend(files.iter().map(receipt));
+        }
         for upload in self.uploads()? {
             let (id, is_void) = (upload.id.clone(), void.contains(&upload.id));
             missing.extend((!known.contains(&id)).then_some(Receipt::Upload(upload)));
@@ -93,7 +103,8 @@ impl Store {
         self.add_receipts(missing)
     }
 
-    pub(super) fn unlisted_receipts(&self) -> Result<Vec<Upload>> {
+    /// The uploads that the database has lost.
+    pub fn unlisted_receipts(&self) -> Result<Vec<Upload>> {
         let receipts = self.receipts().uploads;
         let mut listed: HashSet<String> =
             self.uploads()?.into_iter().map(|upload| upload.id).collect();
@@ -122,6 +133,10 @@ impl Store {
         Ok(whole.map(|file| file.path()).filter(|path| !claimed.contains(path)).collect())
     }
 
+    fn has_receipts(&self) -> bool {
+        self.folder.join(FILE).exists()
+    }
+
     fn receipts(&self) -> Receipts {
         let text = fs::read(self.folder.join(FILE)).unwrap_or_default();
         let mut all = Receipts::default();
@@ -131,9 +146,14 @@ impl Store {
                 Ok(Receipt::Ruling(ruling)) => {
                     _ = all.rulings.insert(ruling.upload.clone(), ruling)
                 }
+                Ok(Receipt::Unexplained { unexplained }) => _ = all.unexplained.insert(unexplained),
                 Err(_) => {}
             }
         }
         all
     }
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into()
 }

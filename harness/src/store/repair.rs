@@ -33,6 +33,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
     let (uploads, rulings) = (store.unlisted_receipts()?, store.lost_rulings()?);
     uploads.iter().try_for_each(|upload| store.list_upload(upload))?;
     rulings.iter().try_for_each(|ruling| store.set_void(&ruling.upload, ruling.void))?;
+    let unexplained = store.unexplained_files()?.len();
     let (files, unclaimed) = (store.unclaimed_files()?, folder.join("unclaimed"));
     for file in &files {
         fs::create_dir_all(&unclaimed)
@@ -43,7 +44,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
     Ok(Repair {
         had_losses: was_gone
             || set_aside.is_some()
-            || uploads.len() + rulings.len() + files.len() > 0,
+            || uploads.len() + rulings.len() + unexplained > 0,
         set_aside,
         uploads: store.uploads()?.len(),
         void: store.void_uploads()?.len(),

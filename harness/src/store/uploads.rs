@@ -1,6 +1,5 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
@@ -58,7 +57,6 @@ impl Store {
 
     /// The bytes reach the disk before the row that promises them.
     pub fn finish_upload(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
-        self.takes_uploads.store(true, Ordering::SeqCst);
         let keep = || {
             file.as_file().sync_all()?;
             file.persist(self.path_of(upload)).map_err(|failure| failure.error)?;

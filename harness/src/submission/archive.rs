@@ -3,44 +3,56 @@
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use zip::ZipArchive;
-use zip::result::{ZipError, ZipResult};
+use zip::read::{ArchiveOffset, Config, OwnedZipFileEntry};
+use zip::result::ZipResult;
+use zip::unstable::read::ZipIterable;
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
 
-use super::Refusal;
+use super::{Refusal, litter};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
 use crate::common::text;
-use crate::contest::Language;
 
 pub const MAX_DOWNLOAD_ENTRIES: usize = 100_000;
 const MAX_DOWNLOAD_SIZE: u64 = 4 << 30;
-const MAX_OWN_ENTRIES: usize = 1_000;
+/// These two leave out a virtual environment.
+const MAX_OWN_FILES: usize = 1_000;
+const MAX_OWN_SIZE: u64 = 64 << 20;
+/// These two bound the judge's memory, whatever a student's zip holds.
+const MAX_ENTRIES_READ: usize = 200_000;
+pub const MAX_SIZE_READ: u64 = 1 << 30;
 /// The names of deeper folders are dropped, so that a long path costs little memory.
 const MAX_DEPTH: usize = 64;
-const MAX_OWN_SIZE: u64 = 64 << 20;
 pub const CURE: &str = "Hand in the file itself, or a plain .zip that holds it.";
 const OTHER_KINDS: [&str; 9] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "zst", "zipx"];
+const OTHER_METHOD: &str = "is packed by another method than deflate, Deflate64 or bzip2";
+
+/// Where a file lies in its archive. Two may have one path.
+pub type Entry = Arc<OwnedZipFileEntry>;
 
 /// A file in an archive.
 pub struct Member {
-    pub index: usize,
+    pub entry: Entry,
     /// Never empty, and none of its names is `.` or `..`.
     pub path: Vec<String>,
     pub size: u64,
     pub is_link: bool,
+    packed_size: u64,
     is_encrypted: bool,
+    has_known_method: bool,
 }
 
 /// A site's.
+#[derive(Debug)]
 pub struct Download {
     pub path: PathBuf,
-    zip: Mutex<ZipArchive<BufReader<File>>>,
+    file: Mutex<BufReader<File>>,
 }
 
 /// A student's.
-pub struct OwnArchive<'a>(ZipArchive<Cursor<&'a [u8]>>);
+pub struct OwnArchive<'a>(pub &'a [u8]);
 
 pub fn is_zip(name: &str) -> bool {
     Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
@@ -62,70 +74,62 @@ impl Download {
     pub fn open(path: &Path) -> Result<(Download, Vec<Member>)> {
         let shown = path.display();
         let file = File::open(path).cannot_use(format!("read the download {shown}"))?;
-        let damaged = |error: ZipError| {
+        let mut file = BufReader::new(file);
+        let listed = members(&mut file, MAX_DOWNLOAD_ENTRIES).map_err(|error| {
             Error::Input(format!(
                 "{shown} is damaged or no zip archive ({error}); download it again, or unpack it and name the folder"
             ))
-        };
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        if zip.len() > MAX_DOWNLOAD_ENTRIES {
-            return Err(too_many_entries(path));
-        }
-        let members = members(&zip).map_err(damaged)?;
-        if members.iter().map(|member| u128::from(member.size)).sum::<u128>()
-            > MAX_DOWNLOAD_SIZE.into()
-        {
-            return Err(Error::Input(format!(
-                "{shown} unpacks to more than {}; download fewer students at a time",
-                text::bytes(MAX_DOWNLOAD_SIZE)
-            )));
+        })?;
+        let members = listed.ok_or_else(|| too_many_entries(path))?;
+        let fault = if total(&members, |member| member.size) > MAX_DOWNLOAD_SIZE {
+            let most = text::bytes(MAX_DOWNLOAD_SIZE);
+            format!("unpacks to more than {most}; download fewer students at a time")
         } else if members.iter().any(|member| member.is_encrypted) {
-            return Err(Error::Input(format!(
-                "{shown} is encrypted; unpack it, and name the folder"
-            )));
-        }
-        Ok((Download { path: path.into(), zip: Mutex::new(zip) }, members))
+            "is encrypted; unpack it, and name the folder".into()
+        } else if !members.iter().all(|member| member.has_known_method) {
+            format!("{OTHER_METHOD}; unpack it, and name the folder")
+        } else {
+            return Ok((Download { path: path.into(), file: Mutex::new(file) }, members));
+        };
+        Err(Error::Input(format!("{shown} {fault}")))
     }
 
     /// At most one byte more than `most`. The site packed it, so damage is not the student's.
-    pub fn read(&self, index: usize, most: u64) -> Result<Vec<u8>> {
-        inflate(&mut lock(&self.zip), index, most).map_err(|error| {
+    pub fn read(&self, entry: &Entry, most: u64) -> Result<Vec<u8>> {
+        inflate(&mut *lock(&self.file), entry, most).map_err(|error| {
             let path = self.path.display();
             Error::Judge(format!("{path} is damaged ({error}). Download it again, or unpack it."))
         })
     }
 }
 
-impl std::fmt::Debug for Download {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.path.fmt(f)
-    }
-}
-
 impl OwnArchive<'_> {
-    pub fn open(bytes: &[u8]) -> Result<OwnArchive<'_>, Refusal> {
-        let beyond = |limit| Err(Refusal::load(format!("the archive {limit}. {CURE}")));
-        if bytes.len() as u64 > MAX_OWN_SIZE {
-            return beyond(format!("is larger than the limit of {}", text::bytes(MAX_OWN_SIZE)));
-        }
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-        if zip.len() > MAX_OWN_ENTRIES {
-            return beyond(format!("has more than {MAX_OWN_ENTRIES} entries"));
-        }
-        Ok(OwnArchive(zip))
-    }
-
+    /// Without those of a virtual environment.
     pub fn members(&self) -> Result<Vec<Member>, Refusal> {
-        let members = members(&self.0).map_err(unreadable)?;
-        if members.iter().any(|member| member.is_encrypted) {
-            return Err(Refusal::load(format!("the archive is encrypted. {CURE}")));
+        let too_large =
+            |most| faulty(&format!("is larger than the limit of {}", text::bytes(most)));
+        let too_many = |most| faulty(&format!("has more than {most} entries"));
+        if self.0.len() as u64 > MAX_SIZE_READ {
+            return Err(too_large(MAX_SIZE_READ));
         }
-        Ok(members)
+        let listed = members(&mut Cursor::new(self.0), MAX_ENTRIES_READ).map_err(|_| damaged())?;
+        let mut members = listed.ok_or_else(|| too_many(MAX_ENTRIES_READ))?;
+        litter::drop_environments(&mut members, |member| &member.path);
+        if members.len() > MAX_OWN_FILES {
+            Err(too_many(MAX_OWN_FILES))
+        } else if total(&members, |member| member.packed_size) > MAX_OWN_SIZE {
+            Err(too_large(MAX_OWN_SIZE))
+        } else if members.iter().any(|member| member.is_encrypted) {
+            Err(faulty("is encrypted"))
+        } else if !members.iter().all(|member| member.has_known_method) {
+            Err(faulty(OTHER_METHOD))
+        } else {
+            Ok(members)
+        }
     }
 
-    pub fn read(&mut self, index: usize, language: Language) -> Result<Vec<u8>, Refusal> {
-        let most = language.max_size();
-        let bytes = inflate(&mut self.0, index, most).map_err(unreadable)?;
+    pub fn read(&self, entry: &Entry, most: u64) -> Result<Vec<u8>, Refusal> {
+        let bytes = inflate(&mut Cursor::new(self.0), entry, most).map_err(|_| damaged())?;
         if bytes.len() as u64 > most {
             return Err(Refusal::load(format!(
                 "it unpacks to more than the limit of {}. Hand in a smaller file.",
@@ -136,37 +140,52 @@ impl OwnArchive<'_> {
     }
 }
 
-fn unreadable(error: ZipError) -> Refusal {
-    let cause = match error {
-        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-            "is packed by another method than deflate"
-        }
-        _ => "is damaged, or is no zip",
-    };
+pub fn faulty(cause: &str) -> Refusal {
     Refusal::load(format!("the archive {cause}. {CURE}"))
 }
 
-fn members<R: Read + Seek>(zip: &ZipArchive<R>) -> ZipResult<Vec<Member>> {
+fn damaged() -> Refusal {
+    faulty("is damaged, or is no zip")
+}
+
+fn total(members: &[Member], size: fn(&Member) -> u64) -> u64 {
+    members.iter().map(size).fold(0, u64::saturating_add)
+}
+
+/// `None` if it has more than `most` entries.
+fn members(zip: &mut (impl Read + Seek), most: usize) -> ZipResult<Option<Vec<Member>>> {
+    // Or an archive that is cut short would be read as a whole one that is stored inside it.
+    let mut zip = ZipIterable::try_new(zip, Config { archive_offset: ArchiveOffset::Known(0) })?;
+    if zip.len() > most {
+        return Ok(None);
+    }
     let mut members = Vec::new();
-    for index in 0..zip.len() {
-        let entry = zip.by_index_data(index)?;
+    for entry in zip.files()? {
+        let entry = entry?;
         let name = entry.name()?;
         // Some of Windows' packers write its own separator.
         let mut names = name.split(['/', '\\']).filter(|name| !["", ".", ".."].contains(name));
         let last = names.next_back();
         let path: Vec<String> = names.take(MAX_DEPTH).chain(last).map(Into::into).collect();
         if !entry.is_dir() && !path.is_empty() {
-            let (size, is_link, is_encrypted) =
-                (entry.size(), entry.is_symlink(), entry.encrypted());
-            members.push(Member { index, path, size, is_link, is_encrypted });
+            members.push(Member {
+                path,
+                size: entry.size(),
+                is_link: entry.is_symlink(),
+                packed_size: entry.compressed_size(),
+                is_encrypted: entry.encrypted(),
+                has_known_method: SUPPORTED_COMPRESSION_METHODS.contains(&entry.compression()),
+                entry: Arc::new(entry.into()),
+            });
         }
     }
-    Ok(members)
+    Ok(Some(members))
 }
 
 /// The size that an archive states may be a lie, so the reading itself is bounded.
-fn inflate<R: Read + Seek>(zip: &mut ZipArchive<R>, index: usize, most: u64) -> ZipResult<Vec<u8>> {
+fn inflate(zip: &mut (impl Read + Seek), entry: &Entry, most: u64) -> ZipResult<Vec<u8>> {
+    let file = OwnedZipFileEntry::as_ref(entry).with_reader(zip, ZipReadOptions::new())?;
     let mut bytes = Vec::new();
-    io::copy(&mut zip.by_index(index)?.take(most + 1), &mut bytes)?;
+    io::copy(&mut file.take(most + 1), &mut bytes)?;
     Ok(bytes)
 }

@@ -1,9 +1,12 @@
 //! A submission's bytes.
 
+use std::borrow::Cow;
 use std::fs::{self, OpenOptions};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
 use std::path::Path;
+
+use sha2::{Digest, Sha256};
 
 use super::{Links, Refusal};
 use crate::common::error::Error;
@@ -13,6 +16,8 @@ use crate::contest::Language;
 /// Every source is built under this name, and reports put the contestant's own back. So equal
 /// files share one build and one record, and no chosen name reaches a compiler.
 pub const SOURCE_STEM: &str = "gj_submission";
+
+pub type Fingerprint = [u8; 32];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code {
@@ -29,6 +34,20 @@ impl Code {
     pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Refusal> {
         let language = Language::to_try(name);
         check_size(language, bytes.len() as u64).map(|()| Code { language, bytes })
+    }
+
+    /// As UTF-8, or as its byte order mark says. A byte that fits neither becomes U+FFFD.
+    pub fn text(&self) -> Cow<'_, str> {
+        encoding_rs::UTF_8.decode(&self.bytes).0
+    }
+
+    /// The same for a source however it was saved, and whatever ends its lines.
+    pub fn fingerprint(&self) -> Fingerprint {
+        if self.language == Language::Library {
+            return Sha256::digest(&self.bytes).into();
+        }
+        let text = self.text().replace("\r\n", "\n").replace('\r', "\n");
+        Sha256::digest(text.strip_suffix('\n').unwrap_or(&text)).into()
     }
 }
 

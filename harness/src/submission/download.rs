@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Download, MAX_DOWNLOAD_ENTRIES};
-use super::folder::{is_litter, list_all};
+use super::folder::list_all;
 use super::handed_in::{File, HandedIn};
+use super::litter::{self, is_litter};
+use super::owner::{Owner, Owners};
 use super::site_names::{self, Named};
-use super::{Links, Refusal, Source};
+use super::{Gap, Refusal, Source};
 use crate::common::error::{Error, Result};
 use crate::contest::{Contest, Problem, Roster, Site, TeamId};
 
@@ -20,125 +22,192 @@ pub struct Student {
     pub late: bool,
     /// For each problem that this part could be for, by its index.
     pub files: Vec<(usize, Option<File>)>,
+}
+
+/// What a contest's downloads hold.
+#[derive(Default)]
+pub struct Downloaded {
+    pub students: Vec<Student>,
     pub on_disk: BTreeSet<PathBuf>,
+    pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
+}
+
+struct Search<'a> {
+    contest: &'a Contest,
+    site: Site,
+    roster: &'a Roster,
+    owners: Owners<'a>,
+    found: Downloaded,
 }
 
 type Listing = Vec<(Vec<String>, Source)>;
+/// By whose they are and, where the site says, by the problem's place among the download's.
+type Parts = BTreeMap<(Owner, Option<usize>), (Named, HandedIn)>;
 
 /// Files on disk for which `is_taken` holds are left out.
 pub fn search(
     contest: &Contest,
-    site: Site,
     roster: &Roster,
     is_taken: impl Fn(&Path) -> bool,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Student>> {
-    let mut students = Vec::new();
+) -> Result<Downloaded> {
+    let Some(site) = contest.site() else { return Ok(Downloaded::default()) };
+    let owners = Owners::new(roster);
+    let mut search = Search { contest, site, roster, owners, found: Downloaded::default() };
     for (place, mut indexes) in contest.places() {
         indexes.retain(|&index| contest.problems[index].files.is_none());
         let problems: Vec<&Problem> =
             indexes.iter().map(|&index| &contest.problems[index]).collect();
-        let mut parts: BTreeMap<(TeamId, Option<usize>), (Named, HandedIn)> = BTreeMap::new();
-        let mut strays = BTreeSet::new();
-        for (path, source) in listing(&place)? {
-            let Some(mut named) = site_names::read(site, &path, &problems, roster) else {
-                strays.extend(
-                    path.first().filter(|_| !path.iter().any(|name| is_litter(name))).cloned(),
-                );
+        let parts = search.sort_by_owner(&place, &problems, &is_taken)?;
+        for ((owner, problem), (named, handed_in)) in &parts {
+            let own = problem.map_or(0..problems.len(), |problem| problem..problem + 1);
+            let assigned = handed_in.assign(&problems[own.clone()]);
+            let files: Vec<_> = indexes[own].iter().copied().zip(assigned.files).collect();
+            search.credit(owner, named, &files, &parts);
+            let whose = match owner {
+                Owner::Team(team) => team.spelling(),
+                Owner::Group(..) => named.name.as_deref().unwrap_or_default(),
+            };
+            let passed_over = |(path, why)| format!("{path} of `{whose}` is passed over: {why}");
+            search.found.warnings.extend(assigned.passed_over.into_iter().map(passed_over));
+            search.found.on_disk.extend(handed_in.on_disk.iter().cloned());
+        }
+    }
+    Ok(search.found)
+}
+
+impl Search<'_> {
+    fn sort_by_owner(
+        &mut self,
+        place: &Path,
+        problems: &[&Problem],
+        is_taken: impl Fn(&Path) -> bool,
+    ) -> Result<Parts> {
+        let (mut parts, mut strays) = (Parts::new(), BTreeSet::new());
+        for (path, source) in listing(place)? {
+            let Some(mut named) = site_names::read(self.site, &path, problems, self.roster) else {
+                if !path.iter().any(|name| is_litter(name)) {
+                    strays.insert(path[0].clone());
+                }
                 continue;
             };
             let own_path = std::mem::take(&mut named.own_path);
-            let part = parts.entry((named.team.clone(), named.problem));
+            let part = parts.entry((self.owners.of(&named), named.problem));
             let (_, handed_in) = part.or_insert_with(|| (named, HandedIn::default()));
             if !matches!(&source, Source::File { path, .. } if is_taken(path)) {
-                handed_in.add(&own_path, source);
+                handed_in.add_unless_litter(&own_path, source);
             }
         }
-        warnings.extend(strays.iter().map(|stray| {
-            let (stray, shape) = (place.join(stray), site_names::shape(site));
-            format!("{} is passed over: it does not fit {shape}", stray.display())
+        let shape = site_names::shape(self.site);
+        self.found.warnings.extend(strays.iter().map(|stray| {
+            format!("{} is passed over: it does not fit {shape}", place.join(stray).display())
         }));
-        for (Named { team, name, problem, late, attachment, .. }, mut handed_in) in
-            parts.into_values()
-        {
-            let own = problem.map_or(0..problems.len(), |problem| problem..problem + 1);
-            let assigned = handed_in.assign(&problems[own.clone()]);
-            let files = indexes[own].iter().copied().zip(assigned).collect();
-            let passed_over = |(path, why): &_| format!("{path} of `{team}` is passed over: {why}");
-            warnings.extend(handed_in.passed_over.iter().map(passed_over));
-            warnings.extend(name.as_ref().and_then(|name| other_name(roster, &team, name)));
-            let on_disk = handed_in.on_disk;
-            students.push(Student { team, name, attachment, late, files, on_disk });
+        let has_parts = |at: usize| parts.keys().any(|(_, own)| own.is_none_or(|own| own == at));
+        for (at, problem) in problems.iter().enumerate() {
+            // On Quera a question that nobody answered has no folder.
+            if !has_parts(at) && (parts.is_empty() || !strays.is_empty()) {
+                self.found.gaps.push(Gap::new(format!(
+                    "no file in {} is for `{}`, since none fits {shape}; check `site`, and that this is the right download",
+                    place.display(),
+                    problem.id
+                )));
+            }
+        }
+        Ok(parts)
+    }
+
+    fn credit(
+        &mut self,
+        owner: &Owner,
+        named: &Named,
+        files: &[(usize, Option<File>)],
+        all: &Parts,
+    ) {
+        let student = |team: &TeamId, name| Student {
+            team: team.clone(),
+            name,
+            attachment: named.attachment.clone(),
+            late: named.late,
+            files: files.into(),
+        };
+        let name = named.name.as_deref().unwrap_or_default();
+        match owner {
+            Owner::Team(team) => {
+                self.found.students.push(student(team, named.name.clone()));
+                let has_entry = self.contest.entries.iter().any(|entry| entry.team == *team);
+                if named.name.is_some()
+                    && !has_entry
+                    && let Some(listed) = self.owners.other_name(team, name)
+                {
+                    let text = format!(
+                        "the download calls `{team}` {name}, but the roster {listed}; download both files from one assignment, name a group's column with `group` in `roster_columns`, or give `{team}` an [[entry]]"
+                    );
+                    self.found.gaps.push(Gap { text, teams: vec![team.clone()] });
+                }
+            }
+            Owner::Group(group, number) => {
+                let is_twin = |(other, _): &(Owner, _)| matches!(other, Owner::Group(same, other) if same == group && other != number);
+                match self.owners.members(group) {
+                    Some(members) if !all.keys().any(is_twin) => {
+                        self.found.students.extend(members.iter().map(|team| student(team, None)));
+                    }
+                    _ => self.found.gaps.push(Gap::new(format!(
+                        "the work of `{name}` is credited to nobody, since that is no student on the roster, nor the name of just one group in its `Group` column; give each group its own name, and download both files again"
+                    ))),
+                }
+            }
         }
     }
-    Ok(students)
 }
 
-/// Moodle numbers a group's folder by the group, and that number may be some student's too.
-fn other_name(roster: &Roster, id: &TeamId, name: &str) -> Option<String> {
-    let team = roster.by_id(id).filter(|team| team.name != team.id.spelling())?;
-    let words = |name: &str| -> BTreeSet<TeamId> {
-        name.split(|letter: char| !letter.is_alphanumeric()).filter_map(TeamId::new).collect()
-    };
-    words(name).is_disjoint(&words(&team.name)).then(|| {
-        format!(
-            "the download calls `{id}` {name}, but the roster {}; if that is a group or another student, give `{id}` an [[entry]]",
-            team.name
-        )
-    })
-}
-
-/// A flat download joins the site's name to the student's, so the end of a file's name is judged
-/// only once they are parted.
-fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
-    // Moodle asks for a first name, and a student who has none gives a dot.
-    !name.starts_with(". ") && if is_folder { is_litter(name) } else { name.starts_with('.') }
-}
-
-/// Every file but those that tools left, in the order of the paths.
+/// Every file but those of virtual environments, in the order of the paths.
 fn listing(place: &Path) -> Result<Listing> {
-    let mut files = Listing::new();
-    if place.is_dir() {
-        let mut folders: Vec<(PathBuf, Vec<String>)> = vec![(place.into(), Vec::new())];
-        let mut entries = 0;
-        while let Some((folder, above)) = folders.pop() {
-            for item in list_all(&folder)? {
-                if is_left_by_a_tool(&item.name, item.kind.is_dir()) {
-                    continue;
-                }
-                let names = [&above[..], &[item.name]].concat();
-                match item.kind.is_dir() {
-                    true => folders.push((item.path, names)),
-                    false => {
-                        files.push((names, Source::File { path: item.path, links: Links::Refuse }))
-                    }
-                }
-                entries += 1;
-            }
-            if entries > MAX_DOWNLOAD_ENTRIES {
-                return Err(archive::too_many_entries(place));
-            }
-        }
+    let mut files = if place.is_dir() {
+        unpacked(place)?
     } else if place.is_file() {
-        let (download, mut members) = Download::open(place)?;
-        members.retain(|member| {
-            let mut names = member.path.iter().rev().enumerate();
-            !names.any(|(height, name)| is_left_by_a_tool(name, height > 0))
-        });
-        let download = Arc::new(download);
-        files.extend(members.into_iter().map(|member| {
-            let source = match member.is_link {
-                true => Source::Refused(Refusal::odd("a symbolic link")),
-                false => Source::InDownload { download: download.clone(), index: member.index },
-            };
-            (member.path, source)
-        }));
+        zipped(place)?
     } else {
         return Err(Error::Input(format!(
             "there is no download at {}; save the site's zip of all submissions there, or name it in `submissions`",
             place.display()
         )));
-    }
+    };
+    litter::drop_environments(&mut files, |(path, _)| path);
     files.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(files)
+}
+
+fn unpacked(place: &Path) -> Result<Listing> {
+    let (mut files, mut entries) = (Listing::new(), 0);
+    let mut folders: Vec<(PathBuf, Vec<String>)> = vec![(place.into(), Vec::new())];
+    while let Some((folder, above)) = folders.pop() {
+        for item in list_all(&folder)? {
+            let is_skipped = litter::holds_packages(&item.name)
+                || is_litter(&item.name) && !site_names::is_moodles(&item.name);
+            let names = [&above[..], &[item.name]].concat();
+            if !item.kind.is_dir() {
+                files.push((names, Source::found_at(item.path)));
+            } else if !is_skipped {
+                folders.push((item.path, names));
+            }
+            entries += 1;
+        }
+        if entries > MAX_DOWNLOAD_ENTRIES {
+            return Err(archive::too_many_entries(place));
+        }
+    }
+    Ok(files)
+}
+
+fn zipped(place: &Path) -> Result<Listing> {
+    let (download, members) = Download::open(place)?;
+    let download = Arc::new(download);
+    let files = members.into_iter().map(|member| {
+        let source = match member.is_link {
+            true => Source::Refused(Refusal::odd("a symbolic link")),
+            false => Source::InDownload { download: download.clone(), entry: member.entry },
+        };
+        (member.path, source)
+    });
+    Ok(files.collect())
 }

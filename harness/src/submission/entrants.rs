@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::download::{self, Student};
 use super::folder::{Candidate, Search};
-use super::handed_in::{File, lone_file};
-use super::{Links, Refusal, Source, Submission};
+use super::{File, Gap, HandedIn, Links, Source, Submission};
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
@@ -19,13 +18,15 @@ pub struct Entrants {
     pub submissions: Vec<Submission>,
     /// Each file on disk that is or holds a team's work, whether or not that can be judged.
     pub files: BTreeSet<PathBuf>,
+    /// Those of the gaps too.
     pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
 }
 
 /// What one team has for one problem. An entry replaces what was found.
 #[derive(Default)]
 struct Slot<'a> {
-    entries: Vec<&'a Entry>,
+    entry: Option<&'a Entry>,
     found: Vec<PathBuf>,
     downloaded: Option<File>,
     late: bool,
@@ -41,50 +42,54 @@ impl Entrants {
         let is_named = |path: &Path| {
             !named.is_empty() && place_of(path).is_some_and(|place| named.contains(&place))
         };
-        let Search { mut candidates, mut folders, warnings, .. } = Search::run(contest, listed)?;
+        let Search { mut candidates, mut folders, warnings, mut gaps, .. } =
+            Search::run(contest, listed)?;
         let entries = contest.entries.iter().map(|entry| &entry.file);
         let mut files: BTreeSet<PathBuf> =
             candidates.iter().map(|candidate| &candidate.path).chain(entries).cloned().collect();
-        let mut warnings = [listed.warnings.clone(), warnings].concat();
         candidates.retain(|Candidate { label, path, .. }| {
-            let doubt = namesakes(listed, label);
-            warnings.extend(doubt.iter().filter(|_| !is_named(path)).map(|doubt| {
-                format!(
+            let Some(doubt) = namesakes(listed, label) else { return true };
+            if !is_named(path) {
+                gaps.push(Gap::new(format!(
                     "{} is passed over: {doubt}; name it for its team's id, or give that team an [[entry]]",
                     path.display()
-                )
-            }));
-            doubt.is_none()
+                )));
+            }
+            false
         });
         folders.retain(|label| namesakes(listed, label).is_none());
         refuse_clashes(contest, &candidates)?;
-        let students = match contest.site() {
-            Some(site) => download::search(contest, site, listed, is_named, &mut warnings)?,
-            None => Vec::new(),
-        };
-        files.extend(students.iter().flat_map(|student| student.on_disk.clone()));
+        let downloaded = download::search(contest, listed, is_named)?;
+        files.extend(downloaded.on_disk);
+        let warnings = [listed.warnings.clone(), warnings, downloaded.warnings].concat();
         let teams = roster
             .iter()
             .flat_map(|roster| &roster.teams)
             .map(|team| (team.id.clone(), team.clone()))
             .collect();
-        let mut entrants = Entrants { roster, teams, submissions: Vec::new(), files, warnings };
+        let mut entrants =
+            Entrants { roster, teams, submissions: Vec::new(), files, warnings, gaps: Vec::new() };
+        gaps.into_iter().chain(downloaded.gaps).for_each(|gap| entrants.add_gap(gap));
         entrants.warnings.extend(contest.warnings());
 
         let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
         for entry in &contest.entries {
-            slots
-                .entry((entrants.enrol(&entry.team)?, entry.problem))
-                .or_default()
-                .entries
-                .push(entry);
+            let team = entrants.enrol(&entry.team)?;
+            let slot = slots.entry((team.clone(), entry.problem)).or_default();
+            // The contest file has refused a repeated id, but a team may go by its name too.
+            if let Some(first) = slot.entry.replace(entry) {
+                return Err(Error::Input(format!(
+                    "`{}` and `{}` are both the team `{team}`, and each has an [[entry]] for one problem; remove one",
+                    first.team, entry.team
+                )));
+            }
         }
         for Candidate { label, problem, path } in candidates {
             if !is_named(&path) {
                 slots.entry((entrants.enrol(&label)?, problem)).or_default().found.push(path);
             }
         }
-        for student in students {
+        for student in downloaded.students {
             let team = entrants.enrol_student(&student);
             for (problem, file) in student.files {
                 let slot = slots.entry((team.clone(), problem)).or_default();
@@ -101,9 +106,15 @@ impl Entrants {
         }
         for ((team, problem), mut slot) in slots {
             slot.late |= entrants.roster.as_ref().is_some_and(|roster| roster.is_late(&team));
-            entrants.submissions.extend(slot.into_submission(team, problem, contest));
+            let submission = slot.into_submission(team, problem, contest, &mut entrants.warnings);
+            entrants.submissions.extend(submission);
         }
         Ok(entrants)
+    }
+
+    pub fn add_gap(&mut self, gap: Gap) {
+        self.warnings.push(gap.text.clone());
+        self.gaps.push(gap);
     }
 
     /// The team with this id, which is added if it is new.
@@ -181,29 +192,26 @@ impl Slot<'_> {
         team: TeamId,
         problem: usize,
         contest: &Contest,
+        warnings: &mut Vec<String>,
     ) -> Option<Submission> {
-        let entry = self.entries.first();
-        let (paths, links) = match entry {
-            Some(_) => {
-                (self.entries.iter().map(|entry| entry.file.clone()).collect(), Links::Follow)
-            }
-            None => (self.found, Links::Refuse),
-        };
+        let (entry, rules) = (self.entry, &contest.problems[problem]);
         let name_of =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (name, source) = match &paths[..] {
-            [] => self.downloaded.map(|file| (file.name, file.source))?,
-            [path] => {
-                let (name, source) = (name_of(path), Source::File { path: path.clone(), links });
-                let unzipped = contest.site().and_then(|_| lone_file(&name, &source));
-                unzipped.map_or((name, source), |file| (file.name, file.source))
+        let File { name, source, .. } = if let Some(Entry { file, .. }) = entry {
+            let source = Source::File { path: file.clone(), links: Links::Follow };
+            HandedIn::alone(&name_of(file), source).only(Some(rules))?
+        } else if self.found.is_empty() {
+            self.downloaded?
+        } else {
+            let mut handed_in = HandedIn::default();
+            for path in self.found {
+                let shown = path.strip_prefix(&contest.home).unwrap_or(&path).display().to_string();
+                handed_in.add(File::new(&name_of(&path), &shown, Source::found_at(path)));
             }
-            [first, ..] => {
-                let shown = paths
-                    .iter()
-                    .map(|path| path.strip_prefix(&contest.home).unwrap_or(path).display());
-                (name_of(first), Source::Refused(Refusal::several(shown)))
-            }
+            let mut assigned = handed_in.assign(&[rules]);
+            let passed_over = |(path, why)| format!("{path} is passed over: {why}");
+            warnings.extend(assigned.passed_over.into_iter().map(passed_over));
+            assigned.files.pop()??
         };
         Some(Submission {
             team,

@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::file_name::{self, stem};
+use super::handed_in::unknown_kind;
+use super::litter::is_litter;
+use super::{Gap, archive};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Contest, Language, Pattern, Roster, Segment, TeamId, captures};
+use crate::contest::{Contest, Language, Pattern, Problem, Roster, Segment, TeamId, captures};
 
 /// A file that may be a team's submission.
 pub struct Candidate {
@@ -23,6 +27,9 @@ pub struct Search<'a> {
     /// Every team folder, even one with nothing in it.
     pub folders: Vec<TeamId>,
     pub warnings: Vec<String>,
+    pub gaps: Vec<Gap>,
+    /// Whether a source was passed over for not being named for a problem.
+    has_unnamed: bool,
     /// What lies where `{team}` is, but does not fit the pattern, and how.
     misfits: BTreeMap<PathBuf, &'static str>,
 }
@@ -41,6 +48,8 @@ impl<'a> Search<'a> {
             candidates: Vec::new(),
             folders: Vec::new(),
             warnings: Vec::new(),
+            gaps: Vec::new(),
+            has_unnamed: false,
             misfits: BTreeMap::new(),
         };
         for (folder, sharing) in contest.places().iter().filter(|_| contest.site().is_none()) {
@@ -50,7 +59,7 @@ impl<'a> Search<'a> {
                     folder.display()
                 )));
             }
-            list(folder)?.into_iter().try_for_each(|item| search.top_level(item, sharing))?;
+            search.folder(folder, sharing)?;
         }
         for (index, problem) in contest.problems.iter().enumerate() {
             problem.files.as_ref().map_or(Ok(()), |pattern| search.by_pattern(index, pattern))?;
@@ -67,10 +76,39 @@ impl<'a> Search<'a> {
     }
 
     /// `sharing` are the problems whose folder this is.
+    fn folder(&mut self, folder: &Path, sharing: &[usize]) -> Result<()> {
+        self.has_unnamed = false;
+        for item in list_all(folder)? {
+            if !is_litter(&item.name) || self.is_listed(&item) {
+                self.top_level(item, sharing)?;
+            }
+        }
+        for &index in sharing {
+            let problem = &self.contest.problems[index];
+            let is_found = self.candidates.iter().any(|candidate| candidate.problem == index);
+            if self.has_unnamed && !is_found && problem.files.is_none() {
+                self.gaps.push(Gap::new(format!(
+                    "no file in {} is named for `{}`, and some are named for no problem; rename those, or mend the problem's `id`",
+                    folder.display(),
+                    problem.id
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it is named for a team on the roster, and so is that team's whatever its kind.
+    fn is_listed(&self, item: &Item) -> bool {
+        let name = file_name::without_txt(&item.name);
+        let label = TeamId::new(if item.kind.is_dir() { &name } else { stem(&name) });
+        label.is_some_and(|label| !self.roster.matching(&label).is_empty())
+    }
+
     fn top_level(&mut self, item: Item, sharing: &[usize]) -> Result<()> {
-        let known = Language::of(&item.path).is_some();
+        let name = file_name::without_txt(&item.name);
+        let known = file_name::has_language(&name) || item.kind.is_file() && self.is_listed(&item);
         let single = sharing.len() == 1;
-        let Some(label) = TeamId::new(if known { stem(&item.name) } else { &item.name }) else {
+        let Some(label) = TeamId::new(if known { stem(&name) } else { &name }) else {
             self.pass_over(&item, "its name is blank");
             return Ok(());
         };
@@ -87,6 +125,7 @@ impl<'a> Search<'a> {
                 |&problem| Candidate { label: label.clone(), problem, path: item.path.clone() };
             self.candidates.extend(problems.map(candidate));
         } else if known {
+            self.has_unnamed = true;
             self.pass_over(&item, "with several problems, a file must be TEAM/PROBLEM.EXT");
         } else {
             self.pass_over_unknown(&item);
@@ -95,13 +134,14 @@ impl<'a> Search<'a> {
     }
 
     fn team_file(&mut self, label: &TeamId, item: Item, sharing: &[usize]) {
-        if Language::of(&item.path).is_none() {
+        let known = file_name::has_language(&item.name) || archive::is_zip(&item.name);
+        if item.kind.is_dir() && !known {
             return self.pass_over_unknown(&item);
         }
-        let problems = &self.contest.problems;
+        let problems: Vec<&Problem> = self.contest.problems.iter().collect();
         let problem = match sharing {
             &[only] => Some(only),
-            _ => self.contest.problem_index(stem(&item.name)),
+            _ => file_name::namesake(&item.name, &problems),
         };
         match problem {
             Some(problem) if !sharing.contains(&problem) => {
@@ -113,7 +153,9 @@ impl<'a> Search<'a> {
             Some(_) => {
                 self.pass_over(&item, "that problem takes its files from its `files` pattern")
             }
+            None if !known => self.pass_over_unknown(&item),
             None => {
+                self.has_unnamed = true;
                 let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
                 self.pass_over(&item, &format!("its name is no problem's id ({ids})"));
             }
@@ -128,7 +170,8 @@ impl<'a> Search<'a> {
         found.retain(|candidate| seen.insert((candidate.label.clone(), candidate.path.clone())));
         self.candidates.append(&mut found);
         if self.candidates.len() == before {
-            self.warnings.push(format!("no file matches `{}`", pattern.written));
+            let text = format!("no file matches `{}`; mend `files`", pattern.written);
+            self.gaps.push(Gap::new(text));
         }
         Ok(())
     }
@@ -143,7 +186,9 @@ impl<'a> Search<'a> {
         // Below the team's own name, a link ends the walk and is refused when it is read.
         let is_link = label.is_some() && at.is_symlink();
         let Some((segment, rest)) = segments.split_first().filter(|_| !is_link) else {
-            if is_link || Language::of(at).is_some() {
+            let name = at.file_name().unwrap_or_default().to_string_lossy();
+            let is_listed = label.is_some_and(|label| !self.roster.matching(label).is_empty());
+            if is_link || file_name::has_language(&name) || is_listed && at.is_file() {
                 self.candidates.extend(label.map(|label| Candidate {
                     label: label.clone(),
                     problem,
@@ -224,23 +269,6 @@ impl<'a> Search<'a> {
     fn pass_over(&mut self, item: &Item, why: &str) {
         self.warnings.push(format!("{} is passed over: {why}", item.path.display()));
     }
-}
-
-pub fn unknown_kind() -> String {
-    let extensions = Language::ALL.map(|language| format!(".{}", language.extension()));
-    format!("it is none of {}", extensions.join(", "))
-}
-
-pub fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// What tools and archives leave lying about.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.ends_with("_test.go")
-        || name.ends_with(".results")
-        || ["__MACOSX", "__pycache__", "go.mod", "go.sum", "utils.go"].contains(&name)
 }
 
 /// By name, without litter.

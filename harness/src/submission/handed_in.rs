@@ -1,261 +1,247 @@
-//! All that one student handed in, with archives opened, and which file of it is for which problem.
+//! All that one student handed in, with archives opened. A folder, a download, an upload and
+//! `check` all find a problem's file through this.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::archive::{self, OwnArchive};
-use super::folder::{is_litter, stem, unknown_kind};
-use super::{Code, Refusal, Source};
+use super::choice::{self, Candidate, Choice};
+use super::litter::is_litter;
+use super::signs::Signs;
+use super::{Code, Refusal, Source, file_name};
 use crate::common::text;
 use crate::contest::{Language, Problem};
-use crate::rules::{Role, Verdict};
+use crate::rules::Verdict;
 
-/// Among more files than this, none is read to learn its role.
-const MOST_READ: usize = 20;
-/// What the source or library of each role holds, in one language or another.
-const SOLVER_SIGNS: [&str; 4] =
-    ["gj_solve_v1", "export_solver!", "GuessMyNumber", "guess_my_number"];
-const GUESSER_SIGNS: [&str; 3] = ["gj_guesser_next_v1", "export_guesser!", "GuessGenerator"];
-const AUDITOR_SIGN: &str = "def guess_generator_iterator";
+/// Of one zip's sources and libraries together, so that no small zip takes long to look through.
+const MAX_UNPACKED: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub struct File {
-    /// The student's own name for it.
+    /// The student's own name for it, which decides its language.
     pub name: String,
     /// Within what the student handed in.
-    path: String,
+    pub(super) path: String,
     pub source: Source,
 }
 
 #[derive(Default)]
 pub struct HandedIn {
-    /// Those of a known language.
-    files: Vec<File>,
-    /// Archives that gave no file, each with its refusal as its source.
+    candidates: Vec<Candidate>,
+    /// Archives and links that gave no file, each with its refusal as its source.
     faulty: Vec<File>,
-    /// Each file's path, and why.
-    pub passed_over: Vec<(String, String)>,
+    /// Those of no known kind.
+    others: Vec<File>,
+    /// One that we failed to read, and that may hold anything.
+    unread: Option<File>,
     /// The files that are or hold any of it.
     pub on_disk: BTreeSet<PathBuf>,
 }
 
-/// The one file in a zip that was handed in alone, or else a refusal. `None` if it is no zip.
-pub fn lone_file(name: &str, source: &Source) -> Option<File> {
-    if !archive::is_zip(name) || !source.bytes(Language::Library).ok()?.starts_with(b"PK") {
-        return None;
-    }
-    let mut handed_in = HandedIn::default();
-    handed_in.add_archive(File { name: name.into(), path: name.into(), source: source.clone() });
-    handed_in.only()
+/// The file for each problem, and each other file's path with why it is passed over.
+pub struct Assigned {
+    pub files: Vec<Option<File>>,
+    pub passed_over: Vec<(String, String)>,
 }
 
 impl HandedIn {
-    /// `path` is the names of the student's own folders, and then of the file.
-    pub fn add(&mut self, path: &[String], source: Source) {
-        self.on_disk.extend(source.on_disk().map(Into::into));
-        match File::unless_litter(path, source) {
-            Some(file) if archive::is_zip(&file.name) => self.add_archive(file),
-            Some(file) => self.sort(file),
-            None => {}
+    /// One file that was handed in by its name, and so is tried whatever its kind.
+    pub fn alone(name: &str, source: Source) -> HandedIn {
+        let (mut handed_in, file) = (HandedIn::default(), File::new(name, name, source));
+        if archive::is_zip(name) {
+            handed_in.add_archive(file);
+        } else {
+            handed_in.candidates.push(Candidate { file, signs: Signs::default() });
         }
+        handed_in
+    }
+
+    /// `path` is the names of the student's own folders, and then of the file.
+    pub fn add_unless_litter(&mut self, path: &[String], source: Source) {
+        self.on_disk.extend(source.on_disk().map(Into::into));
+        if let Some(file) = File::unless_litter(path, source) {
+            self.add(file);
+        }
+    }
+
+    pub fn add(&mut self, file: File) {
+        if archive::is_zip(&file.name) {
+            self.add_archive(file);
+        } else {
+            self.sort(file, File::code);
+        }
+    }
+
+    pub fn assign(&self, problems: &[&Problem]) -> Assigned {
+        let choices = self.choose(problems);
+        let is_used = |at: &usize| choices.iter().any(|choice| choice.contains(at));
+        let unused: Vec<&Candidate> = (0..self.candidates.len())
+            .filter(|at| !is_used(at) && !self.candidates[*at].is_accessory())
+            .map(|at| &self.candidates[at])
+            .collect();
+        let files: Vec<Option<File>> = (problems.iter().zip(&choices))
+            .map(|(problem, choice)| self.file_for(choice, &unused, &problem.languages))
+            .collect();
+
+        let why_unused = match problems {
+            [_] => "another file holds the player".into(),
+            _ => format!(
+                "another file holds its player, or neither its name nor its role tells which of {} it is for",
+                text::quoted_list(problems.iter().map(|problem| &problem.id))
+            ),
+        };
+        let mut passed_over = Vec::new();
+        passed_over.extend(unused.iter().map(|one| (one.file.path.clone(), why_unused.clone())));
+        passed_over.extend(self.others.iter().map(|file| (file.path.clone(), unknown_kind())));
+        for file in &self.faulty {
+            let is_judged = files.iter().flatten().any(|judged| judged.path == file.path);
+            if !is_judged && let Source::Refused(refusal) = &file.source {
+                passed_over.push((file.path.clone(), refusal.message.clone()));
+            }
+        }
+        Assigned { files, passed_over }
+    }
+
+    /// The one file for this problem or, without one, for whichever problem it is for.
+    pub fn only(&self, problem: Option<&Problem>) -> Option<File> {
+        let languages = problem.map_or(&Language::ALL[..], |problem| &problem.languages);
+        self.file_for(&choice::alone(&self.candidates, problem), &[], languages)
+    }
+
+    /// The different files that these problems would judge.
+    pub fn players(&self, problems: &[&Problem]) -> Vec<File> {
+        let choices = BTreeSet::from_iter(self.choose(problems));
+        choices.iter().filter_map(|choice| choice::settle(&self.candidates, choice)).collect()
+    }
+
+    fn choose(&self, problems: &[&Problem]) -> Vec<Choice> {
+        match problems {
+            [only] => vec![choice::alone(&self.candidates, Some(only))],
+            _ => choice::among(&self.candidates, problems),
+        }
+    }
+
+    /// Whoever handed in anything that might have been meant is told why it could not be judged.
+    fn file_for(
+        &self,
+        choice: &Choice,
+        unused: &[&Candidate],
+        languages: &[Language],
+    ) -> Option<File> {
+        let chosen = self.unread.clone().or_else(|| choice::settle(&self.candidates, choice));
+        if let Some(file) = chosen.or_else(|| self.faulty.first().cloned()) {
+            return Some(file);
+        }
+        let rest: Vec<&File> = unused.iter().map(|one| &one.file).chain(&self.others).collect();
+        let first = File::clone(rest.first()?);
+        let paths = text::first_few(rest.iter().map(|file| &file.path));
+        let refusal = Refusal::load(if unused.is_empty() {
+            format!(
+                "there is no file of a known kind for this problem, only {paths}. Save the code itself as plain text, and hand in one of: {}.",
+                Language::list(languages)
+            )
+        } else {
+            format!(
+                "nothing shows that any of {paths} is for this problem. Name its file for the problem's id, and hand in one of: {}.",
+                Language::list(languages)
+            )
+        });
+        Some(File { source: Source::Refused(refusal), ..first })
     }
 
     /// It adds at least one file, or else a fault.
     fn add_archive(&mut self, file: File) {
-        let before = self.files.len() + self.faulty.len();
+        let count = |all: &HandedIn| all.candidates.len() + all.faulty.len() + all.others.len();
+        let before = count(self);
         let refusal = match self.open(&file) {
-            Ok(()) if self.files.len() + self.faulty.len() > before => return,
-            Ok(()) => Refusal::load(format!(
-                "the archive holds no file of a known kind. Put one of these in it: {}.",
-                Language::list(&Language::ALL)
-            )),
+            Ok(()) if count(self) > before => return,
+            Ok(()) => archive::faulty("holds no file of a known kind"),
             Err(refusal) => refusal,
         };
-        self.faulty.push(File { source: Source::Refused(refusal), ..file });
-    }
-
-    /// The file for each of `problems`.
-    pub fn assign(&mut self, problems: &[&Problem]) -> Vec<Option<File>> {
-        let assigned = if problems.len() == 1 { vec![self.only()] } else { self.share(problems) };
-        let is_used =
-            |archive: &File| assigned.iter().flatten().any(|file| file.path == archive.path);
-        for archive in self.faulty.iter().filter(|archive| !is_used(archive)) {
-            if let Source::Refused(refusal) = &archive.source {
-                self.passed_over.push((archive.path.clone(), refusal.message.clone()));
-            }
-        }
-        assigned
+        self.add_fault(file, refusal);
     }
 
     fn open(&mut self, outer: &File) -> Result<(), Refusal> {
-        let bytes = outer.source.bytes(Language::Library)?;
-        let archive = Arc::new(outer.source.clone());
-        for member in OwnArchive::open(&bytes)?.members()? {
+        let bytes = outer.source.bytes(archive::MAX_SIZE_READ)?;
+        let (zip, archive) = (OwnArchive(&bytes), Arc::new(outer.source.clone()));
+        let members = zip.members()?;
+        let read = members.iter().filter_map(|member| {
+            let name = member.path.last().filter(|name| file_name::has_language(name))?;
+            Some(member.size.min(Language::to_try(name).max_size()))
+        });
+        if read.sum::<u64>() > MAX_UNPACKED {
+            let most = text::bytes(MAX_UNPACKED);
+            return Err(archive::faulty(&format!("unpacks to more than {most} of code")));
+        }
+        for member in members {
             let source = match member.is_link {
                 true => Source::Refused(Refusal::odd("a symbolic link")),
-                false => Source::InArchive { archive: archive.clone(), index: member.index },
+                false => {
+                    Source::InArchive { archive: archive.clone(), entry: member.entry.clone() }
+                }
             };
-            if let Some(file) = File::unless_litter(&member.path, source) {
-                self.sort(File { path: format!("{}/{}", outer.path, file.path), ..file });
-            }
+            let Some(file) = File::unless_litter(&member.path, source) else { continue };
+            // The archive is at hand, and its source would unpack it again for each file.
+            let read = |file: &File| {
+                let most = Language::to_try(&file.name).max_size().min(member.size);
+                Code::new(&file.name, zip.read(&member.entry, most)?)
+            };
+            self.sort(File { path: format!("{}/{}", outer.path, file.path), ..file }, read);
         }
         Ok(())
     }
 
-    fn sort(&mut self, file: File) {
-        let cause = if Language::of(Path::new(&file.name)).is_some() {
-            return self.files.push(file);
+    fn sort(&mut self, file: File, read: impl FnOnce(&File) -> Result<Code, Refusal>) {
+        let unopened = |cause| Refusal::load(format!("{cause} is not opened. {}", archive::CURE));
+        if matches!(file.source, Source::Refused(_)) {
+            self.faulty.push(file);
+        } else if file_name::has_language(&file.name) {
+            match read(&file) {
+                Err(ours) if ours.verdict == Verdict::JudgeError => self.add_fault(file, ours),
+                code => {
+                    let signs = code.as_ref().map(Signs::of).unwrap_or_default();
+                    self.candidates.push(Candidate { file, signs });
+                }
+            }
         } else if archive::is_zip(&file.name) {
-            "an archive inside an archive is not opened"
+            self.add_fault(file, unopened("an archive inside an archive"));
         } else if archive::is_other_archive(&file.name) {
-            "an archive of this kind is not opened"
+            self.add_fault(file, unopened("an archive of this kind"));
         } else {
-            return self.passed_over.push((file.path, unknown_kind()));
-        };
-        let source = Source::Refused(Refusal::load(format!("{cause}. {}", archive::CURE)));
-        self.faulty.push(File { source, ..file });
-    }
-
-    fn only(&mut self) -> Option<File> {
-        self.drop_given_module();
-        let found = || one_of(self.files.iter().collect()).or_else(|| self.faulty.first().cloned());
-        self.unread_archive().or_else(found)
-    }
-
-    /// One that we failed to read, and that may hold anything.
-    fn unread_archive(&self) -> Option<File> {
-        let is_ours = |archive: &&File| matches!(&archive.source, Source::Refused(refusal) if refusal.verdict == Verdict::JudgeError);
-        self.faulty.iter().find(is_ours).cloned()
-    }
-
-    /// The auditor's exercise comes with `generators.py`, which students hand back.
-    fn drop_given_module(&mut self) {
-        let is_given = |file: &File| without_count(&file.name) == "generators.py";
-        let may_audit =
-            |file: &File| file.roles().ok().is_none_or(|roles| roles.contains(&Role::Auditor));
-        if (2..=MOST_READ).contains(&self.files.len())
-            && self.files.iter().any(is_given)
-            && self.files.iter().any(|file| !is_given(file) && may_audit(file))
-        {
-            self.files.retain(|file| !is_given(file));
+            self.others.push(file);
         }
     }
 
-    /// By name; then by role and language; then a file of no role, for the one problem left for it.
-    fn share(&mut self, problems: &[&Problem]) -> Vec<Option<File>> {
-        self.drop_given_module();
-        let mut shares: Vec<Vec<&File>> = vec![Vec::new(); problems.len()];
-        let mut unnamed = Vec::new();
-        for file in &self.files {
-            let namesake =
-                |name: &str| problems.iter().position(|problem| problem.is_called(stem(name)));
-            match namesake(&file.name).or_else(|| namesake(&without_count(&file.name))) {
-                Some(place) => shares[place].push(file),
-                None => unnamed.push(file),
-            }
+    fn add_fault(&mut self, file: File, refusal: Refusal) {
+        let is_ours = refusal.verdict == Verdict::JudgeError;
+        let file = File { source: Source::Refused(refusal), ..file };
+        if is_ours {
+            self.unread = Some(file.clone());
         }
-        let open = |shares: &[Vec<&File>]| -> Vec<usize> {
-            (0..problems.len()).filter(|&place| shares[place].is_empty()).collect()
-        };
-        let is_few = unnamed.len() <= MOST_READ;
-        let (mut roles, mut unread) = (Vec::new(), self.unread_archive());
-        for &file in &unnamed {
-            let read = if is_few { file.roles() } else { Ok(Role::ALL.into()) };
-            roles.push(read.unwrap_or_else(|refusal| {
-                unread = Some(File { source: Source::Refused(refusal), ..file.clone() });
-                Vec::new()
-            }));
-        }
-        // What we failed to read may be for any problem that no name has settled.
-        if let Some(unread) = unread.filter(|_| !open(&shares).is_empty()) {
-            return shares
-                .into_iter()
-                .map(|share| one_of(share).or(Some(unread.clone())))
-                .collect();
-        }
-        for place in open(&shares) {
-            let problem = problems[place];
-            let fitting = || {
-                let fits = |(file, roles): &(&&File, &Vec<Role>)| {
-                    roles.contains(&problem.play.role) && file.suits(problem)
-                };
-                unnamed.iter().zip(&roles).filter(fits)
-            };
-            // An auditor may hold a guesser to try itself on.
-            let fewest = fitting().map(|(_, roles)| roles.len()).min();
-            let purest = fitting().filter(|(_, roles)| Some(roles.len()) == fewest);
-            shares[place].extend(purest.map(|(file, _)| *file));
-        }
-        let left = open(&shares);
-        for (&file, _) in unnamed.iter().zip(&roles).filter(|(_, roles)| roles.is_empty()) {
-            let suited: Vec<_> =
-                left.iter().filter(|&&place| file.suits(problems[place])).collect();
-            if let [&place] = suited[..] {
-                shares[place].push(file);
-            }
-        }
-        let used: std::collections::HashSet<&String> =
-            shares.iter().flatten().map(|file| &file.path).collect();
-        let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
-        for file in unnamed.into_iter().filter(|file| !used.contains(&file.path)) {
-            let why = format!("neither its name nor its role tells which of {ids} it is for");
-            self.passed_over.push((file.path.clone(), why));
-        }
-        let or_fault = |share| one_of(share).or_else(|| self.faulty.first().cloned());
-        shares.into_iter().map(or_fault).collect()
+        self.faulty.push(file);
     }
 }
 
 impl File {
+    pub fn new(name: &str, path: &str, source: Source) -> File {
+        File { name: file_name::without_txt(name), path: path.into(), source }
+    }
+
     pub fn code(&self) -> Result<Code, Refusal> {
         self.source.code(&self.name)
     }
 
     fn unless_litter(path: &[String], source: Source) -> Option<File> {
         // `new` puts that crate beside a Rust player.
-        let is_clean = |name: &String| !is_litter(&without_count(name)) && name != "guessjudge-api";
+        let is_clean =
+            |name: &String| !is_litter(&file_name::original(name)) && name != "guessjudge-api";
         let name = path.last().filter(|_| path.iter().all(is_clean))?;
-        Some(File { name: name.clone(), path: path.join("/"), source })
-    }
-
-    fn suits(&self, problem: &Problem) -> bool {
-        problem.languages.contains(&Language::to_try(&self.name))
-    }
-
-    /// Told from its text, so that finding the files needs no compiler. Only our own failure is an error.
-    fn roles(&self) -> Result<Vec<Role>, Refusal> {
-        let Code { language, bytes } = match self.code() {
-            Ok(code) => code,
-            Err(refusal) if refusal.verdict == Verdict::JudgeError => return Err(refusal),
-            Err(_) => return Ok(Vec::new()),
-        };
-        let text = String::from_utf8_lossy(&bytes);
-        let holds = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
-        let plays = |role: &Role| match role {
-            Role::Solver => holds(&SOLVER_SIGNS),
-            Role::Guesser if language == Language::Python => holds(&["yield"]),
-            Role::Guesser => holds(&GUESSER_SIGNS),
-            Role::Auditor => language == Language::Python && holds(&[AUDITOR_SIGN]),
-        };
-        Ok(Role::ALL.into_iter().filter(plays).collect())
+        Some(File::new(name, &path.join("/"), source))
     }
 }
 
-fn one_of(files: Vec<&File>) -> Option<File> {
-    let first = (*files.first()?).clone();
-    if files.len() == 1 {
-        return Some(first);
-    }
-    let refusal = Refusal::several(files.iter().map(|file| &file.path));
-    Some(File { source: Source::Refused(refusal), ..first })
-}
-
-/// Canvas calls a second upload of `main.go` `main-1.go`.
-fn without_count(name: &str) -> String {
-    let plain = name.rsplit_once('.').and_then(|(stem, extension)| {
-        let (stem, count) = stem.rsplit_once('-')?;
-        (!stem.is_empty() && count.parse::<u32>().is_ok()).then(|| format!("{stem}.{extension}"))
-    });
-    plain.unwrap_or_else(|| name.into())
+pub fn unknown_kind() -> String {
+    let extensions = Language::ALL.map(|language| format!(".{}", language.extension()));
+    format!("it is none of {}", extensions.join(", "))
 }

@@ -1,12 +1,18 @@
 //! Who handed in what: the teams of a contest, and the file of each for each problem.
 
 mod archive;
+mod choice;
 mod code;
 mod download;
 mod entrants;
+mod file_name;
 mod folder;
+mod gap;
 mod handed_in;
+mod litter;
+mod owner;
 mod refusal;
+mod signs;
 mod site_names;
 mod source;
 
@@ -14,13 +20,15 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-pub use code::{Code, SOURCE_STEM};
+pub use code::{Code, Fingerprint, SOURCE_STEM};
 pub use entrants::Entrants;
+pub use file_name::{stem, without_txt};
+pub use gap::Gap;
+pub use handed_in::{File, HandedIn};
 pub use refusal::Refusal;
 pub use source::{Links, Source};
 
-use self::handed_in::lone_file;
-use crate::contest::{Contest, Expectation, TeamId};
+use crate::contest::{Contest, Expectation, Language, Problem, TeamId};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -64,24 +72,27 @@ impl Submission {
 
     /// Also where they are nothing that could be judged.
     pub fn as_handed_in(&self) -> Result<Vec<u8>, Refusal> {
-        self.source.bytes(crate::contest::Language::Library)
+        self.source.bytes(Language::Library.max_size())
     }
 
     pub fn read(&self) -> Result<Code, Refusal> {
         let code = self.source.code(&self.name)?;
-        // The server keeps an archive only if it gave no file, and this says why. The first release
-        // kept every archive, and its verdicts stand.
-        if self.arrived.is_some()
-            && let Some(file) = lone_file(&self.name, &self.source)
-        {
-            file.code()?;
+        // The server keeps an archive only if it gave no file, and this says why. A verdict that a
+        // team was given in a contest stands, even if the archive would give a file today.
+        if self.arrived.is_some() && archive::is_zip(&self.name) && code.bytes.starts_with(b"PK") {
+            let file = HandedIn::alone(&self.name, self.source.clone()).only(None);
+            file.map(|file| file.code()).transpose()?;
+            return Err(Refusal::load(
+                "it is an archive (ZIP). Unpack it, and hand in the player's one file.",
+            ));
         }
         Ok(code)
     }
 }
 
-/// The name and bytes of the one file in an upload, if that is a zip that holds one.
-pub fn unzipped(name: &str, path: &Path) -> Option<(String, Vec<u8>)> {
-    let file = lone_file(name, &Source::File { path: path.into(), links: Links::Refuse })?;
+/// The name and bytes of the file to judge, where that is not the upload as it came.
+pub fn unwrapped(name: &str, path: &Path, problem: &Problem) -> Option<(String, Vec<u8>)> {
+    let source = Source::File { path: path.into(), links: Links::Refuse };
+    let file = HandedIn::alone(name, source).only(Some(problem)).filter(|it| it.name != name)?;
     file.code().ok().map(|code| (file.name, code.bytes))
 }

@@ -25,10 +25,8 @@ impl Refusal {
     }
 
     pub(super) fn several(paths: impl ExactSizeIterator<Item = impl std::fmt::Display>) -> Refusal {
-        const SHOWN: usize = 10;
-        let more = if paths.len() > SHOWN { " and more" } else { "" };
-        let names = text::quoted_list(paths.take(SHOWN));
-        Refusal::load(format!("there are several files for one problem: {names}{more}. Keep one."))
+        let names = text::first_few(paths);
+        Refusal::load(format!("there are several files for one problem: {names}. Keep one."))
     }
 }
 

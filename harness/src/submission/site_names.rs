@@ -1,12 +1,14 @@
 //! How each course site names the files of its download.
 
+use super::litter::is_litter;
 use crate::contest::{Problem, Roster, Site, TeamId};
 
 /// What a site's path says of a file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Named {
-    pub team: TeamId,
-    /// The student's name, where the path spells it as a person would.
+    /// Moodle's default group has no number.
+    pub team: Option<TeamId>,
+    /// The student's or the group's name, where the path spells it as a person would.
     pub name: Option<String>,
     /// Its place among the download's problems, where the site says.
     pub problem: Option<usize>,
@@ -18,14 +20,30 @@ pub struct Named {
 
 /// Folders above the site's own names are passed through, as unpacking and packing again adds them.
 pub fn read(site: Site, path: &[String], problems: &[&Problem], roster: &Roster) -> Option<Named> {
-    (0..path.len()).find_map(|depth| {
-        let (first, rest) = (&path[depth], &path[depth + 1..]);
-        match site {
+    for (depth, first) in path.iter().enumerate() {
+        let rest = &path[depth + 1..];
+        // A student's name may begin with a dot, so only macOS's twin of a file is litter here.
+        if first.strip_prefix("._").is_some_and(|twin| site != Site::Moodle || has_number(twin)) {
+            return None;
+        }
+        let named = match site {
             Site::Moodle => moodle(first, rest),
             Site::Canvas => canvas(first, rest, roster),
             Site::Quera => quera(first, rest, problems),
+        };
+        if named.is_some() || is_litter(first) {
+            return named;
         }
-    })
+    }
+    None
+}
+
+pub fn is_moodles(name: &str) -> bool {
+    moodle(name, &[]).is_some()
+}
+
+fn has_number(name: &str) -> bool {
+    moodle(name, &[]).is_some_and(|named| named.team.is_some())
 }
 
 pub fn shape(site: Site) -> &'static str {
@@ -38,16 +56,16 @@ pub fn shape(site: Site) -> &'static str {
 
 impl Named {
     /// `start` is what the site joined to its own part of the name.
-    fn new(team: &str, start: &str, rest: &[String]) -> Option<Named> {
+    fn new(team: &str, start: &str, rest: &[String]) -> Named {
         let start = (!start.is_empty()).then(|| start.to_owned());
-        Some(Named {
-            team: TeamId::new(team)?,
+        Named {
+            team: TeamId::new(team),
             name: None,
             problem: None,
             late: false,
             attachment: None,
             own_path: start.into_iter().chain(rest.iter().cloned()).collect(),
-        })
+        }
     }
 }
 
@@ -57,9 +75,10 @@ fn is_number(text: &str) -> bool {
 
 fn moodle(first: &str, rest: &[String]) -> Option<Named> {
     let (student, plugin) = first.split_once("_assignsubmission_")?;
-    let (name, id) = student.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let (name, id) =
+        student.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((student, ""));
     let start = plugin.split_once('_').map_or("", |(_, start)| start);
-    Some(Named { name: Some(name.into()), ..Named::new(id, start, rest)? })
+    Some(Named { name: Some(name.into()), ..Named::new(id, start, rest) })
 }
 
 fn canvas(first: &str, rest: &[String], roster: &Roster) -> Option<Named> {
@@ -75,16 +94,19 @@ fn canvas(first: &str, rest: &[String], roster: &Roster) -> Option<Named> {
     Some(Named {
         late: parts[at - 1] == "LATE" || at > 1 && parts[at - 1] == "late",
         attachment: Some(parts[at + 1].into()),
-        ..Named::new(parts[at], &parts[at + 2..].join("_"), rest)?
+        ..Named::new(parts[at], &parts[at + 2..].join("_"), rest)
     })
 }
 
 fn quera(first: &str, rest: &[String], problems: &[&Problem]) -> Option<Named> {
     let (number, own) = rest.split_first().filter(|(_, own)| !own.is_empty())?;
+    if is_litter(number) || TeamId::new(number).is_none() {
+        return None;
+    }
     let question = TeamId::new(first)?;
     let by_title = |problem: &&Problem| TeamId::new(&problem.title).as_ref() == Some(&question);
     let by_id = problems.iter().position(|problem| problem.is_called(first));
     let problem = by_id.or_else(|| problems.iter().position(by_title))?;
     let own = if own == ["result.txt"] { &[] } else { own };
-    Some(Named { problem: Some(problem), ..Named::new(number, "", own)? })
+    Some(Named { problem: Some(problem), ..Named::new(number, "", own) })
 }

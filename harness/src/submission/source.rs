@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::archive::{Download, OwnArchive};
+use super::archive::{self, Download, Entry, OwnArchive};
 use super::code::read_file;
 use super::{Code, Refusal};
 use crate::common::error::Error;
@@ -25,12 +25,12 @@ pub enum Source {
     },
     InDownload {
         download: Arc<Download>,
-        index: usize,
+        entry: Entry,
     },
     /// In a student's own zip.
     InArchive {
         archive: Arc<Source>,
-        index: usize,
+        entry: Entry,
     },
     Refused(Refusal),
 }
@@ -43,6 +43,14 @@ pub enum Links {
 }
 
 impl Source {
+    /// Among contestants' files.
+    pub(super) fn found_at(path: PathBuf) -> Source {
+        if path.is_symlink() {
+            return Source::Refused(Refusal::odd("a symbolic link"));
+        }
+        Source::File { path, links: Links::Refuse }
+    }
+
     /// The file that is or holds it.
     pub fn on_disk(&self) -> Option<&Path> {
         match self {
@@ -55,19 +63,17 @@ impl Source {
 
     /// `name` decides the language.
     pub(super) fn code(&self, name: &str) -> Result<Code, Refusal> {
-        Code::new(name, self.bytes(Language::to_try(name))?)
+        Code::new(name, self.bytes(Language::to_try(name).max_size())?)
     }
 
-    /// Reading stops once they are too many for this language.
-    pub(super) fn bytes(&self, language: Language) -> Result<Vec<u8>, Refusal> {
+    /// Reading stops once they are more than `most`.
+    pub(super) fn bytes(&self, most: u64) -> Result<Vec<u8>, Refusal> {
         match self {
-            Source::File { path, links } => read_file(path, *links, language.max_size()),
+            Source::File { path, links } => read_file(path, *links, most),
             Source::Upload { path, digest, .. } => Ok(read_upload(path, digest)?),
-            Source::InDownload { download, index } => {
-                Ok(download.read(*index, language.max_size())?)
-            }
-            Source::InArchive { archive, index } => {
-                OwnArchive::open(&archive.bytes(Language::Library)?)?.read(*index, language)
+            Source::InDownload { download, entry } => Ok(download.read(entry, most)?),
+            Source::InArchive { archive, entry } => {
+                OwnArchive(&archive.bytes(archive::MAX_SIZE_READ)?).read(entry, most)
             }
             Source::Refused(refusal) => Err(refusal.clone()),
         }

@@ -30,7 +30,12 @@
     // The server's sentences give times in UTC.
     for (const sentence of page.querySelectorAll("#message, #closed, p.notice")) {
       const local = (time) => localTime.format(new Date(time.replace(" ", "T").replace(" UTC", "Z")));
-      sentence.textContent = sentence.textContent.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC/g, local);
+      // Only text is changed, so that a sentence keeps its links.
+      const texts = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) {
+        const text = texts.currentNode;
+        text.data = text.data.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC/g, local);
+      }
     }
   }
 

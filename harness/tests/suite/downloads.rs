@@ -15,7 +15,7 @@ fn solver() -> Vec<u8> {
     example("solver.c").into()
 }
 
-fn on(site: &str, top: &str, more: &str) -> Room {
+pub fn on(site: &str, top: &str, more: &str) -> Room {
     Room::with(
         &contest(&format!("site = \"{site}\"\nsubmissions = \"download.zip\"\n{top}"), more),
         &[],
@@ -23,7 +23,7 @@ fn on(site: &str, top: &str, more: &str) -> Room {
 }
 
 /// The board and the warnings, which are the same whether the download is zipped or unpacked.
-fn both_ways(room: &Room, files: &[(&str, Vec<u8>)]) -> (Value, String) {
+pub fn both_ways(room: &Room, files: &[(&str, Vec<u8>)]) -> (Value, String) {
     room.write("download.zip", zipped(files));
     let packed = room.judge("run contest.toml --format json").exits(0);
     std::fs::remove_file(room.path("download.zip")).unwrap();
@@ -34,7 +34,7 @@ fn both_ways(room: &Room, files: &[(&str, Vec<u8>)]) -> (Value, String) {
     (packed.json(), packed.err)
 }
 
-fn points(board: &Value) -> Value {
+pub fn points(board: &Value) -> Value {
     let rows = board["standings"].as_array().unwrap().iter();
     Value::Object(
         rows.map(|row| (row["team"].as_str().unwrap().into(), row["points"].clone())).collect(),
@@ -59,7 +59,7 @@ fn moodles_three_shapes_are_searched_to_any_depth() {
             ("Zip Per_4_assignsubmission_file/report.rar", "Rar!".into()),
             ("No Code_5_assignsubmission_onlinetext/onlinetext.html", "sorry".into()),
             ("Two Files_6_assignsubmission_file/a.c", solver()),
-            ("Two Files_6_assignsubmission_file/old/b.c", solver()),
+            ("Two Files_6_assignsubmission_file/old/b.c", c_solver("").into()),
             ("stray.c", solver()),
         ],
     );
@@ -251,7 +251,7 @@ fn a_live_upload_may_be_a_zip_of_one_file() {
         server.result(&tokens["a"], &server.upload(&tokens["a"], "hw.zip", zipped(files)))
     };
     has_verdict(
-        &result(&[("a.c", solver()), ("b.c", solver())]),
+        &result(&[("a.c", solver()), ("b.c", c_solver("").into())]),
         "load-error",
         &["`hw.zip/a.c`, `hw.zip/b.c`"],
     );
@@ -259,8 +259,8 @@ fn a_live_upload_may_be_a_zip_of_one_file() {
     room.judge("export contest.toml --output out").exits(0);
     assert_eq!(room.read("out/submissions/guess/a/main.c"), example("solver.c"));
     let listed = crate::export::sheet(&room, "out/submissions.csv");
-    assert_eq!(listed[1][4..], ["hw.zip", "load-error", "0", "false", "false", "", "false"]);
-    assert_eq!(listed[2][4..], ["main.c", "ok", "100", "true", "false", "", "false"]);
+    assert_eq!(listed[1][4..], ["hw.zip", "load-error", "0", "false", "false", "", "false", ""]);
+    assert_eq!(listed[2][4..], ["main.c", "ok", "100", "true", "false", "", "false", ""]);
     assert!(
         listed[2][2].len() == 16 && listed[2][3].parse::<jiff::Timestamp>().is_ok(),
         "{listed:?}"

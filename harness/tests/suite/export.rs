@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use crate::support::*;
 use crate::zips::*;
 
@@ -40,7 +38,7 @@ fn pages(room: &Room) -> BTreeMap<String, String> {
     unzipped(std::fs::read(room.path("out/feedback.zip")).unwrap())
 }
 
-fn export(room: &Room) -> Ran {
+pub fn export(room: &Room) -> Ran {
     room.judge("run contest.toml").exits(0);
     room.judge("export contest.toml --output out")
 }
@@ -67,23 +65,14 @@ fn walk_through(site: &str, roster: (&str, &str), path: fn(u32, &str, &str) -> S
     room
 }
 
-/// The gradebook is the roster, but for these columns.
-fn assert_only_changes(room: &Room, changed: &[usize]) {
-    let others = |name| {
-        let mut rows = sheet(room, name);
-        rows.iter_mut().for_each(|row| changed.iter().for_each(|&place| row[place].clear()));
-        rows
-    };
-    assert_eq!(others("out/gradebook.csv"), others("Grades.csv"));
-}
-
 #[test]
 fn both_exercises_go_from_moodle_and_back() {
     let room = walk_through("moodle", ("Grades.csv", MOODLE), |id, _, file| {
         format!("{}_{id}_assignsubmission_file/{file}", if id == 11 { "Jo Doe" } else { "Al Roe" })
     });
-    assert_only_changes(&room, &[4, 9]);
-    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["200", "120", ""]);
+    let copied = |name| sheet(&room, name).into_iter().map(|row| [&row[..4], &row[5..9]].concat());
+    assert!(copied("out/gradebook.csv").eq(copied("Grades.csv").take(3)));
+    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["200", "120"]);
     assert_eq!(
         column(&room, "out/gradebook.csv", "Feedback comments")[1],
         "Guess My Number: ok, 100 of 100 points. Write the Auditor: wrong-answer, 20 of 100 points."
@@ -94,7 +83,7 @@ fn both_exercises_go_from_moodle_and_back() {
     );
     room.write("contest.toml", room.read("contest.toml").replace("# late_", "late_"));
     room.judge("export contest.toml --output out").exits(0);
-    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["200", "108", ""]);
+    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["200", "108"]);
     assert_eq!(column(&room, "out/submissions.csv", "late"), ["false", "false", "true", "true"]);
 }
 
@@ -103,10 +92,9 @@ fn both_exercises_go_from_canvas_and_back() {
     let room = walk_through("canvas", ("Grades.csv", CANVAS), |id, _, file| {
         format!("name_{id}_9{id}_{file}")
     });
-    assert_only_changes(&room, &[4]);
     assert_eq!(
         column(&room, "out/gradebook.csv", "HW2 (555)"),
-        ["Manual Posting", "200.00", "200", "120", ""]
+        ["Manual Posting", "200.00", "200", "120"]
     );
     contains(&pages(&room)["roeal_12_912_feedback.html"], &["Roe, Al", "120 points in all"]);
 
@@ -125,8 +113,8 @@ fn both_exercises_go_from_canvas_and_back() {
         "contest.toml",
         "roster_columns.grade = \"quiz (556)\"\n".to_owned() + &room.read("contest.toml"),
     );
-    room.judge("export contest.toml --output out").exits(0).says(&["maximum of 150", ": `11`"]);
-    assert_eq!(column(&room, "out/gradebook.csv", "Quiz (556)")[2..], ["200", "120", ""]);
+    room.judge("export contest.toml --output out --existing replace").exits(0).says(&["200 points scaled to 150"]);
+    assert_eq!(column(&room, "out/gradebook.csv", "Quiz (556)")[2..], ["150", "90"]);
 }
 
 #[test]
@@ -153,7 +141,8 @@ fn init_takes_the_problems_that_are_named() {
 
 #[test]
 fn moodles_sheet_is_read_in_another_language_and_as_spreadsheets_save_it() {
-    let top = "site = \"moodle\"\nroster = \"Grades.csv\"\nlate_percent = 12.5";
+    let top =
+        "site = \"moodle\"\nroster = \"Grades.csv\"\nlate_percent = 12.5\ngrades = \"points\"";
     let teams = ["Jo Doe_11_assignsubmission_file/a", "Al Roe_12_assignsubmission_file/a"];
     let room = Room::with(&contest(top, ""), &teams);
     room.write("Grades.csv", GERMAN);
@@ -168,11 +157,7 @@ fn moodles_sheet_is_read_in_another_language_and_as_spreadsheets_save_it() {
     ] {
         room.write("Grades.csv", &saved);
         export(&room).exits(0).says(&["maximum of 95", ": `11`"]);
-        assert_eq!(
-            column(&room, "out/gradebook.csv", "Bewertung")[..2],
-            ["100", "87.5"],
-            "{saved}"
-        );
+        assert_eq!(column(&room, "out/gradebook.csv", "Bewertung")[..2], ["95", "87.5"], "{saved}");
         contains(
             &column(&room, "out/gradebook.csv", "Feedback als Kommentar")[1],
             &["late (-12.5)"],
@@ -188,10 +173,10 @@ fn any_roster_takes_grades_of_at_least_zero() {
     let adjustments = [("a", -150), ("b", 5)].map(|(team, points)| {
         format!("[[adjustment]]\nteam = \"{team}\"\npoints = {points}\nreason = \"x\"\n")
     });
-    let room = Room::with(&contest(top, &adjustments.concat()), &["a", "stranger"]);
+    let room = Room::with(&contest(top, &adjustments.concat()), &["a"]);
     room.write("teams.csv", "Who,github_username,Grade\nAnn,a,\nBo,b,\nCy,c,7\n");
-    export(&room).exits(0).says(&["lacks their points: `stranger`", "may erase it: `c`"]);
-    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["0", "5", ""]);
+    export(&room).exits(0);
+    assert_eq!(column(&room, "out/gradebook.csv", "Grade"), ["0", "5", "7"]);
 }
 
 #[test]
@@ -226,9 +211,9 @@ fn copies_are_named_unless_they_are_the_starter_and_no_name_leaves_the_folder() 
     export(&room).exits(0);
     assert_eq!(
         room.read("out/submissions.csv"),
-        "\u{feff}team,problem,id,time,file,verdict,points,counts,late,same_as,void\n\
-         1,guess,,,main.c,ok,60,true,false,2,false\n2,guess,,,$(x).c,ok,60,true,false,1,false\n\
-         3,guess,,,main.c,ok,100,true,false,,false\n4,guess,,,main.c,ok,100,true,false,,false\n"
+        "\u{feff}team,problem,id,time,file,verdict,points,counts,late,same_as,void,same_set\n\
+         1,guess,,,main.c,ok,60,true,false,2,false,1\n2,guess,,,$(x).c,ok,60,true,false,1,false,1\n\
+         3,guess,,,main.c,ok,100,true,false,,false,\n4,guess,,,main.c,ok,100,true,false,,false,\n"
     );
     assert!(room.path("out/submissions/guess/2/__x_.c").is_file());
     room.write("download.zip", zipped(&files[..1]));
@@ -295,21 +280,4 @@ fn the_cure_for_a_missing_result_can_be_pasted_and_allows_for_a_judge_error() {
         &format!("`guessjudge run {contest}`"),
         "a.c of `a` for `guess` is not judged yet, or ended in a judge-error",
     ]);
-}
-
-#[test]
-fn gradescope_gets_a_test_for_each_tier() {
-    let room = Room::with(&contest("", ""), &[]);
-    let results = |source: &str| {
-        room.write("main.c", source);
-        room.judge("check main.c --contest contest.toml --format gradescope").json()
-    };
-    let slow = results(&c_solver(""));
-    let tests =
-        slow["tests"].as_array().unwrap().iter().map(|test| picked(test, "score max_score status"));
-    assert_eq!(Vec::from_iter(tests), [json!([60, 60, "passed"]), json!([0, 40, "failed"])]);
-    assert_eq!(slow["score"], 60);
-    let broken = results("not C");
-    assert_eq!((&broken["score"], broken["tests"].as_array().unwrap().len()), (&json!(0), 2));
-    assert!(broken["output"].as_str().unwrap().starts_with("build-error: 0 of 100"), "{broken}");
 }

@@ -111,9 +111,11 @@ fn strange_guesses_are_shown_with_their_rule_when_the_longest_game_has_none() {
 #[test]
 fn a_team_whose_file_was_passed_over_is_told_what_is_taken() {
     let room = Room::with(&contest("", "languages = [\"go\"]"), &[]);
-    room.write("submissions/a/homework.zip", "PK");
+    room.write("submissions/a/homework.docx", "PK");
+    room.write("submissions/b/inner/main.go", "package main");
     room.judge("run contest.toml --feedback feedback").exits(0);
-    contains(&room.read("feedback/a.html"), &["No file was found", "Go (.go)", "an archive"]);
+    contains(&room.read("feedback/a.html"), &["load-error", "homework.docx", "Go (.go)"]);
+    contains(&room.read("feedback/b.html"), &["No file was found", "Go (.go)"]);
 }
 
 #[test]

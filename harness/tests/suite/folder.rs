@@ -22,13 +22,9 @@ fn the_folder_has_three_shapes_and_litter_is_passed_over() {
     let room = Room::with(&contest("", ""), &["flat"]);
     hand_in(
         &room,
-        &[
-            "submissions/by problem/guess.c",
-            "submissions/علی/anything.C",
-            "submissions/two/a.c",
-            "submissions/two/b.c",
-        ],
+        &["submissions/by problem/guess.c", "submissions/علی/anything.C", "submissions/two/a.c"],
     );
+    room.write("submissions/two/b.c", c_solver(""));
     for litter in [
         ".DS_Store",
         "__MACOSX/x.c",

@@ -59,28 +59,6 @@ fn an_upload_that_was_never_judged_is_provisional_and_not_stale() {
     room.judge("leaderboard contest.toml").exits(0).says(&["provisional"]);
 }
 
-#[test]
-fn feedback_of_a_team_that_is_gone_is_removed_and_nothing_else() {
-    let room = Room::with(&contest("", "").replace("Cup", "Tom & Jerry's"), &["old", "stays"]);
-    let run = || room.judge("run contest.toml --feedback feedback").exits(0);
-    run();
-    room.write("feedback/index.html", "<title>Feedback: mine</title>");
-    room.write("feedback/other.html", room.read("feedback/old.html").replace("Jerry", "Spike"));
-    room.write(
-        "feedback/check.html",
-        room.judge("check submissions/old.c --contest contest.toml --format html").out,
-    );
-    std::fs::rename(room.path("submissions/old.c"), room.path("submissions/new.c")).unwrap();
-    run().says(&[
-        "removed: feedback/old.html",
-        "other.html is feedback from a contest of another name",
-    ]);
-    assert_eq!(
-        room.shell("ls feedback").out,
-        "check.html\nindex.html\nnew.html\nother.html\nstays.html\n"
-    );
-}
-
 fn never_reproducible(name: &str, source: &str) {
     let room = Room::with(&contest("", "").replace("max = 10", "max = 30"), &[]);
     for _ in 0..2 {

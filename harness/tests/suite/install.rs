@@ -87,15 +87,18 @@ fn a_kernel_that_cannot_confine_is_refused_unless_the_user_insists() {
     let room = Room::with(&contest("", ""), &["a"]);
     room.write(
         "old.c",
-        "#include <errno.h>\n#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <unistd.h>\n\
+        // As gVisor does, it also answers no question about seccomp.
+        "#include <errno.h>\n#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n\
          int main(int count, char **words) {\n struct sock_filter steps[] = { BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),\n\
-         BPF_JUMP(BPF_JMP | BPF_JEQ, 444 /* landlock_create_ruleset */, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW) };\n\
-         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, steps});\n return execv(words[1], words + 1); }",
+         BPF_JUMP(BPF_JMP | BPF_JEQ, 444 /* landlock_create_ruleset */, 3, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_seccomp, 0, 3),\n\
+         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 16), BPF_JUMP(BPF_JMP | BPF_JEQ, SECCOMP_GET_ACTION_AVAIL, 0, 1),\n\
+         BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW) };\n\
+         prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){7, steps});\n return execv(words[1], words + 1); }",
     );
     room.shell("cc -o old-kernel old.c").exits(0);
     room.shell("./old-kernel guessjudge run contest.toml")
         .exits(3)
-        .says(&["Landlock", "--unconfined"]);
+        .says(&["lacks Landlock", "--unconfined"]);
     room.shell("./old-kernel guessjudge run contest.toml --unconfined").exits(0).says(&["100  ok"]);
     room.shell("./old-kernel guessjudge doctor").exits(3).says(&[
         "gap  the kernel",

@@ -63,7 +63,6 @@ fn an_archive_a_document_or_a_misnamed_source_says_what_it_is() {
     room.write("wide.txt", wide.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     room.write("noise.so", [1, 2, 3]);
     for (name, phrases) in [
-        ("player.zip", ["an archive (ZIP)", "Unpack"]),
         ("player.tar", ["an archive (TAR)", "Unpack"]),
         ("player.tar.gz", ["an archive (GZ)", "Unpack"]),
         ("player.docx", ["a document (DOCX)", "plain text"]),
@@ -80,7 +79,7 @@ fn an_archive_a_document_or_a_misnamed_source_says_what_it_is() {
     for (extension, title) in
         [("c", "C"), ("cpp", "C++"), ("rs", "Rust"), ("go", "Go"), ("py", "Python")]
     {
-        let name = format!("player.{extension}.txt");
+        let name = format!("player_{extension}.txt");
         room.write(&name, example(&format!("solver.{extension}")));
         refuses(&room, &name, &[&format!("{title} source"), &format!("end in .{extension}.")]);
     }
@@ -89,8 +88,8 @@ fn an_archive_a_document_or_a_misnamed_source_says_what_it_is() {
         has_verdict(&result, "build-error", &[phrase]);
     }
     room.write("contest.toml", contest("", "languages = [\"python\"]"));
-    refuses(&room, "player.py.txt --contest contest.toml", &["Python source", "Rename"]);
-    refuses(&room, "player.zip --contest contest.toml", &["an archive"]);
+    refuses(&room, "player_py.txt --contest contest.toml", &["Python source", "Rename"]);
+    refuses(&room, "player.tar --contest contest.toml", &["an archive"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::live::{hosted, live_contest, refused, schedule};
 use crate::services::*;
 use crate::support::*;
-use crate::zips::unzipped;
+use crate::zips::{file_in, unzipped};
 
 #[test]
 fn the_organizers_routes_refuse_strangers_teams_and_other_sites() {
@@ -175,11 +175,8 @@ fn a_rejudge_keeps_the_old_verdict_meanwhile_and_outlives_the_server() {
 
 /// One file of the console's export, once that is not refused.
 fn exported(server: &Server, cookie: &str, query: &str, name: &str) -> String {
-    let mut export = eventually("the export", || {
-        let bytes = download(server, &format!("/organizer/export{query}"), cookie);
-        zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok()
-    });
-    std::io::read_to_string(export.by_name(name).unwrap()).unwrap()
+    let zip = || download(server, &format!("/organizer/export{query}"), cookie);
+    file_in(&eventually("the export", || Some(zip()).filter(|zip| zip.starts_with(b"PK"))), name)
 }
 
 #[test]

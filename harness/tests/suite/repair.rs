@@ -118,14 +118,15 @@ fn repair_brings_back_voids_and_restores() {
 }
 
 #[test]
-fn a_running_server_hides_no_lost_upload_and_a_file_that_it_has_just_kept_is_none() {
+fn a_file_that_a_killed_server_never_acknowledged_is_no_lost_upload() {
     let (room, _) = after_a_live_contest();
-    fs::remove_file(room.path(DATABASE)).unwrap();
-    let server = Server::start(&room, "");
-    room.write("contest.results/uploads/new", "");
-    room.judge("export contest.toml --output out").says(&["does not list 1 upload "]);
-    drop(server);
-    room.judge("export contest.toml --output out").says(&["does not list 2 uploads"]);
+    room.write("contest.results/uploads/unacknowledged", "int a;");
+    assert_eq!(room.judge("export contest.toml --output out").exits(0).err, "");
+
+    // With no receipts, as in a store of the first release, nothing shows that it was not.
+    fs::remove_file(room.path(RECEIPTS)).unwrap();
+    let _server = Server::start(&room, "");
+    room.judge("export contest.toml --output out").exits(2).says(&["does not list 1 upload "]);
 }
 
 #[test]

@@ -177,13 +177,7 @@ fn a_python_mistake_is_shown_in_the_contestants_own_terms() {
         "crash",
         &["raised StopIteration at mine.py:4"],
     );
-    for latin_1 in [&b"# caf\xe9\n"[..], b"\n\n\nx = 'caf\xe9'\n"] {
-        has_verdict(
-            &room.check("mine.py", latin_1, ""),
-            "build-error",
-            &["Save the file as UTF-8"],
-        );
-    }
+    has_verdict(&room.check("mine.py", b"\n\n\ncaf\xe9 = 1\n", ""), "build-error", &["line 4"]);
     lacks(&room.judge("check mine.py").exits(1).out, &["solver"]);
     room.judge("replay mine.py --secret 1 --format list").exits(1).says(&["line 4\n"]);
     let raised = room.check("mine.py", generator("yield random.choice([])"), "");
@@ -226,7 +220,6 @@ fn what_a_player_buffers_is_kept() {
     ] {
         assert_eq!(room.check(name, source, "--contest contest.toml")["witness"]["output"], "kept");
     }
-    has_verdict(&room.check("wide.c", b"\xff\xfei\0", ""), "build-error", &["Save it as UTF-8"]);
 }
 
 #[test]

@@ -25,6 +25,10 @@ pub fn unzipped(bytes: Vec<u8>) -> BTreeMap<String, String> {
     indexes.map(read).collect()
 }
 
+pub fn file_in(zip: &[u8], name: &str) -> String {
+    io::read_to_string(ZipArchive::new(Cursor::new(zip)).unwrap().by_name(name).unwrap()).unwrap()
+}
+
 /// With `bytes` written at `offset` of each record in the archive's directory.
 pub fn tampered(mut zip: Vec<u8>, offset: usize, bytes: &[u8]) -> Vec<u8> {
     let records: Vec<usize> =

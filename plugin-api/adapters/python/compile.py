@@ -10,7 +10,6 @@ import ast
 import marshal
 import sys
 import types
-from importlib.util import decode_source
 
 GENERATOR_FLAG = 0x20
 
@@ -39,32 +38,22 @@ def imports(tree: ast.AST) -> set[str]:
     return names
 
 
-def encoding_advice(source: bytes) -> str:
-    try:
-        source.decode()
-    except UnicodeDecodeError as error:
-        line = source.count(b"\n", 0, error.start) + 1
-        return f"Line {line} is not UTF-8 text. Save the file as UTF-8."
-    return ""
-
-
 def main(name: str, output: str) -> None:
-    with open(name, "rb") as file:
+    # The judge has made it UTF-8, whatever encoding it declares.
+    with open(name, encoding="utf-8") as file:
         source = file.read()
     try:
         tree = ast.parse(source, name)
         code = compile(tree, name, "exec", dont_inherit=True)
-        lines = decode_source(source).split("\n")
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         import traceback
 
-        said = "".join(traceback.format_exception_only(type(error), error))
-        sys.exit(said + encoding_advice(source))
-    modules = imports(tree) | ({"random"} if b"random" in source else set())
+        sys.exit("".join(traceback.format_exception_only(type(error), error)))
+    modules = imports(tree) | ({"random"} if "random" in source else set())
     with open(output, "wb") as result:
         for words in roles(code), sorted(modules):
             result.write(" ".join(words).encode() + b"\n")
-        result.write(marshal.dumps((lines, code)))
+        result.write(marshal.dumps((source.split("\n"), code)))
 
 
 main(*sys.argv[1:])

@@ -269,10 +269,9 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
 def load() -> Any:
     """The source's lines, and its code."""
     if DEBUG_FILE:
-        with open(DEBUG_FILE, "rb") as file:
+        with open(DEBUG_FILE, encoding="utf-8") as file:
             source = file.read()
-        lines = [line.decode(errors="replace") for line in source.splitlines()]
-        return lines, compile(source, DEBUG_FILE, "exec", dont_inherit=True)
+        return source.split("\n"), compile(source, DEBUG_FILE, "exec", dont_inherit=True)
     program = os.open(f"/proc/self/fd/{PROGRAM}", os.O_RDONLY)
     loaded = marshal.loads(read(program, os.fstat(program).st_size))
     os.close(program)

@@ -114,18 +114,6 @@ impl Feedback<'_> {
     pub fn section(review: &Review) -> String {
         Section { problem: review.outcome.score.problem, review }.to_string()
     }
-
-    /// Whether a team's page, of this or any release, is from that contest; `None` for any other text.
-    pub fn is_of_contest(page: &str, contest: &str) -> Option<bool> {
-        let (head, body) = page.split_once("<article id=\"live\">\n<p class=\"faint\"><bdi>")?;
-        let (name, rest) = body.split_once("</bdi></p>")?;
-        let (_, standing) = rest.split_once("</h1>")?;
-        let is_a_teams = standing.trim_start().lines().next()?.contains(" in all.");
-        let escaped =
-            askama::filters::escape(crate::common::text::line(contest), askama::filters::Html)
-                .ok()?;
-        (head.contains("<title>Feedback: ") && is_a_teams).then(|| name == escaped.to_string())
-    }
 }
 
 impl Board<'_> {

@@ -1,6 +1,7 @@
 //! The organizer's console. `routes` lets nobody else reach these.
 
 pub mod boards;
+pub mod export;
 pub mod overview;
 pub mod submissions;
 pub mod teams;

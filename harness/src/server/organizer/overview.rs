@@ -1,21 +1,11 @@
-//! What needs the organizer's attention, and the export.
+//! What needs the organizer's attention.
 
 use askama::Template;
-use axum::extract::Query;
-use axum::http::StatusCode;
-use serde::Deserialize;
 
 use super::{boards, follow};
-use crate::common::error::{Error, Result};
-use crate::export::Export;
-use crate::grading::Graded;
 use crate::report::html::{Page, filters};
-use crate::server::http_error::HttpError;
-use crate::server::pages::{Answer, download};
-use crate::server::reload;
+use crate::server::pages::Answer;
 use crate::server::results::{Results, Row};
-use crate::server::snapshot::Snapshot;
-use crate::server::submissions::Tracked;
 use crate::server::visit::Visit;
 use crate::store::Action;
 
@@ -34,11 +24,6 @@ struct Overview<'a> {
     waiting: Vec<&'a Row<'a>>,
     troubled: Vec<&'a Row<'a>>,
     actions: Vec<Action>,
-}
-
-#[derive(Deserialize)]
-pub struct ExportOptions {
-    force: Option<String>,
 }
 
 pub async fn page(visit: Visit) -> Answer {
@@ -70,45 +55,4 @@ pub async fn page(visit: Visit) -> Answer {
         Ok(Page::new("Console", &overview))
     })
     .await
-}
-
-pub async fn export(visit: Visit, Query(options): Query<ExportOptions>) -> Answer {
-    visit
-        .blocking(move |visit| match pack(visit, options.force.is_some()) {
-            Err(Error::Input(why)) => {
-                Err(HttpError::new(StatusCode::CONFLICT, format!("Nothing was exported: {why}")))
-            }
-            zip => Ok(download("export.zip", zip?)),
-        })
-        .await
-}
-
-fn pack(visit: &Visit, is_forced: bool) -> Result<Vec<u8>> {
-    // The teams' files are not watched, so any of them may be new, changed or gone.
-    reload::at_once(&visit.server);
-    let (results, store) = (Results::all(visit), &visit.server.store);
-    let Snapshot { contest, teams, roster, warnings, .. } = &*results.snapshot;
-    let rejected = visit.server.state().reload_error.clone();
-    let rejected = rejected.map(|error| format!("the saved files are not taken up: {error}"));
-    if let Some(rejected) = rejected.as_ref().filter(|_| !is_forced) {
-        return Err(Error::Input(format!(
-            "{rejected}\nMend that, or add ?force to this address to grade by the files as they were before."
-        )));
-    }
-    let current = |tracked: &Tracked| match tracked.needs_judging() {
-        // A verdict that only stands until a new one lands is no grade.
-        true => Ok(Graded {
-            summary: tracked.graded.summary.clone().filter(|_| !tracked.is_outdated),
-            ..Graded::clone(&tracked.graded)
-        }),
-        false => Graded::look_up(contest, store, tracked.submission().clone(), |_, _| true),
-    };
-    let graded = results.tracked().iter().map(current).collect::<Result<Vec<_>>>()?;
-    let export = Export::new(contest, teams, roster.as_ref(), &graded, store)?;
-    if let Some(doubt) = export.doubts().first().filter(|_| !is_forced) {
-        return Err(Error::Input(format!(
-            "{doubt}. Wait for the queue, or add ?force to this address to leave such teams' grades empty."
-        )));
-    }
-    export.as_one_zip(rejected.into_iter().chain(warnings.clone()).collect())
 }

@@ -64,7 +64,8 @@ impl Banner {
                 .count(),
             announcement: state.messages.announcements.last().map(|latest| latest.text.clone()),
             reader: None,
-            follows: visit.method != Method::POST,
+            // Asking for the export again would make it, and not show it.
+            follows: visit.method != Method::POST && visit.address.path() != "/organizer/export",
         }
     }
 

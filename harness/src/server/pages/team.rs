@@ -91,7 +91,7 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
             .then(|| submission.read().ok())
             .flatten()
             .filter(|code| code.language != Language::Library);
-        let source = code.map(|code| String::from_utf8_lossy(&code.bytes).into());
+        let source = code.map(|code| code.text().into());
         Ok(Page::new(
             &submission.name,
             &Details { row: &row, team, is_organizer, feedback, source },

@@ -1,0 +1,73 @@
+//! The line for Moodle's comment column, and how to tell an earlier one from a teacher's own.
+
+use super::scale::Scale;
+use crate::common::text;
+use crate::contest::{Contest, Problem, TeamId};
+use crate::report::csv::as_text;
+use crate::report::words;
+use crate::rules::{Points, Verdict};
+use crate::standings::Standing;
+
+const ADJUSTED: &str = "Adjusted:";
+/// Moodle shows a comment as HTML.
+const ESCAPES: [(&str, &str); 3] = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")];
+
+pub fn on(row: &Standing, scale: &Scale) -> String {
+    let scores = row.counted.iter().flatten().map(|counted| counted.score);
+    let mut sentences: Vec<String> =
+        scores.map(|score| result(score.problem, score.summary.verdict, score.points())).collect();
+    if !row.adjustments.is_empty() {
+        sentences.push(format!("{ADJUSTED} {}.", words::adjustments(row, true)));
+    }
+    if let Some(maximum) = scale.maximum
+        && (scale.scaling.is_some() || scale.passes_maximum(row.points))
+    {
+        sentences.push(grade(scale.grade(row.points), maximum));
+    }
+    let line = sentences.join(" ");
+    as_text(&ESCAPES.iter().fold(line, |line, (sign, escape)| line.replace(sign, escape)))
+}
+
+/// Whether it holds nothing but what an export could have written for this team, with any figures.
+pub fn is_ours(comment: &str, contest: &Contest, team: &TeamId) -> bool {
+    let any = Points::default();
+    let mut phrases = vec![ADJUSTED.into(), grade(any, any), "late (0)".into()];
+    for problem in &contest.problems {
+        phrases.extend(Verdict::ALL.map(|verdict| result(problem, verdict, any)));
+        phrases.push(format!("late for {} (0)", problem.id));
+    }
+    let adjustments = contest.adjustments.iter().filter(|adjustment| adjustment.team == *team);
+    phrases.extend(adjustments.map(|made| format!("{} (0)", text::line(&made.reason))));
+    let mut phrases: Vec<String> = phrases.iter().map(|phrase| outline(phrase)).collect();
+    // One may hold another.
+    phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+    phrases.iter().fold(outline(comment), |rest, phrase| rest.replace(phrase, "")).is_empty()
+}
+
+fn result(problem: &Problem, verdict: Verdict, points: Points) -> String {
+    let (title, most) = (text::line(&problem.title), words::points(problem.max_points()));
+    format!("{title}: {verdict}, {points} of {most}.")
+}
+
+fn grade(grade: Points, maximum: Points) -> String {
+    format!("Grade: {grade} of {maximum}.")
+}
+
+/// What is left of a text after Moodle and a spreadsheet have had it, with `#` for each number.
+fn outline(comment: &str) -> String {
+    let unescape = |text: String, (sign, escape): &(&str, &str)| text.replace(escape, sign);
+    let plain = ESCAPES.iter().rev().fold(comment.replace("points", "point"), unescape);
+    let (mut outline, mut in_number) = (String::new(), false);
+    for character in plain.chars() {
+        let is_lost = character.is_whitespace()
+            || ".;'+-".contains(character)
+            || text::is_direction_control(character);
+        if character.is_ascii_digit() && !in_number {
+            outline.push('#');
+        } else if !character.is_ascii_digit() && !is_lost {
+            outline.push(character);
+        }
+        in_number = character.is_ascii_digit() || in_number && character == '.';
+    }
+    outline
+}

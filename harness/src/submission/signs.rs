@@ -1,0 +1,124 @@
+//! Which players a file holds. It is told from the text, so that finding the files needs no compiler.
+
+use super::{Code, Fingerprint};
+use crate::contest::Language;
+use crate::rules::Role;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Claim {
+    #[default]
+    None,
+    /// As a test does that calls the player, or a library that was built from it.
+    Mentions,
+    Defines,
+}
+
+/// A file that cannot be read has none.
+#[derive(Clone, Default)]
+pub struct Signs {
+    solver: Claim,
+    guesser: Claim,
+    auditor: Claim,
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl Signs {
+    pub fn of(code: &Code) -> Signs {
+        let text = code.text();
+        let (solver, guesser, auditor) = match code.language {
+            Language::Python => python(&text),
+            language => {
+                let [solver, guesser] = match language {
+                    Language::Go => ["GuessMyNumber", "GuessGenerator"],
+                    Language::Rust if text.contains("export_") => {
+                        ["export_solver", "export_guesser"]
+                    }
+                    _ => ["gj_solve_v1", "gj_guesser_next_v1"],
+                };
+                (compiled(&text, solver, language), compiled(&text, guesser, language), Claim::None)
+            }
+        };
+        Signs { solver, guesser, auditor, fingerprint: Some(code.fingerprint()) }
+    }
+
+    pub fn claim(&self, role: Role) -> Claim {
+        match role {
+            Role::Solver => self.solver,
+            Role::Guesser => self.guesser,
+            Role::Auditor => self.auditor,
+        }
+    }
+
+    pub fn best_claim(&self) -> Claim {
+        self.solver.max(self.guesser).max(self.auditor)
+    }
+}
+
+impl Claim {
+    fn new(mentions: bool, defines: bool) -> Claim {
+        match (defines, mentions) {
+            (true, _) => Claim::Defines,
+            (false, true) => Claim::Mentions,
+            (false, false) => Claim::None,
+        }
+    }
+}
+
+fn python(text: &str) -> (Claim, Claim, Claim) {
+    let defines = |name: &str| {
+        text.lines().any(|line| {
+            let (start, next) = line.strip_prefix("def ").map_or((line, '='), |rest| (rest, '('));
+            start.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with(next))
+        })
+    };
+    let claim = |name| Claim::new(text.contains(name), defines(name));
+    let (solver, auditor) = (claim("guess_my_number"), claim("guess_generator_iterator"));
+    // A guesser may have any name, but unlike most generators it reads what it is sent.
+    let reads_replies = ["= yield", "=yield", "(yield"].iter().any(|sign| text.contains(sign));
+    let guesser = Claim::new(text.contains("yield"), reads_replies || defines("guess_generator"));
+    if auditor == Claim::Defines {
+        // An auditor may hold a player to try itself on.
+        return (solver.min(Claim::Mentions), guesser.min(Claim::Mentions), auditor);
+    }
+    (solver, guesser, auditor)
+}
+
+/// A definition is the name, its parameters and a body; or in Rust, the macro.
+fn compiled(text: &str, name: &str, language: Language) -> Claim {
+    let is_definition = |(at, _): (usize, &str)| {
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        let rest = text[at + name.len()..].trim_start();
+        match language {
+            Language::Library => false,
+            _ if line.contains("//") => false,
+            Language::Go => line.trim() == "func",
+            _ if rest.starts_with('!') => true,
+            _ => rest.starts_with('(') && rest.matches([';', '{']).next() == Some("{"),
+        }
+    };
+    // The bound keeps a file that is nothing but the name from taking long.
+    Claim::new(text.contains(name), text.match_indices(name).take(100).any(is_definition))
+}
+
+#[test]
+fn only_a_definition_defines() {
+    use Claim::{Defines, Mentions};
+    use Language::*;
+    for (language, text, role, claim) in [
+        (Python, "\u{feff}def guess_my_number (game): pass", Role::Solver, Defines),
+        (Python, "guess_my_number = search", Role::Solver, Defines),
+        (Python, "from main import guess_my_number", Role::Solver, Mentions),
+        (Python, "# def guess_my_number(game):", Role::Solver, Mentions),
+        (Python, "def mine(low, high):\n  reply = yield low", Role::Guesser, Defines),
+        (Python, "def fixture():\n  yield 1", Role::Guesser, Mentions),
+        (C, "void gj_solve_v1(const gj_game *game)\n{", Role::Solver, Defines),
+        (C, "int main() { gj_solve_v1(&game); if (1) {} }", Role::Solver, Mentions),
+        (Go, "func GuessMyNumber(game Game) string {", Role::Solver, Defines),
+        (Go, "\tprintln(GuessMyNumber(game))", Role::Solver, Mentions),
+        (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Guesser, Defines),
+        (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Solver, Claim::None),
+        (Library, "gj_solve_v1() {", Role::Solver, Mentions),
+    ] {
+        assert_eq!(Signs::of(&Code { language, bytes: text.into() }).claim(role), claim, "{text}");
+    }
+}
