@@ -11,11 +11,12 @@ use super::cache::{self, Cache};
 use super::failure::Failure;
 use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::Language;
 use crate::rules::Role;
-use crate::sandbox::{self, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
+use crate::sandbox::{self, Guard, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
 use crate::submission::{Code, Refusal, SOURCE_STEM};
 
 /// The file that a build leaves in its build folder.
@@ -100,11 +101,12 @@ impl Compiler {
         self.toolchain.interpreter()
     }
 
-    pub fn build(&self, code: &Code) -> Result<Made, Refusal> {
-        self.build_for(code, Purpose::Play)
+    /// The files and folders that its tools, and its players, may read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.toolchain.files()
     }
 
-    pub fn build_for(&self, code: &Code, purpose: Purpose) -> Result<Made, Refusal> {
+    pub fn build(&self, code: &Code, purpose: Purpose, cancel: &Cancel) -> Result<Made, Refusal> {
         let text = code.text();
         let source = text.as_bytes();
         // An unconfined build may hold files that a confined one could not have read.
@@ -115,16 +117,16 @@ impl Compiler {
             return Ok(Made::from_bytes(kept));
         }
         let again = if purpose == Purpose::Play { Purpose::PlayQuietly } else { purpose };
-        let outcome = match self.compile(source, purpose)? {
+        let outcome = match self.compile(source, purpose, cancel)? {
             // Whatever disturbed the tools may have passed, and left no trace in their text.
             // Nor may a warning fail a build, or stand among its errors.
-            Err(failure) if failure.breach.is_none() => self.compile(source, again)?,
+            Err(failure) if failure.breach.is_none() => self.compile(source, again, cancel)?,
             outcome => outcome,
         };
         match outcome {
             Ok(made) => self.cache.put(&key, &made.to_bytes()).map(|()| made).map_err(Into::into),
             Err(failure) => Err(misnamed::instead_of_code(&code.bytes)
-                .map_or_else(|| self.blame(failure), Refusal::build)),
+                .map_or_else(|| self.blame(failure, cancel), Refusal::build)),
         }
     }
 
@@ -136,7 +138,7 @@ impl Compiler {
         if matches!(self.language, Language::C | Language::Cpp) {
             command.args(std::env::var("CFLAGS").unwrap_or_default().split_whitespace());
         }
-        match self.run(command, work, None, LIMITS, Isolation::Unconfined)? {
+        match self.run(command, work, None, LIMITS, &Isolation::Unconfined.into())? {
             run if run.succeeded => Ok(()),
             run => Err(Refusal::build(format!(
                 "it does not compile for debugging:\n{}",
@@ -145,10 +147,10 @@ impl Compiler {
         }
     }
 
-    /// A failure is the contestant's only if nothing points at the machine, and the same tools can
-    /// build a good source right now.
-    fn blame(&self, failure: Failure) -> Refusal {
-        if let Some(ours) = failure.machines_fault(self.cache.free_space(), LIMITS.written) {
+    /// A failure is the contestant's only if the build had room, and the same tools can build a good
+    /// source right now. What the tools said proves nothing, since a source can make them say anything.
+    fn blame(&self, failure: Failure, cancel: &Cancel) -> Refusal {
+        if let Some(ours) = failure.lack_of_room(self.cache.free_space(), LIMITS.written) {
             return ours.into();
         }
         let message = match failure.breach {
@@ -166,22 +168,30 @@ impl Compiler {
             None => match self.compile(
                 bundled::example(self.language, Role::Solver).as_bytes(),
                 Purpose::PlayQuietly,
+                cancel,
             ) {
                 Ok(Ok(_)) => format!("it does not compile:\n{}", failure.text.trim_end()),
-                Ok(Err(ours)) => {
-                    return broken(
-                        self.language,
-                        &format!("it fails on a good source: {}", ours.text.trim()),
-                    )
-                    .into();
-                }
+                Ok(Err(ours)) => return self.explain_own_failure(&ours, "a good source").into(),
                 Err(refusal) => return refusal,
             },
         };
         Refusal::build(message)
     }
 
-    fn compile(&self, source: &[u8], purpose: Purpose) -> Result<Result<Made, Failure>, Refusal> {
+    fn explain_own_failure(&self, failure: &Failure, built: &str) -> Error {
+        let said = format!("it fails on {built}: {}", failure.text.trim());
+        failure
+            .lack_of_room(self.cache.free_space(), LIMITS.written)
+            .or_else(|| failure.taken_at_its_word())
+            .unwrap_or_else(|| broken(self.language, &said))
+    }
+
+    fn compile(
+        &self,
+        source: &[u8],
+        purpose: Purpose,
+        cancel: &Cancel,
+    ) -> Result<Result<Made, Failure>, Refusal> {
         let support = self.support()?;
         let build_folder = self.cache.build_folder()?;
         let work = build_folder.path();
@@ -189,7 +199,8 @@ impl Compiler {
         fs::write(work.join(&file), source).cannot(format!("write to {}", work.display()))?;
         let mut command = self.toolchain.command(&file, work, &support)?;
         command.args(self.toolchain.flags(purpose));
-        let mut run = self.run(command, work, Some(&support), LIMITS, self.isolation)?;
+        let guard = Guard { isolation: self.isolation, cancel: cancel.clone() };
+        let mut run = self.run(command, work, Some(&support), LIMITS, &guard)?;
         for ours in [work, &support] {
             run.text = run.text.replace(&format!("{}/", ours.display()), "");
         }
@@ -210,19 +221,12 @@ impl Compiler {
             let Some(command) = command else { return Ok(()) };
             // This is our code alone. Before Linux 5.19, Landlock forbids every move from one folder
             // to another, and rustc makes one for a crate that others link to.
-            let run = self.run(command, folder, None, SUPPORT_LIMITS, Isolation::Unconfined)?;
+            let run =
+                self.run(command, folder, None, SUPPORT_LIMITS, &Isolation::Unconfined.into())?;
             if run.succeeded {
                 return Ok(());
             }
-            let failure = Failure::from(run);
-            Err(failure.machines_fault(self.cache.free_space(), LIMITS.written).unwrap_or_else(
-                || {
-                    broken(
-                        self.language,
-                        &format!("it fails on the adapter: {}", failure.text.trim()),
-                    )
-                },
-            ))
+            Err(self.explain_own_failure(&run.into(), "the adapter"))
         })
     }
 
@@ -232,14 +236,14 @@ impl Compiler {
         work: &Path,
         support: Option<&Path>,
         limits: ToolLimits,
-        isolation: Isolation,
+        guard: &Guard,
     ) -> Result<ToolRun> {
         let readable = self.toolchain.files().into_iter().chain(support.map(Into::into)).collect();
         // Not `work` itself, where Go would then ignore go.mod.
         let scratch = work.join("tmp");
         fs::create_dir(&scratch).cannot(format!("write to {}", work.display()))?;
         command.env("TMPDIR", scratch);
-        sandbox::run_tool(command, readable, work, limits, isolation)
+        sandbox::run_tool(command, readable, work, limits, guard)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cache::{BuildFolder, Cache};
 use super::compiler::{OUTPUT, Purpose};
 use super::{Builder, Built, Kind};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Result};
 use crate::contest::Language;
 use crate::submission::{Code, Refusal};
@@ -20,14 +21,14 @@ pub struct DebugFile {
 
 impl Builder {
     /// The library that `build` makes of a C, C++ or Rust source, with debug information.
-    pub fn build_with_lines(&self, code: &Code) -> Result<Vec<u8>, Refusal> {
-        self.compiler(code.language)?.build_for(code, Purpose::Lines).map(|made| made.code)
+    pub fn build_with_lines(&self, code: &Code, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
+        self.compiler(code.language)?.build(code, Purpose::Lines, cancel).map(|made| made.code)
     }
 
     /// `code` is what lies at `path`, or in the zip there.
     pub fn build_to_debug(&self, code: &Code, path: &Path) -> Result<(Built, DebugFile), Refusal> {
         // The usual build comes first, since it knows whom to blame for a failure.
-        let usual = self.build(code, None)?;
+        let usual = self.build(code, None, &Cancel::default())?;
         let build_folder = Cache::open()?.build_folder()?;
         let path = readable_copy(code, path, build_folder.path())?;
         let (built, path) = match code.language {

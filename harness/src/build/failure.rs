@@ -9,7 +9,7 @@ use crate::submission::SOURCE_STEM;
 /// The signals that only come from outside a tool.
 const SIGNALS: [(u8, &str); 4] =
     [(1, "hangup"), (2, "interrupt"), (9, "killed"), (15, "terminated")];
-const NO_SPACE: [&str; 2] = ["no space left", "disk quota exceeded"];
+const FULL_DISK: &str = "the disk that holds the build cache is full, or nearly; free some space";
 
 pub struct Failure {
     pub text: String,
@@ -26,31 +26,38 @@ impl From<ToolRun> for Failure {
 
 impl Failure {
     /// `free` is the space on the cache's disk, and `may_write` what a build is promised of it.
-    pub fn machines_fault(&self, free: u64, may_write: u64) -> Option<Error> {
+    pub fn lack_of_room(&self, free: u64, may_write: u64) -> Option<Error> {
         let said = self.text.to_lowercase();
-        let no_space = NO_SPACE.iter().any(|words| said.contains(words));
-        // A source can make a compiler say anything, but then the compiler says where.
-        let is_located = points_at_the_source(&said);
-        // A linker that writes through a mapping dies of SIGBUS, with no word of the disk.
-        let disk_is_full =
-            if free < may_write { no_space || !is_located } else { no_space && !is_located };
+        let largest_file = getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX);
         let cause = match self.breach {
-            Some(ToolBreach::Written)
-                if getrlimit(Resource::Fsize).maximum.is_some_and(|hard| hard < may_write) =>
-            {
+            Some(ToolBreach::Written) if largest_file < may_write => {
                 "`ulimit -H -f` is below what a build may write; raise it"
             }
-            Some(_) => return None,
-            None if !is_located && tells_of_a_kill(&said) => {
-                "a part of the compiler was killed; see whether the machine is short of memory"
+            // A linker that writes through a mapping dies of SIGBUS, with no word of the disk.
+            None if free < may_write
+                && (tells_of_a_full_disk(&said) || !points_at_the_source(&said)) =>
+            {
+                FULL_DISK
             }
-            None if disk_is_full => {
-                "the disk that holds the build cache is full, or nearly; free some space"
-            }
-            None => return None,
+            _ => return None,
         };
         Some(Error::Judge(cause.into()))
     }
+
+    /// Only for a source of our own, which cannot have put the words there.
+    pub fn taken_at_its_word(&self) -> Option<Error> {
+        let said = self.text.to_lowercase();
+        if tells_of_a_kill(&said) {
+            let cause =
+                "a part of the compiler was killed; see whether the machine is short of memory";
+            return Some(Error::Judge(cause.into()));
+        }
+        tells_of_a_full_disk(&said).then(|| Error::Judge(FULL_DISK.into()))
+    }
+}
+
+fn tells_of_a_full_disk(said: &str) -> bool {
+    said.contains("no space left") || said.contains("disk quota exceeded")
 }
 
 /// As `NAME.c:`, as Python's `"NAME.py", line 3`, or as `ANY:3:`, since `#line` can name any file.

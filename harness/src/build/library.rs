@@ -208,7 +208,7 @@ pub fn explain_load_failure(said: &str) -> Refusal {
     {
         Refusal {
             verdict: Verdict::MemoryLimit,
-            message: "its static data is too large to be mapped. Use smaller arrays.".into(),
+            ..Refusal::load("its static data is too large to be mapped. Use smaller arrays.")
         }
     } else {
         Refusal::load(format!("the system cannot load it: {said}. {REBUILD} {HOW}."))

@@ -18,6 +18,7 @@ mod python;
 mod rust;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use bundled::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee, starter};
@@ -26,9 +27,10 @@ pub use library::explain_load_failure;
 pub use lines::source_lines;
 pub use misnamed::instead_of_a_library;
 
-use self::compiler::Compiler;
+use self::compiler::{Compiler, Purpose};
 use self::library::Library;
 use self::made::Made;
+use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::contest::Language;
@@ -47,6 +49,8 @@ pub struct Built {
     language: Language,
     code: Vec<u8>,
     roles: Vec<Role>,
+    /// Its generator may be a guesser, but is more likely its solver's helper.
+    has_helper: bool,
     preload: Vec<String>,
     pub reads_clock: bool,
     pub warnings: String,
@@ -76,7 +80,23 @@ impl Builder {
         }
     }
 
-    pub fn build(&self, code: &Code, go_imports: Option<&[String]>) -> Result<Built, Refusal> {
+    /// The files and folders that this language's compiler or players may read.
+    pub fn readable(&self, language: Language) -> Vec<PathBuf> {
+        let mut readable = Vec::from(crate::sandbox::SYSTEM_LIBRARIES.map(PathBuf::from));
+        if language != Language::Library
+            && let Ok(compiler) = self.compiler(language)
+        {
+            readable.extend(compiler.files());
+        }
+        readable
+    }
+
+    pub fn build(
+        &self,
+        code: &Code,
+        go_imports: Option<&[String]>,
+        cancel: &Cancel,
+    ) -> Result<Built, Refusal> {
         let language = code.language;
         if language == Language::Library {
             return Built::from_library(code, code.bytes.clone());
@@ -86,16 +106,17 @@ impl Builder {
             go::check_imports(source.as_bytes(), go_imports)?;
         }
         let compiler = self.compiler(language)?;
-        let Made { code: output, warnings } = compiler.build(code)?;
+        let Made { code: output, warnings } = compiler.build(code, Purpose::Play, cancel)?;
         let Some(interpreter) = compiler.interpreter() else {
             return Ok(Built { warnings, ..Built::from_library(code, output)? });
         };
-        let python::Compiled { roles, preload, reads_clock, code } =
+        let python::Compiled { roles, has_helper, preload, reads_clock, code } =
             python::Compiled::read(&output);
         Ok(Built {
             language,
             code,
             roles,
+            has_helper,
             preload,
             reads_clock,
             warnings,
@@ -121,6 +142,7 @@ impl Built {
             code,
             warnings: String::new(),
             roles: library.roles(),
+            has_helper: false,
             preload: library.preload(),
             kind: Kind::Library(library),
         })
@@ -129,6 +151,13 @@ impl Built {
     /// The roles that it seems to play; never none.
     pub fn roles(&self) -> Result<&[Role], Refusal> {
         if self.roles.is_empty() { Err(forms::no_player(self.language)) } else { Ok(&self.roles) }
+    }
+
+    /// Those of its roles that it was most likely written for.
+    pub fn likely_roles(&self) -> Result<Vec<Role>, Refusal> {
+        let mut roles = self.roles()?.to_vec();
+        roles.retain(|&role| !(self.has_helper && role == Role::Guesser));
+        Ok(roles)
     }
 
     pub fn into_code(self) -> Vec<u8> {

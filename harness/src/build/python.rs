@@ -35,6 +35,7 @@ pub struct Python {
 /// What `compile.py` writes.
 pub struct Compiled {
     pub roles: Vec<Role>,
+    pub has_helper: bool,
     pub preload: Vec<String>,
     pub reads_clock: bool,
     pub code: Vec<u8>,
@@ -93,6 +94,7 @@ impl Compiled {
         };
         Compiled {
             roles: Role::ALL.into_iter().filter(|role| lists(roles, role.name())).collect(),
+            has_helper: lists(roles, "helper"),
             preload: PRELOADABLE
                 .into_iter()
                 .filter(|name| lists(imports, name))

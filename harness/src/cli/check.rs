@@ -4,6 +4,7 @@ use super::Status;
 use super::console::{self, Progress};
 use super::options::Jobs;
 use super::single::{Prepared, Single};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::judge::{Event, Record};
 use crate::report::html::{Feedback, Page};
@@ -46,10 +47,12 @@ impl Check {
         }
         let judge = judge.with_jobs(self.jobs.count());
         let mut record = job.map_or_else(Record::from, |job| {
-            judge.judge(&job, &|Event::Played { done, of }| progress.set(done, of))
+            judge.judge(&job, &Cancel::default(), &|Event::Played { done, of }| {
+                progress.set(done, of)
+            })
         });
         drop(progress);
-        record.summary.count_admitted(&problem.tiers, &record.detail.games);
+        record.summary.count_admitted(&problem.tiers, &record.detail);
         let Record { summary, witness, detail, .. } = record;
         let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);
         let review = Review::in_full(outcome, detail, &self.single.as_arguments(problem.play.role));

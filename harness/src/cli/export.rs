@@ -3,9 +3,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::export_folder::{self, ExportFolder, OUTPUTS};
-use super::options::ContestOptions;
 use super::output_file::Inputs;
-use super::stored::StoredResults;
+use super::stored::{Purpose, StoredOptions, StoredResults};
 use super::{Status, console};
 use crate::common::error::{Error, Result};
 use crate::common::text;
@@ -15,7 +14,7 @@ use crate::export::{self, Existing, FILES, Question};
 #[derive(Args)]
 pub struct Export {
     #[command(flatten)]
-    contest: ContestOptions,
+    stored: StoredOptions,
     /// The folder to write into; an earlier export there is replaced
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
@@ -29,18 +28,23 @@ pub struct Export {
 
 impl Export {
     pub fn execute(self) -> Result<Status> {
-        let contest = self.contest.load()?;
-        let StoredResults { entrants, store, graded, .. } =
-            StoredResults::read(&self.contest, &contest)?;
+        let mut contest = self.stored.contest.load()?;
+        let StoredResults { entrants, store, graded, cure, .. } =
+            self.stored.read(&mut contest, Purpose::Grade)?;
         let (teams, roster) = (&entrants.teams, entrants.roster.as_ref());
         let export = export::Export::new(&contest, teams, roster, &entrants.gaps, &graded, &store)?;
-        let gradebook =
-            export.prepare(self.force, self.existing)?.map_err(|question| self.ask(question))?;
+        let gradebook = export
+            .prepare(self.force, self.existing)?
+            .map_err(|question| Export::ask(question, &cure))?;
 
         self.keep_out_of_the_submissions(&contest)?;
         let mut folder = ExportFolder::open(&self.output)?;
         export.write(&gradebook, &mut |name, bytes| folder.add(name, bytes))?;
-        folder.finish(&Inputs::of_contest(&contest, &self.contest.results(), &entrants.files))?;
+        folder.finish(&Inputs::of_contest(
+            &contest,
+            &self.stored.contest.results(),
+            &entrants.files,
+        ))?;
 
         gradebook.warnings.iter().for_each(console::warn);
         let wrote = OUTPUTS.map(|name| format!("wrote {}", self.output.join(name).display()));
@@ -51,14 +55,13 @@ impl Export {
         Ok(Status::Done)
     }
 
-    fn ask(&self, question: Question) -> Error {
+    fn ask(question: Question, cure: &str) -> Error {
         let list = |heading: String, lines: Vec<String>| match lines.is_empty() {
             true => String::new(),
             false => format!("{heading}\n  {}\n", lines.join("\n  ")),
         };
         Error::Input(match question {
             Question::Force { unsettled, missing } => {
-                let cure = StoredResults::cure(&self.contest);
                 list(format!("some results are stale or provisional; {cure}"), unsettled)
                     + &list(
                         "some work is missing, so grades would be empty or too low".into(),

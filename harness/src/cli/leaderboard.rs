@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
-use super::options::ContestOptions;
 use super::output_file::{Inputs, Readers};
-use super::stored::StoredResults;
+use super::stored::{Purpose, StoredOptions, StoredResults};
 use super::{Status, console, output_file};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
@@ -20,7 +19,7 @@ use crate::store::Store;
 #[derive(Args)]
 pub struct Leaderboard {
     #[command(flatten)]
-    contest: ContestOptions,
+    stored: StoredOptions,
     /// How to write them [default: by the extension of --output, or else table]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
@@ -45,15 +44,16 @@ enum Format {
 
 impl Leaderboard {
     pub fn execute(self) -> Result<Status> {
-        let contest = self.contest.load_despite_objections()?;
+        let mut contest = self.stored.contest.load_despite_objections()?;
         self.check_extension()?;
-        let StoredResults { entrants, store, graded, judging } =
-            StoredResults::read(&self.contest, &contest)?;
+        let StoredResults { entrants, store, graded, judging, cure } =
+            self.stored.read(&mut contest, Purpose::Show)?;
         if let Some(output) = &self.output {
-            Inputs::of_contest(&contest, &self.contest.results(), &entrants.files).check(output)?;
+            Inputs::of_contest(&contest, &self.stored.contest.results(), &entrants.files)
+                .check(output)?;
         }
         if !judging {
-            self.refuse_stale(&contest, &store, &graded)?;
+            Leaderboard::refuse_stale(&contest, &store, &graded, &cure)?;
         }
 
         let now = Timestamp::now();
@@ -69,7 +69,7 @@ impl Leaderboard {
         self.write(&standings, audience).map(|()| Status::Done)
     }
 
-    fn refuse_stale(&self, contest: &Contest, store: &Store, graded: &[Graded]) -> Result<()> {
+    fn refuse_stale(contest: &Contest, store: &Store, graded: &[Graded], cure: &str) -> Result<()> {
         let stale = grading::stale(contest, store, graded)?;
         let Some(Graded { submission, .. }) = stale.first() else { return Ok(()) };
         let others = match stale.len() - 1 {
@@ -77,10 +77,8 @@ impl Leaderboard {
             more => format!(" (and {more} more)"),
         };
         Err(Error::Input(format!(
-            "the result of `{}` for `{}`{others} is stale, since its file or the rules have changed; {}",
-            submission.team,
-            contest.problems[submission.problem].id,
-            StoredResults::cure(&self.contest)
+            "the result of `{}` for `{}`{others} is stale, since its file or the rules have changed; {cure}",
+            submission.team, contest.problems[submission.problem].id,
         )))
     }
 

@@ -10,6 +10,7 @@ mod feedback;
 mod leaderboard;
 mod options;
 mod output_file;
+mod privacy;
 mod repair;
 mod replay;
 mod run;

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::privacy;
+use crate::build::Builder;
 use crate::common::error::Result;
 use crate::common::text;
-use crate::contest::Contest;
+use crate::contest::{Contest, Language};
 use crate::grading::Engine;
 use crate::judge::Judge;
 use crate::remote::{Address, Dispatcher};
@@ -103,6 +105,19 @@ impl Trust {
         let has_referee = contest.problems.iter().any(|problem| problem.referee.is_some());
         let Some(Ok(judge)) = has_referee.then(|| self.judge()) else { return Ok(()) };
         contest.problems.iter().try_for_each(|problem| judge.try_referee(contest, problem))
+    }
+
+    /// Fails on a contest that a submission in one of these languages could read. See `privacy`.
+    pub fn check_privacy(
+        &self,
+        contest: &Contest,
+        languages: impl IntoIterator<Item = Language>,
+        others: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<()> {
+        if self.unconfined {
+            return Ok(());
+        }
+        privacy::check(&Builder::new(Isolation::Confined), contest, languages, others)
     }
 
     pub fn judge(&self) -> Result<Judge> {

@@ -36,12 +36,20 @@ impl Repair {
         }
         if repair.had_losses {
             console::warn(
-                "only uploads and voids have a second copy; tokens, announcements, questions, answers and requests to rejudge may be lost, so check them in the console",
+                "only uploads, voids and the seed have a second copy; tokens, announcements, questions, answers and requests to rejudge may be lost, so check them in the console",
             );
         }
         console::print(|out| {
             if let Some(path) = &repair.set_aside {
                 writeln!(out, "The damaged database is kept as {}.", text::line(path.display()))?;
+            }
+            for upload in &repair.restored {
+                let (team, problem) = (text::line(&upload.team), text::line(&upload.problem));
+                let time = text::time(upload.arrived);
+                writeln!(
+                    out,
+                    "Restored from its receipt: the upload of `{team}` for `{problem}` at {time}."
+                )?;
             }
             let (uploads, tokens) = (
                 count(repair.uploads, "upload", "uploads"),

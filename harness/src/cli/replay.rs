@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
@@ -9,12 +10,9 @@ use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::judge::{Judge, Record};
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Case, MAX_LIES, Play, Scenario, Secret};
+use crate::rules::{Case, MAX_CASE_GUESSES, MAX_LIES, Play, Scenario, Secret};
 use crate::sandbox::Isolation;
 use crate::standings::Score;
-
-/// All of a case must fit in the pipe.
-const MAX_GUESSES: usize = 500;
 
 #[derive(Args)]
 pub struct Replay {
@@ -26,9 +24,9 @@ pub struct Replay {
     /// The queries to lie to, counted from 1, where the game has lies
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     lies: Vec<NonZeroU32>,
-    /// For an auditor: what the generator guesses
-    #[arg(long, value_name = "N,N", value_delimiter = ',', num_args = 0..=1, allow_hyphen_values = true)]
-    guesses: Option<Vec<i64>>,
+    /// For an auditor: what the generator guesses; A..B counts up from A to B
+    #[arg(long, value_name = "N,N", value_delimiter = ',', num_args = 0..=1, allow_hyphen_values = true, value_parser = run_of_guesses)]
+    guesses: Option<Vec<RangeInclusive<i64>>>,
     /// Play unconfined and with no limit of time, memory or output, for gdb, valgrind, sanitizers and pdb; only for code that you trust
     #[arg(long)]
     debug: bool,
@@ -42,6 +40,14 @@ enum Format {
     Table,
     List,
     Json,
+}
+
+fn run_of_guesses(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("give a 64-bit whole number, or a rising run of them like 1..20"),
+    }
 }
 
 impl Replay {
@@ -82,12 +88,14 @@ impl Replay {
     }
 
     fn case(&self, play: &Play) -> Result<Case> {
-        match (self.scenario(play)?.secret(), &self.guesses) {
-            (Secret::Fixed(secret), Some(guesses)) if guesses.len() <= MAX_GUESSES => {
-                Ok(Case { range: play.range, secret, guesses: guesses.clone() })
+        let spell_out =
+            |runs: Vec<_>| Vec::from_iter(runs.into_iter().flatten().take(MAX_CASE_GUESSES + 1));
+        match (self.scenario(play)?.secret(), self.guesses.clone().map(spell_out)) {
+            (Secret::Fixed(secret), Some(guesses)) if guesses.len() <= MAX_CASE_GUESSES => {
+                Ok(Case { range: play.range, secret, guesses })
             }
             _ => Err(Error::Input(format!(
-                "an auditor's case needs a number for --secret and up to {MAX_GUESSES} guesses, like --guesses 4,3,2"
+                "an auditor's case needs a number for --secret and up to {MAX_CASE_GUESSES} guesses, like --guesses 4,3,2"
             ))),
         }
     }

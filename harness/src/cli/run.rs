@@ -7,8 +7,8 @@ use super::options::{ContestOptions, Judging};
 use super::output_file::Inputs;
 use super::{Status, feedback};
 use crate::common::error::Result;
-use crate::contest::Contest;
-use crate::grading::{self, Change, Graded, Grader};
+use crate::contest::{Contest, Language};
+use crate::grading::{self, Graded, Grader};
 use crate::judge::Summary;
 use crate::report::{Audience, json, table, words};
 use crate::rules::Verdict;
@@ -41,14 +41,24 @@ pub enum Format {
 
 impl Run {
     pub fn execute(self) -> Result<Status> {
-        let contest = self.contest.load()?;
+        let mut contest = self.contest.load()?;
         self.judging.trust().try_referees(&contest)?;
         let mut entrants = Entrants::gather(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
-        let store = Store::open(&self.contest.results())?;
+        let store = Store::open_to_write(&self.contest.results())?;
         grading::add_uploads(&contest, &store, &mut entrants)?;
+        entrants.refuse_objections()?;
+        let languages = entrants.submissions.iter().map(|it| Language::to_try(&it.name));
+        let private = entrants.files.iter().cloned().chain([self.contest.results()]);
+        self.judging.trust().check_privacy(&contest, languages, private)?;
+        if !contest.has_private_seed {
+            contest.adopt_seed(&store.draw_seed_once()?);
+        }
         entrants.submissions.retain(|submission| !submission.is_void);
         entrants.warnings.iter().for_each(console::warn);
+
+        let last_summary = |submission| grading::last_summary(&contest, &store, submission);
+        let before = entrants.submissions.iter().map(last_summary).collect::<Result<Vec<_>>>()?;
 
         let progress = Progress::new("submissions");
         let engine = self.judging.engine(progress.warner())?;
@@ -58,7 +68,7 @@ impl Run {
                 progress.set(done, of)
             })?;
         drop(progress);
-        let changes = grader.note_changes(&graded)?;
+        grader.note_latest(&graded)?;
 
         let standings = Standings::rank(&contest, &entrants.teams, &graded);
         match self.format {
@@ -69,7 +79,13 @@ impl Run {
                 json::standings(out, &standings, Audience::Organizer(&store))
             }),
         }?;
-        changes.iter().for_each(|change| report_change(&contest, change));
+        for (before, now) in before.iter().zip(&graded) {
+            if let Some(before) = before
+                && now.is_settled()
+            {
+                report_change(&contest, before, now);
+            }
+        }
         if let Some(folder) = &self.feedback {
             let inputs = Inputs::of_contest(&contest, &self.contest.results(), &entrants.files);
             feedback::write_all(folder, &standings, &store, &inputs)?;
@@ -82,14 +98,10 @@ impl Run {
     }
 }
 
-fn report_change(contest: &Contest, Change { now, before }: &Change) {
+fn report_change(contest: &Contest, before: &Summary, now: &Graded) {
     let problem = &contest.problems[now.submission.problem];
-    // What a share admitted before is not known under today's tiers.
-    let describe = |summary: &Summary| match problem.has_shares() {
-        true => summary.verdict.to_string(),
-        false => {
-            format!("{}, {}", summary.verdict, words::points(Score::new(problem, summary).points()))
-        }
+    let describe = |summary: &Summary| {
+        format!("{}, {}", summary.verdict, words::points(Score::new(problem, summary).points()))
     };
     if let Some(after) =
         now.summary.as_ref().map(describe).filter(|after| *after != describe(before))

@@ -25,9 +25,12 @@ impl Serve {
     pub fn execute(self) -> Result<Status> {
         console::start_log()?;
         let (read_at, contest) = (server::ReadAt::now(), self.contest.load()?);
-        let trust = self.judging.trust();
+        let (trust, results) = (self.judging.trust(), self.contest.results());
         let check = move |contest: &Contest| {
-            server::check_secrets(contest).and_then(|()| trust.try_referees(contest))
+            server::check_secrets(contest)?;
+            let languages = contest.problems.iter().flat_map(|problem| problem.languages.clone());
+            trust.check_privacy(contest, languages, [results.clone()])?;
+            trust.try_referees(contest)
         };
         check(&contest)?;
         let _lock = Lock::take(&self.contest.results())?;
@@ -43,8 +46,12 @@ impl Serve {
             }
         })?;
         let engine = self.judging.engine(|notice| tracing::warn!("{notice}"))?;
-        let server =
-            Server::open((contest, read_at), Store::open(&self.contest.results())?, engine, check)?;
+        let server = Server::open(
+            (contest, read_at),
+            Store::open_to_write(&self.contest.results())?,
+            engine,
+            check,
+        )?;
         server::serve(server, self.judging.jobs(), socket).map(|()| Status::Done)
     }
 }

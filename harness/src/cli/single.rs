@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::options::Trust;
+use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Language, Problem};
@@ -104,6 +105,9 @@ impl Single {
             }));
         };
         let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
+        if self.contest.is_some() {
+            self.trust.check_privacy(contest, [Language::to_try(&file.name)], [])?;
+        }
         judge.try_referee(contest, &problem)?;
         let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
         let (contest_name, has_private_seed) = (contest.name.clone(), contest.has_private_seed);
@@ -186,24 +190,25 @@ impl Single {
     }
 
     fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Refusal> {
-        let built = judge.builder.build(code, None)?;
-        Ok(match (self.function.as_deref(), built.roles()) {
-            (None, Ok([player @ .., Role::Auditor]))
-                if !player.is_empty() && self.contest.is_none() =>
-            {
+        let built = judge.builder.build(code, None, &Cancel::default())?;
+        let Some(function) = self.function.as_deref() else {
+            let mut roles = built.likely_roles()?;
+            if roles.len() > 1 && roles.ends_with(&[Role::Auditor]) && self.contest.is_none() {
                 console::note(
                     "note",
                     "this file has an auditor too; to grade that, pass --role auditor",
                 );
-                player.into()
+                roles.pop();
             }
-            (None, roles) => roles?.into(),
-            (Some("guess_generator_iterator"), _) => vec![Role::Auditor],
-            (Some("guess_my_number"), _)
-            | (Some(_), Ok([Role::Solver] | [Role::Solver, Role::Auditor]) | Err(_)) => {
+            return Ok(roles);
+        };
+        Ok(match (function, built.roles()) {
+            ("guess_generator_iterator", _) => vec![Role::Auditor],
+            ("guess_my_number", _)
+            | (_, Ok([Role::Solver] | [Role::Solver, Role::Auditor]) | Err(_)) => {
                 vec![Role::Solver]
             }
-            (Some(_), Ok(_)) => vec![Role::Guesser],
+            (_, Ok(_)) => vec![Role::Guesser],
         })
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::output_file::{self, Readers};
 use super::{Status, console};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::{text, token};
@@ -139,7 +140,9 @@ fn write_all(folder: &Path, files: &Files) -> Result<String> {
     for (path, (_, text)) in paths.iter().zip(files) {
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .cannot_use(format!("make the folder {}", folder.display()))?;
-        fs::write(path, text).cannot(format!("write {}", path.display()))?;
+        // A contest file holds the seed.
+        let readers = if path.ends_with("contest.toml") { Readers::Owner } else { Readers::Anyone };
+        output_file::save(path, text.as_bytes(), readers)?;
     }
     console::print(|out| {
         paths.iter().try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))

@@ -55,7 +55,7 @@ impl Tokens {
         };
         let fresh =
             teams.iter().map(|team| Ok((&team.id, token::random()?))).collect::<Result<_>>()?;
-        let store = Store::open(&self.contest.results())?;
+        let store = Store::open_to_write(&self.contest.results())?;
         let issued = match &self.output {
             Some(path) => {
                 // Only an empty file or one of tokens is added to, so the teams' files need no search.
@@ -81,7 +81,7 @@ impl Tokens {
     fn issue_for_organizer(&self) -> Result<()> {
         self.contest.load()?;
         let token = token::random()?;
-        Store::open(&self.contest.results())?.set_organizers_token(&token)?;
+        Store::open_to_write(&self.contest.results())?.set_organizers_token(&token)?;
         writeln!(io::stdout(), "{token}")
             .cannot("print the token (the old one is revoked, so run this again)")
     }

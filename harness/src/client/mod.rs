@@ -11,7 +11,7 @@ use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, Body, Proxy};
-use url::Url;
+use url::{Host, Url};
 
 use crate::common::error::{Cannot, Error, Result};
 
@@ -28,8 +28,7 @@ pub struct Client {
 
 impl Client {
     pub fn new(server: &str, token: &str) -> Result<Client> {
-        let address =
-            if server.contains("://") { server.into() } else { format!("http://{server}") };
+        let address = with_scheme(server.trim());
         let server =
             Url::parse(&address).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let server = server.ok_or_else(|| {
@@ -164,6 +163,21 @@ impl Client {
     }
 }
 
+/// A token goes over plain HTTP only to this machine, or where the user asks for that.
+fn with_scheme(server: &str) -> String {
+    if server.contains("://") {
+        return server.into();
+    }
+    let plain = format!("http://{server}");
+    let is_loopback = match Url::parse(&plain).as_ref().ok().and_then(Url::host) {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    };
+    if is_loopback { plain } else { format!("https://{server}") }
+}
+
 /// The proxy, and the variable that names it. Left alone, `ureq` takes any scheme's variable.
 fn proxy_for(server: &Url) -> Result<Option<(String, Proxy)>> {
     let setting = |name: &str| {
@@ -190,4 +204,15 @@ fn proxy_for(server: &Url) -> Result<Option<(String, Proxy)>> {
 #[derive(Deserialize)]
 struct Identified {
     id: String,
+}
+
+#[test]
+fn plain_http_is_assumed_for_loopback_alone() {
+    for local in ["localhost:8360", "127.0.0.2", "[::1]:8360/problems"] {
+        assert_eq!(with_scheme(local), format!("http://{local}"));
+    }
+    for far in ["contest.example", "192.0.2.1:8360", "localhost.example", "localhost@example.org"] {
+        assert_eq!(with_scheme(far), format!("https://{far}"));
+    }
+    assert_eq!(with_scheme("http://contest.example"), "http://contest.example");
 }

@@ -70,7 +70,7 @@ pub fn read(table: &Spanned<RawAdjustment>, problems: &[Problem]) -> Checked<Adj
         problem: optional(&raw.problem, |field| super::file::problem_named(field, problems))?,
         amount,
         reason: values::string(required(&raw.reason, table.span(), "reason = \"a day late\"")?)?,
-        private: optional(&raw.private, private)?.unwrap_or(false),
+        private: optional(&raw.private, private)?.unwrap_or(true),
     })
 }
 

@@ -12,13 +12,14 @@ use super::problem::{RawLimits, RawProblem};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
 use super::{
-    Contest, Entry, Expectation, Grades, Language, Layout, Problem, Schedule, Site, TieBreak,
+    Contest, Entry, Expectation, Grades, Language, Layout, PUBLIC_SEED, Problem, Schedule, Site,
+    TieBreak,
 };
 use crate::common::text;
 use crate::rules::{Limits, Points, Verdict};
 
 const MAX_PROBLEMS: usize = 100;
-const PUBLIC_SEED: &str = "guessjudge";
+const BOARDS: [&str; 2] = ["public", "private"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -82,6 +83,7 @@ struct RawSchedule {
     freeze: Option<Field>,
     end: Option<Field>,
     reveal: Option<Field>,
+    board: Option<Field>,
 }
 
 pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
@@ -89,16 +91,23 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let raw: RawContest = super::document::read(source)?;
     let name = values::string(required(&raw.name, 0..0, "name = \"Autumn Cup\" at the top")?)?;
     let seed = optional(&raw.seed, values::string)?;
-    let problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;
+    let tie_break = raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?;
+    let mut problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;
+    for problem in &mut problems {
+        problem.ranks_reproducible_first = tie_break.contains(&TieBreak::Reproducible);
+    }
     let path = |field: &Field| Ok(home.join(values::string(field)?));
     let layout = layout(&raw)?;
     let adjustment = |table| adjustment::read(table, &problems);
     let live = schedule(&raw.live)?;
+    let board =
+        optional(&raw.live.board, |field| values::choice(field, "board", &BOARDS, |name| name))?;
     let mut contest = Contest {
         name,
         path: file.into(),
         source: source.into(),
         has_private_seed: seed.is_some(),
+        has_private_board: board.map_or(layout.site.is_some(), |board| board == "private"),
         home: home.into(),
         submissions: optional(&raw.submissions, path)?
             .filter(|folder| *folder != home.join("submissions")),
@@ -109,7 +118,7 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         })?,
         layout,
         objections: Vec::new(),
-        tie_break: raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?,
+        tie_break,
         entries: entries(&raw.entry, &problems, home)?,
         adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
         team_terms: team_terms::read(&raw.team, &live)?,
@@ -118,6 +127,9 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     };
     contest.live.reveal = live.reveal.or(contest.last_end());
     contest.objections.extend(second_download(&contest, &raw));
+    for (table, problem) in raw.problem.iter().zip(&contest.problems) {
+        contest.objections.extend(table.get_ref().tier_left_to_chance(problem));
+    }
     Ok(contest)
 }
 

@@ -9,8 +9,10 @@ mod mistake;
 mod pattern;
 mod problem;
 mod public_rules;
+mod reach;
 mod roster;
 mod schedule;
+mod secrets;
 mod settings;
 mod shape;
 mod sheet;
@@ -40,9 +42,11 @@ pub use team::{MAX_TEAMS, Team, TeamId};
 use self::mistake::Mistake;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::rules::{Coverage, Points, Role, Verdict};
+use crate::rules::{Points, Role, Verdict};
 
 const MAX_FILE_SIZE: u64 = 16 << 20;
+/// For a file with no seed, where no store has one for it.
+pub const PUBLIC_SEED: &str = "guessjudge";
 
 #[derive(Debug)]
 pub struct Contest {
@@ -50,7 +54,10 @@ pub struct Contest {
     pub path: PathBuf,
     /// The file's text, for errors that point into it.
     source: String,
+    /// Whether the file itself has one.
     pub has_private_seed: bool,
+    /// A team sees only its own row, and a visitor none.
+    pub has_private_board: bool,
     /// What the file's paths are relative to.
     pub home: PathBuf,
     /// `None` for the default folder, which may be absent.
@@ -202,10 +209,11 @@ impl Contest {
         )
     }
 
-    /// A problem whose sample anybody could work out, if there is one.
-    pub fn guessable_sample(&self) -> Option<&Problem> {
-        let sampled = |problem: &&Problem| problem.play.secrets.coverage() == Coverage::Sampled;
-        self.problems.iter().find(sampled).filter(|_| !self.has_private_seed)
+    /// For a file that has no seed of its own.
+    pub fn adopt_seed(&mut self, seed: &str) {
+        for problem in &mut self.problems {
+            problem.play.seed = seed.into();
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! One `[[problem]]` of the contest file.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -12,9 +11,9 @@ use super::game::{RawGame, RefereeFile};
 use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Language, Pattern};
+use super::{Language, Pattern, secrets};
 use crate::rules::{
-    Coverage, Limits, MAX_GAMES, Optimum, Play, Points, Range, Role, Secrets, Strikes, Tier,
+    Coverage, Limits, MAX_GAMES, Optimum, Play, Points, Range, Role, Strikes, Tier,
 };
 
 pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
@@ -38,8 +37,12 @@ pub struct Problem {
     pub tiers: Vec<Tier>,
     pub referee: Option<RefereeFile>,
     pub(super) shares_referee: bool,
+    /// Whether the contest breaks ties by reproducibility.
+    pub ranks_reproducible_first: bool,
     /// Over the whole range. It is worked out when first needed, unless the file gives it.
     pub(super) optimum: Arc<OnceLock<Optimum>>,
+    /// Likewise, where the optimum is one of cost.
+    pub(super) fewest_queries: Arc<OnceLock<Option<u64>>>,
 }
 
 #[derive(Deserialize)]
@@ -135,6 +138,7 @@ impl Problem {
             )),
         })?;
         let adversaries = u128::from(game.compares_truthfully());
+        let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
         Ok(Problem {
             tiers: tiers
                 .iter()
@@ -143,6 +147,8 @@ impl Problem {
             referee,
             shares_referee: shares_referee.unwrap_or_default(),
             optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
+            fewest_queries: Arc::default(),
+            ranks_reproducible_first: true,
             title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
             id,
             statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
@@ -152,8 +158,8 @@ impl Problem {
                 role,
                 range,
                 strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
-                secrets: optional(&raw.secrets, |field| secrets(field, range, adversaries))?
-                    .unwrap_or(Secrets::auto(range)),
+                secrets,
+                include,
                 limits: raw.limits.over(limits)?,
                 seed: seed.into(),
                 game,
@@ -196,6 +202,29 @@ impl Problem {
 }
 
 impl RawProblem {
+    /// A mean or a share over a sample depends on the draw, which its setter must know of.
+    pub(super) fn tier_left_to_chance(&self, problem: &Problem) -> Option<Mistake> {
+        let play = &problem.play;
+        if !secrets::is_automatic(&self.secrets) || play.secrets.coverage() != Coverage::Sampled {
+            return None;
+        }
+        let place = problem
+            .tiers
+            .iter()
+            .position(|tier| tier.max_mean.is_some() || tier.share.is_some())?;
+        let key = if problem.tiers[place].share.is_some() { "share" } else { "max_mean" };
+        let all = if play.range.size() <= MAX_GAMES {
+            "secrets = \"all\" to make it exact, or "
+        } else {
+            ""
+        };
+        Some(Mistake::new(
+            self.tiers.as_ref()?[place].span(),
+            format!("{} is played as a sample, so the draw would decide this `{key}`", play.range),
+            format!("write {all}secrets = {{ sample = 1000 }} to accept that"),
+        ))
+    }
+
     fn keys_of_games(&self) -> [(&str, &Option<Field>); 9] {
         [
             ("min", &self.min),
@@ -269,51 +298,6 @@ pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
             field.span(),
             format!("`strikes` cannot be {other}"),
             "use a number from 1 up, or \"unlimited\"",
-        )),
-    }
-}
-
-fn secrets(field: &Field, range: Range, adversaries: u128) -> Checked<Secrets> {
-    let mistake = |cause: String, cure: &str| Mistake::new(field.span(), cause, cure);
-    let inner = |value: &Value| Spanned::new(field.span(), value.clone());
-    let secrets = match field.get_ref() {
-        _ if values::is_word(field, "auto") => Secrets::auto(range),
-        _ if values::is_word(field, "all") => Secrets::All,
-        Value::Table(table) if table.len() == 1 && table.contains_key("sample") => {
-            Secrets::sample(values::count(&inner(&table["sample"]), 1..=u64::MAX)?, range)
-        }
-        Value::Array(items) if !items.is_empty() => {
-            let mut listed = HashSet::new();
-            for item in items {
-                let secret = values::integer(&inner(item))?;
-                if !range.contains(secret) {
-                    return Err(mistake(
-                        format!("the secret {secret} is outside {range}"),
-                        "remove it, or widen the range",
-                    ));
-                } else if !listed.insert(secret) {
-                    return Err(mistake(
-                        format!("the secret {secret} is listed twice"),
-                        "remove one",
-                    ));
-                }
-            }
-            let mut listed = Vec::from_iter(listed);
-            listed.sort_unstable();
-            Secrets::Listed(listed)
-        }
-        _ => {
-            let cure = "use \"auto\", \"all\", a list like [5, 269], or { sample = 1000 }";
-            return Err(mistake("`secrets` does not say which games to play".into(), cure));
-        }
-    };
-    match secrets.count(range)
-        + if secrets.coverage() == Coverage::Sampled { adversaries } else { 0 }
-    {
-        ..=MAX_GAMES => Ok(secrets),
-        games => Err(mistake(
-            format!("that is {games} games, and the limit is {MAX_GAMES}"),
-            "play fewer, with { sample = 1000 }",
         )),
     }
 }

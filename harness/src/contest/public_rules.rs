@@ -14,6 +14,9 @@ impl Contest {
         let mut file: Table = self.source.parse().ok()?;
         let mut own = file.get("problem")?.get(place)?.as_table()?.clone();
         own.retain(|key, _| !KEPT_BY_A_PROBLEM.contains(&key));
+        if let Some(Value::Table(secrets)) = own.get_mut("secrets") {
+            secrets.remove("include");
+        }
         own.extend(
             problem.referee.iter().map(|referee| ("referee".into(), referee.shared_name().into())),
         );

@@ -37,6 +37,7 @@ impl Problem {
         }
         if range != self.play.range {
             (problem.play.range, problem.play.secrets) = (range, Secrets::auto(range));
+            problem.play.include.clear();
         }
         if !game_keys.is_empty() {
             problem
@@ -47,7 +48,7 @@ impl Problem {
             return Err(Error::Input(format!("{cause}; {cure}")));
         }
         if (range, &problem.play.game) != (self.play.range, &self.play.game) {
-            problem.optimum = Default::default();
+            (problem.optimum, problem.fewest_queries) = Default::default();
         }
         Ok(problem)
     }

@@ -57,8 +57,10 @@ pub fn read(tables: &[Spanned<RawTeam>], live: &Schedule) -> Checked<BTreeMap<Te
 }
 
 impl Contest {
+    /// It only ever extends the contest's.
     pub fn own_end(&self, team: &TeamId) -> Option<Timestamp> {
-        self.team_terms.get(team)?.end
+        let common = self.live.end?;
+        self.team_terms.get(team)?.end.filter(|&own| own > common)
     }
 
     pub fn schedule_of(&self, team: &TeamId) -> Schedule {

@@ -5,17 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::{Graded, Grader};
+use super::{Graded, Grader, Recall};
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
-use crate::judge::Summary;
 use crate::submission::Submission;
-
-/// A submission whose summary is not the one that it had before.
-pub struct Change<'a> {
-    pub now: &'a Graded,
-    pub before: Summary,
-}
 
 /// `on_progress` is told how many are done, of those that needed judging.
 pub fn grade_all(
@@ -41,7 +34,7 @@ pub fn grade_all(
         while let Some(graded) = next() {
             // One failure of the store ends the run.
             *graded = grader
-                .grade(graded.submission.clone(), &|_| false)
+                .grade(graded.submission.clone(), &Recall::never())
                 .inspect_err(|_| lock(&queue).by_ref().for_each(drop))?;
             on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
         }
@@ -63,29 +56,19 @@ pub fn grade_all(
 }
 
 impl Grader<'_> {
-    /// Notes what these submissions got, and returns those that had got something else.
-    pub fn note_changes<'a>(&self, graded: &'a [Graded]) -> Result<Vec<Change<'a>>> {
-        let files = || graded.iter().filter(|graded| graded.is_settled());
-        let slot = |graded: &Graded| graded.submission.slot(self.contest);
-        let mut changes = Vec::new();
-        for now in files() {
-            let differs = |before: &Summary| {
-                now.summary
-                    .as_ref()
-                    .is_some_and(|now| (now.verdict, now.counts) != (before.verdict, before.counts))
-            };
-            let before = self.store.latest(&now.submission.team, &slot(now))?;
-            changes.extend(before.filter(differs).map(|before| Change { now, before }));
+    /// Notes what these submissions got, to tell later what has changed or gone stale.
+    pub fn note_latest(&self, graded: &[Graded]) -> Result<()> {
+        let mut settled = Vec::new();
+        for graded in graded {
+            let Some(summary) = &graded.summary else { continue };
+            let (team, slot) = (&graded.submission.team, graded.submission.slot(self.contest));
+            if graded.is_settled() {
+                settled.push((team, slot, summary, graded.job.as_ref()));
+            } else {
+                // Our own failure is no result, but it ends the one before, which would stay stale for ever.
+                self.store.forget_latest(team, &slot)?;
+            }
         }
-        // Our own failure is no result, but it ends the one before, which would stay stale for ever.
-        let mut failed =
-            graded.iter().filter(|graded| graded.summary.is_some() && !graded.is_settled());
-        failed.try_for_each(|graded| {
-            self.store.forget_latest(&graded.submission.team, &slot(graded))
-        })?;
-        self.store.set_latest(files().filter_map(|graded| {
-            Some((&graded.submission.team, slot(graded), graded.summary.as_ref()?))
-        }))?;
-        Ok(changes)
+        self.store.set_latest(settled)
     }
 }

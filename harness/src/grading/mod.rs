@@ -1,39 +1,63 @@
 //! Gets each submission its record: from the store where it can, and from a judge where it must.
 
 mod batch;
+mod outdated;
 mod stale;
+mod stored;
 mod uploads;
 
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
-pub use batch::{Change, grade_all};
+pub use batch::grade_all;
 pub use stale::stale;
+pub use stored::{Standard, last_summary};
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
+use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::sync::lock;
 use crate::contest::{Contest, Language, Problem};
 use crate::judge::{Job, JobKey, Judge, Record, Summary};
 use crate::rules::Verdict;
-use crate::store::{Store, StoredSummary};
+use crate::store::Store;
 use crate::submission::{Refusal, Submission};
 
-/// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
-/// It is told whether the job is stranded, with nobody left who could judge it.
-pub type TakeBack<'a> = &'a dyn Fn(bool) -> bool;
+/// How often a submission that waits for its twin looks whether it is still wanted.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// How a job is ended before it has a record.
+pub struct Recall<'a> {
+    /// Ends it at once, wherever it is.
+    pub cancel: Cancel,
+    /// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
+    /// It is told whether the job is stranded, with nobody left who could judge it.
+    pub takes_back: &'a dyn Fn(bool) -> bool,
+}
+
+impl Recall<'_> {
+    pub fn never() -> Recall<'static> {
+        Recall { cancel: Cancel::default(), takes_back: &|_| false }
+    }
+}
 
 /// Somewhere that jobs get judged.
 pub trait Engine: Send + Sync {
-    /// `None` if the job was taken back.
-    fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record>;
+    /// `None` if the job was recalled.
+    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record>;
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
 
     /// In words, for the organizer. It must answer at once.
     fn workers(&self) -> Vec<String> {
         vec!["this machine".into()]
+    }
+
+    /// How many jobs it can take without one waiting behind another. It must answer at once.
+    fn slots(&self) -> usize {
+        usize::MAX
     }
 
     /// Whether a job in this language would only wait just now. It must answer at once.
@@ -43,8 +67,9 @@ pub trait Engine: Send + Sync {
 }
 
 impl Engine for Judge {
-    fn judge(&self, job: &Job, _: TakeBack) -> Option<Record> {
-        Some(Judge::judge(self, job, &|_| {}))
+    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record> {
+        let record = Judge::judge(self, job, &recall.cancel, &|_| {});
+        (!recall.cancel.is_set()).then_some(record)
     }
 
     /// Losing a compiler does not void what it built.
@@ -65,12 +90,12 @@ pub struct Graded {
 }
 
 impl Graded {
-    /// Judges nothing. `accept` may turn a stored record down.
+    /// Judges nothing.
     pub fn look_up(
         contest: &Contest,
         store: &Store,
         submission: Submission,
-        accept: impl Fn(Language, &StoredSummary) -> bool,
+        standard: Standard,
     ) -> Result<Graded> {
         let job = match job_of(contest, &submission) {
             Ok(job) => job,
@@ -78,8 +103,7 @@ impl Graded {
         };
         let key = job.key();
         let problem = &contest.problems[submission.problem];
-        let summary =
-            stored_summary(store, &key, problem, |stored| accept(job.code.language, stored))?;
+        let summary = standard.find(store, &job, &key, problem)?;
         Ok(Graded { submission, job: Some(key), summary })
     }
 
@@ -129,14 +153,17 @@ impl<'a> Grader<'a> {
     }
 
     pub fn look_up(&self, submission: Submission) -> Result<Graded> {
-        let accept = |language, stored: &StoredSummary| {
-            self.renewed.is_none() && self.is_current(language, stored)
-        };
-        Graded::look_up(self.contest, self.store, submission, accept)
+        let mut graded = self.with_standard(|standard| {
+            Graded::look_up(self.contest, self.store, submission, standard)
+        })?;
+        if self.renewed.is_some() && graded.job.is_some() {
+            graded.summary = None;
+        }
+        Ok(graded)
     }
 
     /// Only a failure of the store is an error; one of the judge is a verdict.
-    pub fn grade(&self, submission: Submission, take_back: TakeBack) -> Result<Graded> {
+    pub fn grade(&self, submission: Submission, recall: &Recall) -> Result<Graded> {
         let job = match job_of(self.contest, &submission) {
             Ok(job) => job,
             Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
@@ -144,12 +171,17 @@ impl<'a> Grader<'a> {
         let key = job.key();
         // A twin that is being judged right now will leave its record for this one.
         let (in_hand, handed_back) = &*self.in_hand;
-        handed_back
-            .wait_while(lock(in_hand), |jobs| jobs.contains(&key))
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(key.clone());
+        let mut jobs = lock(in_hand);
+        while !jobs.insert(key.clone()) {
+            if recall.cancel.is_set() {
+                return Ok(Graded { submission, job: Some(key), summary: None });
+            }
+            jobs =
+                handed_back.wait_timeout(jobs, PATIENCE).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        drop(jobs);
         let summary =
-            self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], take_back);
+            self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], recall);
         lock(in_hand).remove(&key);
         handed_back.notify_all();
         Ok(Graded { submission, job: Some(key), summary: summary? })
@@ -160,17 +192,16 @@ impl<'a> Grader<'a> {
         job: &Job,
         key: &JobKey,
         problem: &Problem,
-        take_back: TakeBack,
+        recall: &Recall,
     ) -> Result<Option<Summary>> {
         if self.renewed.as_ref().is_none_or(|renewed| lock(renewed).contains(key))
-            && let Some(summary) = stored_summary(self.store, key, problem, |stored| {
-                self.is_current(job.code.language, stored)
-            })?
+            && let Some(summary) =
+                self.with_standard(|standard| standard.find(self.store, job, key, problem))?
         {
             return Ok(Some(summary));
         }
         // A panic must not leave twins waiting for this job, or take a server's thread.
-        let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, take_back)));
+        let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, recall)));
         let bug = || Refusal::from(Error::Judge("the judge panicked; see its log".into()));
         let Some(mut record) = judged.unwrap_or_else(|_| Some(bug().into())) else {
             return Ok(None);
@@ -180,29 +211,15 @@ impl<'a> Grader<'a> {
             self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
         }
         if problem.has_shares() {
-            record.summary.count_admitted(&problem.tiers, &record.detail.games);
+            record.summary.count_admitted(&problem.tiers, &record.detail);
         }
         Ok(Some(record.summary))
     }
 
-    fn is_current(&self, language: Language, stored: &StoredSummary) -> bool {
-        stored.toolchain.as_ref().is_none_or(|toolchain| self.engine.accepts(language, toolchain))
+    fn with_standard<T>(&self, read: impl FnOnce(Standard) -> T) -> T {
+        let takes_toolchain = |language, toolchain: &str| self.engine.accepts(language, toolchain);
+        read(Standard { takes_outdated: false, takes_toolchain: &takes_toolchain })
     }
-}
-
-/// `None` where there is no record, or none that can answer the problem's tiers.
-fn stored_summary(
-    store: &Store,
-    key: &JobKey,
-    problem: &Problem,
-    accept: impl Fn(&StoredSummary) -> bool,
-) -> Result<Option<Summary>> {
-    let Some(StoredSummary { mut summary, .. }) = store.find(key)?.filter(accept) else {
-        return Ok(None);
-    };
-    let answers =
-        !problem.has_shares() || summary.count_admitted(&problem.tiers, &store.detail(key)?.games);
-    Ok(answers.then_some(summary))
 }
 
 fn job_of(contest: &Contest, submission: &Submission) -> Result<Job, Box<Summary>> {
@@ -219,7 +236,7 @@ mod tests {
     struct Panicking;
 
     impl Engine for Panicking {
-        fn judge(&self, _: &Job, _: TakeBack) -> Option<Record> {
+        fn judge(&self, _: &Job, _: &Recall) -> Option<Record> {
             panic!("a bug")
         }
 
@@ -239,7 +256,7 @@ mod tests {
             (Contest::built_in(Role::Solver), Store::open(folder.path()).unwrap());
         let grader = Grader::new(&contest, &store, &Panicking, false);
         for _twin in 0..2 {
-            let graded = grader.grade(submission.clone(), &|_| false).unwrap();
+            let graded = grader.grade(submission.clone(), &Recall::never()).unwrap();
             assert_eq!(graded.summary.unwrap().verdict, Verdict::JudgeError);
         }
         assert!(store.is_empty().unwrap());

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::Graded;
 use crate::common::error::Result;
 use crate::contest::Contest;
-use crate::judge::Summary;
-use crate::store::Store;
+use crate::store::{Latest, Store};
 
 /// Those of `graded` that were judged before, and must be again. What was never judged only waits.
 pub fn stale<'a>(
@@ -23,7 +22,7 @@ pub fn stale<'a>(
     {
         let submission = &graded.submission;
         // A file that cannot even be read has no record, and is current if it was so before.
-        let outdated = |before: Summary| {
+        let outdated = |Latest { summary: before, .. }| {
             graded.summary.as_ref().is_none_or(|now| {
                 graded.is_settled() && (now.verdict, now.counts) != (before.verdict, before.counts)
             })

@@ -50,6 +50,7 @@ pub fn stored_uploads(
         .count();
     entrants.warnings.extend((late > 0).then(|| format!("`end` is now earlier than {}; what was accepted still counts, so void it in the console, or use an [[adjustment]]", text::count(late, "upload", "uploads"))));
     entrants.apply_team_terms(contest);
+    entrants.check_lone_entries(found.iter().map(|(upload, _)| &upload.team));
     entrants.check_adjustments(contest)?;
     Ok(found)
 }
@@ -67,6 +68,14 @@ fn losses(store: &Store) -> Result<Vec<Gap>> {
             text::count(lost, "upload", "uploads")
         );
         gaps.push(Gap { text, teams: teams(&unlisted) });
+    }
+    let garbled = Vec::from_iter(store.garbled_uploads()?.into_iter().map(|it| it.receipt));
+    if !garbled.is_empty() {
+        let text = format!(
+            "the database differs from the receipts on {}, so grades may be wrong; `guessjudge repair` puts that right",
+            text::count(garbled.len(), "upload", "uploads")
+        );
+        gaps.push(Gap { text, teams: teams(&garbled) });
     }
     if !rulings.is_empty() {
         let text = format!(

@@ -4,7 +4,7 @@ use super::ending::Stop;
 use super::game::{GameRunner, Opponent};
 use super::{Event, Record, Usage};
 use crate::common::error::Result;
-use crate::rules::{Case, Conduct, Counts, Groups, Totals};
+use crate::rules::{Case, Conduct, Ending, Game, Group, Groups, Totals};
 use crate::sandbox::{Message, Received};
 use crate::submission::Refusal;
 
@@ -14,27 +14,32 @@ pub fn grade(
     cases: Vec<Case>,
     on_event: &dyn Fn(Event),
 ) -> Result<Record, Refusal> {
-    let (mut totals, mut lost, all) = (Totals::default(), Vec::new(), cases.len());
+    let (mut totals, all) = (Totals::default(), cases.len());
+    // The first of each group.
+    let mut lost: Vec<(Group, Game)> = Vec::new();
     for case in cases {
         let (conduct, ending, output) = runner.conduct(&|player| observe(player, &case))?;
-        let (is_lost, stops) = (!ending.verdict.is_ok(), ending.verdict.stops_submission());
-        lost.extend(is_lost.then(|| case.group()));
-        if stops || is_lost && totals.witness.is_none() || all == 1 {
-            totals.witness = Some(case.into_game(ending, conduct, output));
-        }
+        let (group, game) = (case.group(), case.into_game(ending, conduct, output));
+        let (is_lost, stops) = (!game.verdict.is_ok(), game.verdict.stops_submission());
         totals.counts.games += 1;
+        totals.counts.lost += u64::from(is_lost);
         on_event(Event::Played { done: totals.counts.games as usize, of: all });
+        if stops || is_lost && totals.witness.is_none() || all == 1 {
+            totals.witness = Some(game.clone());
+        }
+        if is_lost && lost.iter().all(|(known, _)| *known != group) {
+            lost.push((group, game));
+        }
         if stops {
             break;
         }
     }
-    totals.counts = Counts {
-        lost: lost.len() as u64,
-        lost_groups: Groups::of(&lost),
-        reproducible: true,
-        ..totals.counts
-    };
-    Ok(Record::of_games(totals, Usage::new(runner.cpu, runner.peak_memory)))
+    let (groups, mut lost_cases): (Vec<Group>, Vec<Game>) = lost.into_iter().unzip();
+    lost_cases.retain(|game| totals.witness.as_ref() != Some(game));
+    (totals.counts.lost_groups, totals.counts.reproducible) = (Groups::of(&groups), true);
+    let mut record = Record::of_games(totals, Usage::new(runner.spent.cpu, runner.peak_memory));
+    record.detail.lost_cases = lost_cases;
+    Ok(record)
 }
 
 pub fn hand_over(player: &mut impl Opponent, case: &Case) {
@@ -42,9 +47,26 @@ pub fn hand_over(player: &mut impl Opponent, case: &Case) {
     player.send_numbers(&[&head[..], &case.guesses].concat());
 }
 
+/// The first of its two calls that goes wrong, or else the first.
 pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop)> {
+    let is_right = |stop: &Stop| matches!(stop, Stop::Decided(ending) if *ending == Ending::WON);
     hand_over(player, case);
-    let mut conduct = Conduct::default();
+    let first = observe_call(player, case, false)?;
+    if !is_right(&first.1) {
+        return Ok(first);
+    }
+    player.send_numbers(&[0]);
+    let second = observe_call(player, case, true)?;
+    Ok(if is_right(&second.1) { first } else { second })
+}
+
+fn observe_call(
+    player: &mut impl Opponent,
+    case: &Case,
+    is_second_call: bool,
+) -> Result<(Conduct, Stop)> {
+    let unknown = Conduct { is_second_call, ..Conduct::default() };
+    let mut conduct = unknown.clone();
     // The launcher sends no more notes than this.
     for notes in 0..4 * case.guesses.len() + 16 {
         let note = match player.receive()? {
@@ -53,10 +75,11 @@ pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop
                 let ending = case.grade(&conduct);
                 return Ok((conduct, Stop::Decided(ending)));
             }
-            other => return Ok((Conduct::default(), Stop::at(other, notes > 0))),
+            other => return Ok((unknown, Stop::at(other, is_second_call || notes > 0))),
         };
         match note.split_at_checked(1) {
             Some(("A", arguments)) => conduct.arguments = Some(arguments.into()),
+            Some(("S", starts)) => conduct.restarts = starts != "1",
             Some(("R", reply)) => conduct.replies.push(reply.into()),
             Some(("I", item)) => conduct.items.push(item.into()),
             Some(("V", value)) => conduct.instead = Some(value.into()),
@@ -64,5 +87,5 @@ pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop
             _ => break,
         }
     }
-    Ok((Conduct::default(), Stop::at(Received::Garbage, true)))
+    Ok((unknown, Stop::at(Received::Garbage, true)))
 }

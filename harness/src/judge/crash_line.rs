@@ -6,7 +6,7 @@ use super::{Record, auditor};
 use crate::build::{Builder, source_lines};
 use crate::contest::Language;
 use crate::rules::{Case, Game, Limits, Verdict};
-use crate::sandbox::{Budget, Isolation, Launcher, Message, Player, Program, Received, Trace};
+use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Program, Received, Trace};
 use crate::submission::{Code, SOURCE_STEM};
 
 /// Python's recursion is bounded by memory alone, but few that end go this deep.
@@ -17,7 +17,7 @@ const REPEATS: usize = 3;
 
 pub struct LineFinder<'a> {
     pub builder: &'a Builder,
-    pub isolation: Isolation,
+    pub guard: &'a Guard,
     pub code: &'a Code,
     pub program: Program,
     pub limits: Limits,
@@ -83,7 +83,7 @@ impl LineFinder<'_> {
         {
             return None;
         }
-        self.program.code = self.builder.build_with_lines(self.code).ok()?;
+        self.program.code = self.builder.build_with_lines(self.code, &self.guard.cancel).ok()?;
         // The stack is as large as the memory limit, and must run out before memory does.
         let limits = Limits { memory: self.limits.memory / 2, ..self.limits };
         let limits = if game.verdict == Verdict::MemoryLimit { limits } else { self.limits };
@@ -94,7 +94,7 @@ impl LineFinder<'_> {
 
     /// What the player says as it dies, if it makes the same guesses until then.
     fn play_again(&self, game: &Game, limits: Limits, depth: u64) -> Option<String> {
-        let mut launcher = Launcher::tracing(&self.program, &limits, self.isolation, depth).ok()?;
+        let mut launcher = Launcher::tracing(&self.program, &limits, self.guard, depth).ok()?;
         let Limits { time, memory, .. } = self.limits;
         let budget =
             Budget { cpu: time, clock: time * Limits::CLOCK_FACTOR, memory, for_each_move: false };

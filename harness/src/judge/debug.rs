@@ -9,6 +9,7 @@ use super::game::{Opponent, exchange};
 use super::referee::RefereeProcess;
 use super::{Job, Judge, Record, Usage};
 use crate::build::{DebugFile, explain_load_failure};
+use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::rules::{
     Case, Counts, Ending, Game, GameState, Limits, Play, Scenario, Totals, Verdict,
@@ -40,15 +41,16 @@ impl Judge {
         let play = &job.terms.play;
         // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
         record(|| {
-            let build = |code| self.build_referee(code, play);
+            let build = |code| self.build_referee(code, play, &Cancel::default());
             let referee = job.referee.as_deref().map(build).transpose()?;
             let mut session = self.start_session(job, path, on_move)?;
-            let launch =
-                |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
+            let launch = |referee| {
+                Launcher::start(referee, &RefereeProcess::limits(), &self.isolation.into())
+            };
             let mut launcher = referee.as_ref().map(launch).transpose()?;
             let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
             let mut state = GameState::new(play, scenario, referee.as_ref().map(|it| it as _), 0);
-            let stop = exchange(&mut session, &mut state, play.role)?;
+            let stop = exchange(&mut session, &mut state, play.role, || None)?;
             Ok(state.into_game(session.ending(stop)?))
         })
     }

@@ -1,9 +1,11 @@
 //! Gives a verdict and its words to a game that the referee did not end.
 
+use std::time::Duration;
+
 use super::death::describe_death;
 use crate::build::explain_load_failure;
 use crate::common::text;
-use crate::rules::{Ending, Limits, OVER_ALL_GAMES, Verdict};
+use crate::rules::{Ending, Limits, Verdict};
 use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
 use crate::submission::Refusal;
 
@@ -57,9 +59,12 @@ impl Stop {
 /// The player stands still after its last move, so any limit that it passed came before that.
 pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> Option<Ending> {
     let Limits { time, total_time, memory, output, .. } = *limits;
-    let exceeded = |budget, factor| match budget == time * factor {
-        true => format!("more than {:?} in one game", time * factor),
-        false => format!("more than {:?} {OVER_ALL_GAMES}", total_time * factor),
+    let out_of_time = |verdict, what: &str, had: Duration, factor: u32| {
+        if had == time * factor {
+            Ending::lost(verdict, format!("{what} more than {had:?} in one game"))
+        } else {
+            Ending::over_all_games(verdict, &format!("{what} more than {:?}", total_time * factor))
+        }
     };
     let (verdict, message) = match aftermath.breach {
         Some(Breach::Memory) => (
@@ -76,12 +81,12 @@ pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> O
             (Verdict::OutputLimit, format!("printed more than {} in one game", text::bytes(output)))
         }
         Some(Breach::Cpu) => {
-            (Verdict::TimeLimit, format!("computed for {}", exceeded(budget.cpu, 1)))
+            return Some(out_of_time(Verdict::TimeLimit, "computed for", budget.cpu, 1));
         }
-        Some(Breach::Clock) => (
-            Verdict::IdleLimit,
-            format!("slept or waited, taking {}", exceeded(budget.clock, Limits::CLOCK_FACTOR)),
-        ),
+        Some(Breach::Clock) => {
+            let what = "slept or waited, taking";
+            return Some(out_of_time(Verdict::IdleLimit, what, budget.clock, Limits::CLOCK_FACTOR));
+        }
         None => return None,
     };
     Some(Ending::lost(verdict, message))

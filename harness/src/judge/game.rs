@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
+use super::referee::RefereeProcess;
 use crate::common::error::{Error, Result};
 use crate::rules::{
-    Ending, Game, GameState, Limits, MAX_SUBMISSION_QUERIES, Play, Referee, Role, Scenario, Verdict,
+    Ending, Game, GameState, Limits, MAX_SUBMISSION_QUERIES, Play, Role, Scenario, Verdict,
 };
 use crate::sandbox::{
-    Aftermath, Budget, Isolation, Launcher, Message, Player, Program, Received, check_headroom,
+    Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, check_headroom,
 };
 use crate::submission::Refusal;
 
@@ -19,14 +20,14 @@ const ATTEMPTS: usize = 4;
 pub struct GameRunner<'a> {
     program: &'a Program,
     play: &'a Play,
-    referee: Option<&'a dyn Referee>,
-    isolation: Isolation,
+    referee: Option<&'a RefereeProcess<'a>>,
+    guard: &'a Guard,
     launcher: Option<Launcher>,
     first_game: bool,
     /// Whether the machine's own limits are known not to be why games are lost.
     has_headroom: bool,
-    clock: Duration,
-    pub cpu: Duration,
+    /// By the games so far.
+    pub spent: Spent,
     pub peak_memory: u64,
 }
 
@@ -36,6 +37,7 @@ pub struct Spent {
     pub queries: u64,
     pub cpu: Duration,
     pub clock: Duration,
+    pub referee: Duration,
 }
 
 /// A game, with what it took and what the games before it were taken to have spent.
@@ -74,31 +76,37 @@ impl<'a> GameRunner<'a> {
     pub fn new(
         program: &'a Program,
         play: &'a Play,
-        referee: Option<&'a dyn Referee>,
-        isolation: Isolation,
+        referee: Option<&'a RefereeProcess<'a>>,
+        guard: &'a Guard,
     ) -> GameRunner<'a> {
-        let (clock, cpu, peak_memory) = Default::default();
         GameRunner {
             program,
             play,
             referee,
-            isolation,
+            guard,
             launcher: None,
             first_game: true,
             has_headroom: false,
-            clock,
-            cpu,
-            peak_memory,
+            spent: Spent::default(),
+            peak_memory: 0,
         }
     }
 
-    pub fn play(&mut self, scenario: Scenario, earlier_queries: u64) -> Result<Game, Refusal> {
-        let (play, referee) = (self.play, self.referee);
+    pub fn play(&mut self, scenario: Scenario) -> Result<Game, Refusal> {
+        let (play, referee, before) = (self.play, self.referee, self.spent);
+        let referees_clock = || referee.map(RefereeProcess::clock).unwrap_or_default();
+        let start = referees_clock();
+        let referees_time = || referees_clock().saturating_sub(start);
         let (state, ending, output) = self.conduct(&|player| {
-            let mut state = GameState::new(play, scenario, referee, earlier_queries);
-            exchange(player, &mut state, play.role).map(|stop| (state, stop))
+            let referee = referee.map(|referee| referee as _);
+            let mut state = GameState::new(play, scenario, referee, before.queries);
+            let interrupt = || kept_the_referee(referees_time(), before.referee, &play.limits);
+            exchange(player, &mut state, play.role, interrupt).map(|stop| (state, stop))
         })?;
-        Ok(Game { output, ..state.into_game(ending) })
+        let game = Game { output, ..state.into_game(ending) };
+        self.spent.queries += game.guesses.len() as u64;
+        self.spent.referee += referees_time();
+        Ok(game)
     }
 
     /// Plays a game as if the games before it, which another runner may have played, had spent so much.
@@ -108,13 +116,13 @@ impl<'a> GameRunner<'a> {
         assumed: Spent,
         is_first: bool,
     ) -> Result<Played, Refusal> {
-        (self.cpu, self.clock, self.peak_memory, self.first_game) =
-            (assumed.cpu, assumed.clock, 0, is_first);
-        let game = self.play(scenario, assumed.queries)?;
+        (self.spent, self.peak_memory, self.first_game) = (assumed, 0, is_first);
+        let game = self.play(scenario)?;
         let cost = Spent {
-            queries: game.guesses.len() as u64,
-            cpu: self.cpu - assumed.cpu,
-            clock: self.clock - assumed.clock,
+            queries: self.spent.queries - assumed.queries,
+            cpu: self.spent.cpu - assumed.cpu,
+            clock: self.spent.clock - assumed.clock,
+            referee: self.spent.referee - assumed.referee,
         };
         Ok(Played { game, cost, peak_memory: self.peak_memory, assumed })
     }
@@ -147,8 +155,8 @@ impl<'a> GameRunner<'a> {
             None => stop.into_ending(&aftermath, &self.program.runtime, self.first_game)?,
         };
         self.first_game = false;
-        self.cpu += aftermath.cpu;
-        self.clock += aftermath.clock;
+        self.spent.cpu += aftermath.cpu;
+        self.spent.clock += aftermath.clock;
         self.peak_memory = self.peak_memory.max(aftermath.peak_memory);
         Ok((learnt, ending, aftermath.output))
     }
@@ -157,7 +165,7 @@ impl<'a> GameRunner<'a> {
         let budget = self.budget();
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
-            none => none.insert(Launcher::start(self.program, &self.play.limits, self.isolation)?),
+            none => none.insert(Launcher::start(self.program, &self.play.limits, self.guard)?),
         };
         let mut player = Player::start(launcher, budget)?;
         let (learnt, stop) = talk(&mut player)?;
@@ -165,7 +173,7 @@ impl<'a> GameRunner<'a> {
     }
 
     fn budget(&self) -> Budget {
-        Spent { queries: 0, cpu: self.cpu, clock: self.clock }.budget(&self.play.limits)
+        self.spent.budget(&self.play.limits)
     }
 }
 
@@ -188,6 +196,7 @@ impl std::ops::AddAssign for Spent {
         self.queries += more.queries;
         self.cpu += more.cpu;
         self.clock += more.clock;
+        self.referee += more.referee;
     }
 }
 
@@ -200,20 +209,46 @@ impl Played {
             !verdict.stops_submission() && self.cost.cpu < due.cpu && self.cost.clock < due.clock;
         let has_queries = verdict != Verdict::QueryLimit
             && spent.queries + self.cost.queries < MAX_SUBMISSION_QUERIES;
+        let has_referee_time = verdict != Verdict::QueryLimit
+            && spent.referee + self.cost.referee <= limits.total_referee_time();
         ((had.cpu, had.clock) == (due.cpu, due.clock) || kept_clear)
             && (self.assumed.queries == spent.queries || has_queries)
+            && (self.assumed.referee == spent.referee || has_referee_time)
     }
 }
 
-pub fn exchange(player: &mut impl Opponent, state: &mut GameState, role: Role) -> Result<Stop> {
+/// `in_game` is what this game has taken of the referee's time, and `before` what earlier ones did.
+fn kept_the_referee(in_game: Duration, before: Duration, limits: &Limits) -> Option<Ending> {
+    let what =
+        |most: Duration| format!("made queries that kept the referee for more than {most:?}");
+    if in_game > Limits::REFEREE_TIME {
+        let what = format!("{} in one game", what(Limits::REFEREE_TIME));
+        return Some(Ending::lost(Verdict::QueryLimit, what));
+    }
+    let most = limits.total_referee_time();
+    (before + in_game > most).then(|| Ending::over_all_games(Verdict::QueryLimit, &what(most)))
+}
+
+/// `interrupt` is asked before each query, and may end the game.
+pub fn exchange(
+    player: &mut impl Opponent,
+    state: &mut GameState,
+    role: Role,
+    interrupt: impl Fn() -> Option<Ending>,
+) -> Result<Stop> {
     let mut has_moved = false;
     let ending = loop {
         match player.receive()? {
-            Received::Message(Message::Guess(guess)) => match state.guess(guess)? {
-                Ok(reply) if player.reply(reply) => has_moved = true,
-                Ok(_) => return Ok(Stop::at(Received::Garbage, true)),
-                Err(ending) => break ending,
-            },
+            Received::Message(Message::Guess(guess)) => {
+                if let Some(ending) = interrupt() {
+                    break ending;
+                }
+                match state.guess(guess)? {
+                    Ok(reply) if player.reply(reply) => has_moved = true,
+                    Ok(_) => return Ok(Stop::at(Received::Garbage, true)),
+                    Err(ending) => break ending,
+                }
+            }
             Received::Message(Message::Answer(sentence)) if role == Role::Solver => {
                 break state.answer(&sentence);
             }
@@ -234,7 +269,7 @@ fn an_early_game_stands_only_where_the_games_before_it_could_not_have_changed_it
     let spent = |queries, milliseconds| Spent {
         queries,
         cpu: Duration::from_millis(milliseconds),
-        clock: Duration::ZERO,
+        ..Spent::default()
     };
     let stands = |verdict, cost, before| {
         let game =

@@ -8,30 +8,27 @@ mod debug;
 mod ending;
 mod game;
 mod job;
+mod passes;
 mod recheck;
 mod record;
 mod referee;
 mod round;
 
 pub use job::{Job, JobKey, Terms};
-pub use record::{Detail, Record, Summary, Usage};
-
-use self::crash_line::LineFinder;
-use std::ops::ControlFlow;
+pub use record::{Detail, REVISION, Record, Summary, Usage};
 
 use self::cores::Cores;
+use self::crash_line::LineFinder;
 use self::game::GameRunner;
-use self::recheck::Recheck;
+use self::passes::Passes;
 use self::referee::RefereeProcess;
-use self::round::Round;
 use crate::build::{Builder, example};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::token;
 use crate::contest::{Contest, Language, Problem};
-use crate::rules::{
-    Case, Play, Referee, Role, Rounds, Scenario, Secret, Tally, Verdict, all_cases,
-};
-use crate::sandbox::{self, Isolation, Launcher, Program};
+use crate::rules::{Case, Play, Referee, Role, Scenario, Secret, Verdict, all_cases};
+use crate::sandbox::{self, Guard, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
 
 /// Marks the toolchain of a record that a confined judge must not trust.
@@ -46,7 +43,8 @@ pub enum Event {
 
 /// What a submission is put through.
 enum Trial {
-    Games(Rounds),
+    AllGames,
+    OneGame(Scenario),
     /// An auditor's.
     Cases(Vec<Case>),
 }
@@ -95,14 +93,15 @@ impl Judge {
 
     /// Compiles a source, and plays one game in each of its roles to see that the library loads.
     pub fn build_library(&self, source: &Code) -> Result<Vec<u8>, Refusal> {
-        let built = self.builder.build(source, None)?;
+        let built = self.builder.build(source, None, &Cancel::default())?;
         let (roles, bytes) = (built.roles()?.to_vec(), built.into_code());
         for role in roles {
             let library = Code { language: Language::Library, bytes: bytes.clone() };
             let job = Job::new(library, &Contest::built_in(role).problems[0], None);
             self.build_and_play(
                 &job,
-                Trial::Games(Rounds::only(Secret::Adversary.into())),
+                Trial::OneGame(Secret::Adversary.into()),
+                &self.isolation.into(),
                 &mut String::new(),
                 &|_| {},
             )?;
@@ -115,9 +114,9 @@ impl Judge {
     pub fn try_referee(&self, contest: &Contest, problem: &Problem) -> Result<()> {
         let (Some(referee), play) = (&problem.referee, &problem.play) else { return Ok(()) };
         let one_turn = || {
-            let program = self.build_referee(&referee.code, play)?;
+            let program = self.build_referee(&referee.code, play, &Cancel::default())?;
             let mut launcher =
-                Launcher::start(&program, &RefereeProcess::limits(), self.isolation)?;
+                Launcher::start(&program, &RefereeProcess::limits(), &self.isolation.into())?;
             RefereeProcess::start(&mut launcher)?.rule(play.range.max, &[play.range.min])
         };
         match one_turn() {
@@ -126,37 +125,47 @@ impl Judge {
         }
     }
 
-    pub fn judge(&self, job: &Job, on_event: &dyn Fn(Event)) -> Record {
+    /// Once `cancel` is set, this soon returns, with a record that means nothing.
+    pub fn judge(&self, job: &Job, cancel: &Cancel, on_event: &dyn Fn(Event)) -> Record {
         let trial = match job.terms.play.role {
             Role::Auditor => Trial::Cases(all_cases()),
-            _ => Trial::Games(Rounds::all(&job.terms.play, &job.code.bytes)),
+            _ => Trial::AllGames,
         };
-        self.play(job, trial, on_event)
+        self.play(
+            job,
+            trial,
+            &Guard { isolation: self.isolation, cancel: cancel.clone() },
+            on_event,
+        )
     }
 
     pub fn play_one(&self, job: &Job, scenario: Scenario) -> Record {
-        self.play(job, Trial::Games(Rounds::only(scenario)), &|_| {})
+        self.play(job, Trial::OneGame(scenario), &self.isolation.into(), &|_| {})
     }
 
     pub fn play_case(&self, job: &Job, case: Case) -> Record {
-        self.play(job, Trial::Cases(vec![case]), &|_| {})
+        self.play(job, Trial::Cases(vec![case]), &self.isolation.into(), &|_| {})
     }
 
-    fn play(&self, job: &Job, trial: Trial, on_event: &dyn Fn(Event)) -> Record {
+    fn play(&self, job: &Job, trial: Trial, guard: &Guard, on_event: &dyn Fn(Event)) -> Record {
         let language = job.code.language;
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
         let (_core, mut warnings) = (self.cores.take(), String::new());
-        let mut record =
-            self.build_and_play(job, trial, &mut warnings, on_event).unwrap_or_else(Record::from);
+        let mut record = self
+            .build_and_play(job, trial, guard, &mut warnings, on_event)
+            .unwrap_or_else(Record::from);
         record.detail.warnings = warnings;
-        Record { toolchain: self.toolchain(language).ok(), ..record }
+        let referee_toolchain =
+            job.referee.as_ref().and_then(|code| self.toolchain(code.language).ok());
+        Record { toolchain: self.toolchain(language).ok(), referee_toolchain, ..record }
     }
 
-    fn build_referee(&self, referee: &Code, play: &Play) -> Result<Program> {
-        let program = self.builder.build(referee, None).and_then(|built| built.into_referee(play));
-        program.map_err(|Refusal { verdict, message }| match verdict {
+    fn build_referee(&self, referee: &Code, play: &Play, cancel: &Cancel) -> Result<Program> {
+        let program =
+            self.builder.build(referee, None, cancel).and_then(|built| built.into_referee(play));
+        program.map_err(|Refusal { verdict, message, .. }| match verdict {
             Verdict::JudgeError => Error::Judge(message),
             _ => {
                 Error::Input(format!("the referee cannot be used: {}", referee::own_name(&message)))
@@ -169,96 +178,35 @@ impl Judge {
         &self,
         job: &Job,
         trial: Trial,
+        guard: &Guard,
         warnings: &mut String,
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
-        let mut built = self.builder.build(&job.code, go_imports.as_deref())?;
+        let mut built = self.builder.build(&job.code, go_imports.as_deref(), &guard.cancel)?;
         built.refuse_sanitizers()?;
         *warnings = std::mem::take(&mut built.warnings);
         let reads_clock = built.reads_clock;
         let program = built.into_program(play, function.as_deref())?;
-        let mut record = self.put_through(job, &program, reads_clock, trial, on_event)?;
-        let (builder, isolation) = (&self.builder, self.isolation);
-        LineFinder { builder, isolation, code: &job.code, program, limits: play.limits }
+        let referee =
+            job.referee.as_ref().map(|code| self.build_referee(code, play, &guard.cancel));
+        let referee = referee.transpose()?;
+        let passes = Passes {
+            program: &program,
+            referee: referee.as_ref(),
+            play,
+            guard,
+            cores: &self.cores,
+        };
+        let mut record = match trial {
+            Trial::AllGames => passes.play_all(&job.code.bytes, reads_clock, on_event)?,
+            Trial::OneGame(scenario) => passes.play_one(scenario)?,
+            Trial::Cases(cases) => {
+                auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_event)?
+            }
+        };
+        LineFinder { builder: &self.builder, guard, code: &job.code, program, limits: play.limits }
             .add_lines(&mut record);
         Ok(record)
-    }
-
-    fn put_through(
-        &self,
-        job: &Job,
-        program: &Program,
-        reads_clock: bool,
-        trial: Trial,
-        on_event: &dyn Fn(Event),
-    ) -> Result<Record, Refusal> {
-        let play = &job.terms.play;
-        let mut rounds = match trial {
-            Trial::Games(rounds) => rounds,
-            Trial::Cases(cases) => {
-                return auditor::grade(
-                    GameRunner::new(program, play, None, self.isolation),
-                    cases,
-                    on_event,
-                );
-            }
-        };
-        let mut recheck = (reads_clock && !rounds.is_replay).then(Recheck::new);
-        let referee =
-            job.referee.as_ref().map(|code| self.build_referee(code, play)).transpose()?;
-        let with_runner = |work: &dyn Fn(&mut GameRunner)| {
-            self.with_runner(program, play, referee.as_ref(), |runner| {
-                work(runner);
-                Ok(())
-            })
-        };
-        let (mut tally, mut spent, mut peak_memory) =
-            (Tally::new(play, rounds.upcoming()), None, 0);
-        self.with_runner(program, play, referee.as_ref(), |runner| {
-            while let Some(scenarios) = rounds.next_round() {
-                let count = |scenario, played: game::Played| {
-                    let mut game = played.game;
-                    peak_memory = played.peak_memory.max(peak_memory);
-                    rounds.follow_up(scenario, &mut game);
-                    let stops = game.verdict.stops_submission();
-                    recheck.iter_mut().for_each(|recheck| recheck.observe(&game));
-                    tally.add(game);
-                    on_event(Event::Played { done: tally.games(), of: rounds.planned() });
-                    if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                };
-                if Round::new(&scenarios, &play.limits)
-                    .play(runner, &mut spent, (&self.cores, &with_runner), count)?
-                    .is_break()
-                {
-                    tally.mark_not_reproducible();
-                    break;
-                }
-                tally.end_round();
-            }
-            Ok(())
-        })?;
-        if let Some(recheck) = recheck.filter(|_| tally.is_reproducible())
-            && !self
-                .with_runner(program, play, referee.as_ref(), |runner| recheck.repeats(runner))?
-        {
-            tally.mark_not_reproducible();
-        }
-        Ok(Record::of_games(tally.finish(), Usage::new(spent.unwrap_or_default().cpu, peak_memory)))
-    }
-
-    /// Each runner has a launcher and a referee of its own.
-    fn with_runner<T>(
-        &self,
-        program: &Program,
-        play: &Play,
-        referee: Option<&Program>,
-        work: impl FnOnce(&mut GameRunner) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.isolation);
-        let mut launcher = referee.map(launch).transpose()?;
-        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-        let referee = referee.as_ref().map(|referee| referee as _);
-        work(&mut GameRunner::new(program, play, referee, self.isolation))
     }
 }

@@ -3,6 +3,7 @@
 //! Its own failures are an `Error::Input`, since they are the organizer's to mend.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use super::death::describe_death;
 use crate::build::explain_load_failure;
@@ -30,6 +31,11 @@ impl<'a> RefereeProcess<'a> {
         let budget =
             Budget { cpu: time, clock: time * Limits::CLOCK_FACTOR, memory, for_each_move: true };
         Ok(RefereeProcess { process: RefCell::new(Ok(Player::start(launcher, budget)?)) })
+    }
+
+    /// How long it has computed or slept over all its turns. Load does not stretch this.
+    pub fn clock(&self) -> Duration {
+        self.process.borrow().as_ref().map(Player::clock).unwrap_or_default()
     }
 }
 

@@ -10,7 +10,7 @@ use super::wire::{HEARTBEAT, LEASE, News, Report};
 use crate::common::error::Error;
 use crate::common::packed;
 use crate::judge::Record;
-use crate::rules::Verdict;
+use crate::submission::Blame;
 
 const MAX_FAILURES: usize = 3;
 
@@ -46,9 +46,8 @@ impl Attempts {
             News::Done(payload) => {
                 // Without an answer, the worker reports again.
                 match packed::unpack::<Record>(&hub.unwrap(&payload).await.ok()?) {
-                    Ok(record) if record.summary.verdict != Verdict::JudgeError => {
-                        settled = Some(record)
-                    }
+                    // A referee that has failed would fail on any worker.
+                    Ok(record) if record.blame != Some(Blame::Judge) => settled = Some(record),
                     Ok(record) => self.fail(attempt, record.summary.message.unwrap_or_default()),
                     Err(cause) => self.fail(attempt, format!("its result was damaged: {cause}")),
                 }

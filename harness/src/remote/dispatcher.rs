@@ -19,9 +19,12 @@ use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
 use crate::common::token;
 use crate::contest::Language;
-use crate::grading::{Engine, TakeBack};
+use crate::grading::{Engine, Recall};
 use crate::judge::{Job, JobKey, Record, UNCONFINED};
 use crate::submission::Refusal;
+
+/// How often an owner looks whether its job is still wanted.
+const GLANCE: Duration = Duration::from_millis(100);
 
 pub struct Dispatcher {
     runtime: Runtime,
@@ -74,14 +77,14 @@ impl Dispatcher {
 }
 
 impl Engine for Dispatcher {
-    fn judge(&self, job: &Job, take_back: TakeBack) -> Option<Record> {
+    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record> {
         // No worker may ever come for a language that the problem does not take.
         if let Err(refusal) = job.terms.admit(&job.code) {
             return Some(refusal.into());
         }
         job.languages()
             .for_each(|language| *lock(&self.shared.wanted).entry(language).or_default() += 1);
-        let record = self.runtime.block_on(self.shared.see_through(job, take_back));
+        let record = self.runtime.block_on(self.shared.see_through(job, recall));
         job.languages().for_each(|language| {
             _ = lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1)
         });
@@ -90,6 +93,10 @@ impl Engine for Dispatcher {
 
     fn workers(&self) -> Vec<String> {
         lock(&self.shared.roll).as_ref().map(Roll::in_words).unwrap_or_default()
+    }
+
+    fn slots(&self) -> usize {
+        lock(&self.shared.roll).as_ref().map_or(0, Roll::slots).max(1)
     }
 
     /// Also before the first roll call, and while the server is away.
@@ -127,7 +134,7 @@ impl Shared {
             .await
     }
 
-    async fn see_through(&self, job: &Job, take_back: TakeBack<'_>) -> Result<Option<Record>> {
+    async fn see_through(&self, job: &Job, recall: &Recall<'_>) -> Result<Option<Record>> {
         let hub = self.hub().await?;
         let id = token::random()?;
         let mut reports =
@@ -136,6 +143,7 @@ impl Shared {
         let mut attempts = lock(&self.earlier_attempts).remove(&key).unwrap_or_default();
         let mut checks = tokio::time::interval(HEARTBEAT);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut glances = tokio::time::interval(GLANCE);
         let outcome = loop {
             tokio::select! {
                 biased;
@@ -144,11 +152,16 @@ impl Shared {
                         break Ok(Some(record));
                     }
                 }
+                _ = glances.tick() => {
+                    if recall.cancel.is_set() {
+                        break Ok(None);
+                    }
+                }
                 _ = checks.tick() => {
                     attempts.expire_leases(hub).await;
                     let waits = !attempts.is_under_way() && hub.is_connected();
                     let stranded = waits && job.languages().any(|language| self.has_no_worker_for(language));
-                    if attempts.given_up().is_none() && take_back(stranded) {
+                    if attempts.given_up().is_none() && (recall.takes_back)(stranded) {
                         lock(&self.earlier_attempts).insert(key, attempts);
                         break Ok(None);
                     } else if waits {
@@ -160,6 +173,9 @@ impl Shared {
                 break Err(error);
             }
         };
+        // A worker that starts later finds nobody listening.
+        drop(reports);
+        let _ = hub.client.publish(wire::cancel_of(&id), Default::default()).await;
         if let Some(Offered { sequence, payload }) = offered {
             let _ = hub.jobs.delete_message(sequence).await;
             hub.discard(&payload).await;

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
 use tokio::time::timeout;
 
 use super::wire::{self, HEARTBEAT, JOBS, LEASE, Payload};
-use super::{Address, NatsError};
+use super::{Address, NatsError, refusal};
 use crate::common::error::{Error, Result};
 use crate::contest::Language;
 
@@ -35,14 +35,11 @@ pub struct Hub {
 impl Hub {
     pub async fn join(address: &Address) -> Result<Hub> {
         let client = address.connect().await?;
-        if !client.server_info().jetstream {
-            return Err(Error::Input(format!(
-                "the NATS server at {address} has no JetStream; start it with -js"
-            )));
-        }
-        Hub::set_up(client)
-            .await
-            .map_err(|error| Error::Judge(format!("its JetStream is not ready: {error}")))
+        refusal::check_settings(address, &client.server_info())?;
+        Hub::set_up(client).await.map_err(|error| {
+            let passing = || Error::Judge(format!("its JetStream is not ready: {error}"));
+            refusal::lasting(address, &error).unwrap_or_else(passing)
+        })
     }
 
     /// Waits for the server. `on_wait` is told of the first failure.

@@ -36,6 +36,10 @@ impl Roll {
             .collect()
     }
 
+    pub fn slots(&self) -> usize {
+        self.0.iter().filter(|worker| worker.version == VERSION).map(|worker| worker.slots).sum()
+    }
+
     pub fn in_words(&self) -> Vec<String> {
         let describe = |worker: &Present| match worker.version == VERSION {
             true => format!("takes {}", text::quoted_list(worker.toolchains.keys())),

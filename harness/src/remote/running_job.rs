@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use async_nats::RequestErrorKind;
 use async_nats::jetstream::{AckKind, Message};
+use futures_util::StreamExt;
 use tokio::time::{sleep, timeout};
 
 use super::NatsError;
 use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Payload, Report};
 use super::worker::Worker;
+use crate::common::cancel::Cancel;
 use crate::common::error::Error;
 use crate::common::sync::lock;
 use crate::common::{packed, token};
 use crate::contest::Language;
 use crate::judge::Record;
-use crate::rules::Verdict;
-use crate::submission::Refusal;
+use crate::submission::{Blame, Refusal};
 
 const FETCHES: u32 = 5;
 
@@ -24,6 +25,7 @@ struct RunningJob<'a> {
     worker: &'a Arc<Worker>,
     offer: Offer,
     id: String,
+    cancel: Cancel,
 }
 
 pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Message) {
@@ -34,8 +36,11 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
         // A server that has stalled hands out again what is still in hand.
         (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,
         (Ok(offer), Ok(id)) => {
-            let running = RunningJob { worker, offer, id };
+            let running = RunningJob { worker, offer, id, cancel: Cancel::default() };
             let settlement = tokio::select! {
+                // It listens before the owner hears that the job is in hand.
+                biased;
+                never = running.await_cancel() => never,
                 settlement = running.run(language) => settlement,
                 never = running.beat(message) => never,
                 () = worker.leaving.notified() => {
@@ -43,6 +48,7 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
                     AckKind::Nak(None)
                 }
             };
+            running.cancel.set();
             lock(&worker.in_hand).remove(&running.offer.id);
             settlement
         }
@@ -59,18 +65,23 @@ impl RunningJob<'_> {
             return self.abandon().await;
         }
         tracing::info!(job = %self.offer.id, "started");
-        let worker = Arc::clone(self.worker);
+        let (worker, cancel) = (Arc::clone(self.worker), self.cancel.clone());
         let judged = async {
             let job = wire::decode_job(&self.fetch().await?)?;
             Ok::<_, NatsError>(
-                tokio::task::spawn_blocking(move || worker.judge.judge(&job, &|_| {})).await?,
+                tokio::task::spawn_blocking(move || worker.judge.judge(&job, &cancel, &|_| {}))
+                    .await?,
             )
         };
         let record = judged.await.unwrap_or_else(|cause| {
             Refusal::from(Error::Judge(format!("a worker could not fetch it: {cause}"))).into()
         });
+        if self.cancel.is_set() {
+            tracing::info!(job = %self.offer.id, "cancelled");
+            return self.abandon().await;
+        }
         tracing::info!(job = %self.offer.id, verdict = %record.summary.verdict, "judged");
-        let failed = record.summary.verdict == Verdict::JudgeError;
+        let failed = record.blame == Some(Blame::Judge);
         if failed {
             self.worker.suspend(language, record.summary.message.as_deref().unwrap_or_default());
         }
@@ -117,6 +128,16 @@ impl RunningJob<'_> {
     async fn abandon(&self) -> AckKind {
         self.worker.hub.discard(&self.offer.job).await;
         AckKind::Ack
+    }
+
+    async fn await_cancel(&self) -> AckKind {
+        if let Ok(mut word) =
+            self.worker.hub.client.subscribe(wire::cancel_of(&self.offer.id)).await
+            && word.next().await.is_some()
+        {
+            self.cancel.set();
+        }
+        std::future::pending().await
     }
 
     /// Tells the server and the owner that the job is in hand, for as long as it is.

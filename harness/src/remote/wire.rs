@@ -11,7 +11,7 @@ use crate::judge::Job;
 use crate::submission::Code;
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-3");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-4");
 
 pub const JOBS: &str = "guessjudge.jobs";
 /// Published for each new job, so that idle workers need not poll.
@@ -32,12 +32,19 @@ pub fn owner_of(job: &str) -> String {
     format!("guessjudge.owner.{job}")
 }
 
+/// Published by a job's owner once it wants no more work done on it.
+pub fn cancel_of(job: &str) -> String {
+    format!("guessjudge.cancel.{job}")
+}
+
 /// A worker's answer to a roll call, whose own payload is the caller's version.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Present {
     pub version: String,
     /// By the name of their language.
     pub toolchains: std::collections::BTreeMap<String, String>,
+    #[serde(default)]
+    pub slots: usize,
 }
 
 /// A line of JSON, then any referee's bytes, then the submission's.

@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use super::hub::Hub;
 use super::wire::{HEARTBEAT, LEASE, NEW_JOB, Present, ROLL_CALL, VERSION};
-use super::{Address, NatsError, running_job};
+use super::{Address, NatsError, refusal, running_job};
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
 use crate::common::{shutdown, text};
@@ -30,6 +30,7 @@ pub struct Worker {
     /// The ids of the jobs that are being judged.
     pub in_hand: Mutex<HashSet<String>>,
     pub leaving: Notify,
+    slots: usize,
     /// Of the languages that are being taken just now.
     toolchains: Mutex<BTreeMap<Language, String>>,
 }
@@ -48,9 +49,22 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
         }
     }
     let languages: Vec<Language> = toolchains.keys().copied().collect();
+    for &language in &languages {
+        if let Err(cause) = runtime.block_on(hub.consumer(language))
+            && let Some(lasting) = refusal::lasting(&address, &cause)
+        {
+            return Err(lasting);
+        }
+    }
     let (in_hand, leaving) = Default::default();
-    let worker =
-        Arc::new(Worker { hub, judge, in_hand, leaving, toolchains: Mutex::new(toolchains) });
+    let worker = Arc::new(Worker {
+        hub,
+        judge,
+        in_hand,
+        leaving,
+        slots,
+        toolchains: Mutex::new(toolchains),
+    });
     let worked = runtime.block_on(async {
         let (stop, free) = (shutdown::requested()?, Arc::new(Semaphore::new(slots)));
         tracing::info!(version = %VERSION, slots, "taking {} from {address}", Language::list(&languages));
@@ -112,8 +126,11 @@ impl Worker {
                 .iter()
                 .map(|(language, toolchain)| (language.name().into(), toolchain.clone()))
                 .collect();
-            let answer =
-                serde_json::to_vec(&Present { version: VERSION.into(), toolchains: named })?;
+            let answer = serde_json::to_vec(&Present {
+                version: VERSION.into(),
+                toolchains: named,
+                slots: self.slots,
+            })?;
             if let Some(caller) = call.reply {
                 self.hub.client.publish(caller, answer.into()).await?;
             }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use super::case::Comparison;
+use super::case::{Comparison, Row};
 use super::grid::{Column, Kind};
 use super::{Outcome, Review, table, words};
 use crate::common::text::{self, count};
@@ -59,6 +59,7 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     if review.outcome.withheld {
         optimum(out, score)?;
         writeln!(out, "\n{}", words::withheld(&review.outcome))?;
+        reproducibility(out, score)?;
     }
     let Some(game) = witness else { return Ok(()) };
     if let Some(comparison) = Comparison::of(game) {
@@ -72,7 +73,18 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     words::replay_caveat(&review.outcome)
         .iter()
         .try_for_each(|caveat| writeln!(out, "\n{caveat}"))?;
-    writeln!(out, "\nTo see it again:\n  {}", text::line(command))
+    writeln!(out, "\nTo see it again:\n  {}", text::line(command))?;
+    review.lost_cases.iter().try_for_each(|(game, command)| lost_case(out, game, command))
+}
+
+/// In brief, since there may be five.
+fn lost_case(out: &mut dyn Write, game: &Game, command: &str) -> io::Result<()> {
+    heading(out, &words::lost_case_title(game))?;
+    writeln!(out, "{}", indented(&game.loss_in_words().unwrap_or_default(), SHOWN_LINES))?;
+    if let Some(rule) = Comparison::of(game).and_then(|comparison| comparison.rule_at_stake) {
+        writeln!(out, "  {}", text::line(rule))?;
+    }
+    writeln!(out, "  To see it again: {}", text::line(command))
 }
 
 fn games(out: &mut dyn Write, review: &Review, game: &Game) -> io::Result<()> {
@@ -98,17 +110,17 @@ fn lists(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     if comparison.rows.is_empty() {
         return writeln!(out, "  {}\n  {}", comparison.title, super::case::NO_GUESS);
     }
-    let column = |(side, title): (usize, &str)| Column {
+    let column = |title: &str, kind, cell: fn(&Row) -> String| Column {
         title: title.into(),
-        kind: Kind::Text,
-        cells: comparison.rows.iter().map(|row| text::line(&row[side])).collect(),
+        kind,
+        cells: comparison.rows.iter().map(|row| text::line(cell(row))).collect(),
     };
-    let marks = (0..comparison.rows.len())
-        .map(|row| if comparison.parting == Some(row) { "<- they part here" } else { "" });
-    let marks =
-        Column { title: String::new(), kind: Kind::Text, cells: marks.map(Into::into).collect() };
-    let columns: Vec<Column> =
-        ["right", "returned"].into_iter().enumerate().map(column).chain([marks]).collect();
+    let columns = [
+        column("#", Kind::Number, |row| row.number.to_string()),
+        column("right", Kind::Text, |row| row.right.clone()),
+        column("returned", Kind::Text, |row| row.returned.clone()),
+        column("", Kind::Text, |row| if row.is_parting { "<- they part here" } else { "" }.into()),
+    ];
     writeln!(out, "  {}\n{}", comparison.title, table::lay_out(&columns))?;
     comparison.rule_at_stake.iter().try_for_each(|rule| writeln!(out, "  {rule}"))
 }
@@ -213,8 +225,12 @@ fn figures(out: &mut dyn Write, score: &Score) -> io::Result<()> {
         "\n{games}, {} lost, {strange}; {cpu:.0?} of CPU, at most {memory} of memory",
         counts.lost
     )?;
-    if score.won().is_some_and(|counts| !counts.reproducible) {
-        writeln!(out, "Not reproducible. {}", words::not_reproducible(score.problem))?;
+    reproducibility(out, score)
+}
+
+fn reproducibility(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+    if score.is_unreproducible() {
+        writeln!(out, "Not reproducible. {}", words::not_reproducible(score))?;
     }
     Ok(())
 }

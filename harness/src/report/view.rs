@@ -36,6 +36,8 @@ pub struct Review<'a> {
     pub warnings: String,
     /// The command that plays the witness again.
     pub replay: Option<String>,
+    /// An auditor's, one for each other group that it lost, with the command that plays it again.
+    pub lost_cases: Vec<(Game, String)>,
 }
 
 impl Audience<'_> {
@@ -56,11 +58,7 @@ impl Audience<'_> {
 
 impl<'a> Outcome<'a> {
     pub fn new(score: Score<'a>, file: &'a str, witness: Option<Game>) -> Outcome<'a> {
-        let witness = witness.map(|game| Game {
-            message: game.message.map(|text| with_name(&text, file)),
-            output: with_name(&game.output, file),
-            ..game
-        });
+        let witness = witness.map(|game| game_with_name(game, file));
         Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
     }
 
@@ -83,9 +81,22 @@ impl<'a> Outcome<'a> {
 impl<'a> Review<'a> {
     /// For `check`, whose user has the contest file anyway.
     pub fn in_full(outcome: Outcome<'a>, detail: Detail, options: &[String]) -> Review<'a> {
-        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
         let warnings = with_name(&detail.warnings, outcome.file);
-        Review { outcome, detail, warnings, replay }
+        Review::new(outcome, detail, warnings, options)
+    }
+
+    fn new(
+        outcome: Outcome<'a>,
+        detail: Detail,
+        warnings: String,
+        options: &[String],
+    ) -> Review<'a> {
+        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
+        let lost_case = |game: &Game| {
+            (game_with_name(game.clone(), outcome.file), replay_command(game, options))
+        };
+        let lost_cases = detail.lost_cases.iter().map(lost_case).collect();
+        Review { outcome, detail, warnings, replay, lost_cases }
     }
 
     pub fn for_organizer(counted: Counted<'a>, store: &Store) -> Result<Review<'a>> {
@@ -121,15 +132,20 @@ impl<'a> Review<'a> {
             outcome.message = Some(format!("{} {cure}", verdict.in_words()));
         } else if games_are_secret(&score, revealed) && counts.games > 0 {
             let losses = outcome.witness.into_iter().chain(std::mem::take(&mut detail).public_loss);
-            let mut public = losses
-                .filter(|game| score.coverage() == Coverage::Sampled && game.is_public_loss());
-            let score = Score { hidden: figures_are_secret(score.problem, revealed), ..score };
+            let mut public = losses.filter(|game| {
+                score.coverage() == Coverage::Sampled
+                    && game.is_public_loss(&score.problem.play, counts.reproducible)
+            });
+            let score = Score {
+                hidden: figures_are_secret(score.problem, revealed),
+                withheld: true,
+                ..score
+            };
             outcome = Outcome { withheld: true, ..Outcome::new(score, file, public.next()) };
             let in_words = || (!verdict.is_ok()).then(|| verdict.in_words().into());
             outcome.message = outcome.witness.as_ref().map_or_else(in_words, Game::loss_in_words);
         }
-        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
-        Review { outcome, detail, warnings, replay }
+        Review::new(outcome, detail, warnings, options)
     }
 }
 
@@ -153,7 +169,7 @@ fn replay_command(game: &Game, options: &[String]) -> String {
                 " --min {} --max {} --guesses {}",
                 game.range.min,
                 game.range.max,
-                with_commas(&game.guesses)
+                Case::of(game).guesses_in_brief(",")
             );
             guesses.trim_end().into()
         }
@@ -197,6 +213,11 @@ pub fn message(summary: &Summary, file: &str) -> Option<String> {
     let message = with_name(summary.message.as_ref()?, file);
     let is_about_the_file = summary.counts.games == 0 && summary.verdict != Verdict::JudgeError;
     Some(if is_about_the_file { format!("{file}: {message}") } else { message })
+}
+
+fn game_with_name(game: Game, file: &str) -> Game {
+    let message = game.message.map(|text| with_name(&text, file));
+    Game { message, output: with_name(&game.output, file), ..game }
 }
 
 fn with_name(text: &str, file: &str) -> String {

@@ -7,22 +7,22 @@ use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
 use crate::judge::Summary;
 use crate::rules::{
-    Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit, Verdict,
-    all_cases,
+    Case, Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit,
+    Verdict, all_cases,
 };
 use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
 
-pub fn not_reproducible(problem: &Problem) -> String {
-    let price = match problem.play.game.lies() {
-        0 => "That costs no points, but loses the first tie-break.",
-        _ => {
-            "Each secret is played many times here, so that earns no tier that bounds queries or cost."
-        }
-    };
-    format!(
-        "The same replies did not always lead to the same next move. {price} \
-         Take all randomness from the player seed, not from the clock or the system."
-    )
+pub fn not_reproducible(score: &Score) -> String {
+    let mut words = "The same replies did not always lead to the same next move.".to_owned();
+    if let Some(passes) = score.summary.counts.passes {
+        words += &format!(
+            " So all games were played {passes} times over: a tier must hold in every pass, and each figure is the largest of any."
+        );
+    }
+    if score.problem.ranks_reproducible_first {
+        words += " It also loses a tie-break.";
+    }
+    words + " Take all randomness from the player seed, not from the clock or the system."
 }
 
 /// "solver on 1..360, every secret, no strike limit".
@@ -150,15 +150,27 @@ pub fn why_missed(place: usize, score: &Score) -> String {
         () if counts.lost > 0 && (tier.share.is_none() || tier.max_mean.is_some()) => {
             format!("{} of {games} lost", counts.lost)
         }
-        () if score.needs_reproducibility(tier) => "the player is not reproducible".into(),
+        () if score.needs_reproducibility(tier) => {
+            "the player is not reproducible, and only luck could earn this".into()
+        }
         () if score.hidden => "the games went beyond that".into(),
+        () if tier.share.is_some() && !has_share && score.withheld => "too few were".into(),
         () if tier.share.is_some() && !has_share => {
             format!("{} of {} were", score.admitted(place), counts.secrets())
+        }
+        () if beyond(tier.max_queries, worst.queries.into())
+            && score.withheld
+            && counts.longest.is_some() =>
+        {
+            "the longest took more".into()
         }
         () if beyond(tier.max_queries, worst.queries.into()) => {
             format!("the longest took {}", worst.queries)
         }
         () if beyond(tier.max_cost, worst.cost) => format!("one game cost {}", worst.cost),
+        () if beyond(tier.max_strange, worst.strange.into()) && score.withheld => {
+            "one game had more".into()
+        }
         () if beyond(tier.max_strange, worst.strange.into()) => {
             format!("one game had {}", worst.strange)
         }
@@ -213,6 +225,10 @@ pub fn strangest_title(game: &Game) -> String {
     format!("The game with the most strange guesses: {}", occasion(game))
 }
 
+pub fn lost_case_title(game: &Game) -> String {
+    format!("The shortest lost case of {}", Case::of(game).group().name())
+}
+
 pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
     let which = match game.verdict {
         _ if outcome.withheld => "A lost game that gives no secret away".into(),
@@ -234,11 +250,11 @@ pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
 /// Why the witness may go another way when it is played alone.
 pub fn replay_caveat(outcome: &Outcome) -> Option<&'static str> {
     let game = outcome.witness.as_ref()?;
-    if game.passed_shared_limit() {
+    if game.shared_limit {
         Some(
             "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.",
         )
-    } else if outcome.score.won().is_some_and(|counts| !counts.reproducible) {
+    } else if outcome.score.is_unreproducible() {
         Some(
             "A replay may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
         )

@@ -26,6 +26,9 @@ pub struct Counts {
     /// Those in which an auditor lost a case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lost_groups: Option<Groups>,
+    /// How often all games were played, if more than once. Each figure is the largest of any pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u32>,
 }
 
 /// The games of one secret, in brief: the worst of each figure.

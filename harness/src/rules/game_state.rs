@@ -1,26 +1,35 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Game, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES, Play, Referee, Role, Ruling, Scenario, Secret,
-    Strikes, Unit, Verdict,
+    Game, MAX_SUBMISSION_QUERIES, Play, Referee, Role, Ruling, Scenario, Secret, Strikes, Unit,
+    Verdict,
 };
 use crate::common::error::Result;
 
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;
 
+/// What a solver says, before the secret.
+const SENTENCE: &str = "Your Number was ";
+
 /// How a game ended. Only a win has no message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
     pub verdict: Verdict,
     pub message: Option<String>,
+    /// It passed a limit over all games, which those before it had helped to use up.
+    pub shared_limit: bool,
 }
 
 impl Ending {
-    pub const WON: Ending = Ending { verdict: Verdict::Ok, message: None };
+    pub const WON: Ending = Ending { verdict: Verdict::Ok, message: None, shared_limit: false };
 
     pub fn lost(verdict: Verdict, message: impl Into<String>) -> Ending {
-        Ending { verdict, message: Some(message.into()) }
+        Ending { verdict, message: Some(message.into()), shared_limit: false }
+    }
+
+    pub fn over_all_games(verdict: Verdict, what: &str) -> Ending {
+        Ending { shared_limit: true, ..Ending::lost(verdict, format!("{what} over all games")) }
     }
 }
 
@@ -54,6 +63,8 @@ impl<'a> GameState<'a> {
             replies: (!play.game.is_plain()).then(Vec::new),
             costs: (play.game.unit() == Unit::Cost).then(Vec::new),
             conduct: None,
+            named: None,
+            shared_limit: false,
             lies: (play.game.lies() > 0).then(Vec::new),
         };
         let oracle = play.game.oracle(play.range, scenario, referee);
@@ -68,8 +79,8 @@ impl<'a> GameState<'a> {
 
     /// The reply to send, or the ending that this guess brings about. The error is a referee's.
     pub fn guess(&mut self, guess: i64) -> Result<Result<i32, Ending>> {
-        if let Some(message) = self.passed_limit() {
-            return Ok(Err(Ending::lost(Verdict::QueryLimit, message)));
+        if let Some(ending) = self.passed_limit() {
+            return Ok(Err(ending));
         }
         self.game.guesses.push(guess);
         let Ruling { reply, cost, is_lie, foul } = self.oracle.rule(&self.game.guesses)?;
@@ -85,13 +96,17 @@ impl<'a> GameState<'a> {
         Ok(Ok(reply))
     }
 
-    fn passed_limit(&self) -> Option<String> {
+    fn passed_limit(&self) -> Option<Ending> {
         let queries = self.game.guesses.len() as u64;
         if queries == self.play.limits.queries {
-            return Some(format!("made more than {queries} queries in one game"));
+            let what = format!("made more than {queries} queries in one game");
+            return Some(Ending::lost(Verdict::QueryLimit, what));
         }
-        (self.earlier_queries + queries == MAX_SUBMISSION_QUERIES)
-            .then(|| format!("made more than {MAX_SUBMISSION_QUERIES} queries {OVER_ALL_GAMES}"))
+        if self.earlier_queries + queries == MAX_SUBMISSION_QUERIES {
+            let what = format!("made more than {MAX_SUBMISSION_QUERIES} queries");
+            return Some(Ending::over_all_games(Verdict::QueryLimit, &what));
+        }
+        None
     }
 
     fn strike_out(&mut self, guess: i64, reply: i32) -> Option<Ending> {
@@ -114,6 +129,7 @@ impl<'a> GameState<'a> {
         if sentence == expected.as_bytes() {
             return Ending::WON;
         }
+        self.game.named = number_in(sentence);
         let kept = String::from_utf8_lossy(&sentence[..sentence.len().min(KEPT_SENTENCE)]);
         let cut = if sentence.len() > KEPT_SENTENCE { " [cut]" } else { "" };
         let message = format!("answered {kept:?}{cut}, but the right answer is {expected:?}");
@@ -133,14 +149,21 @@ impl<'a> GameState<'a> {
         Game {
             verdict: ending.verdict,
             message: ending.message,
+            shared_limit: ending.shared_limit,
             secret: self.oracle.secret(),
             ..self.game
         }
     }
 
     fn winning_sentence(&self) -> String {
-        format!("Your Number was {}", self.oracle.secret())
+        format!("{SENTENCE}{}", self.oracle.secret())
     }
+}
+
+/// The secret that this sentence would win for.
+fn number_in(sentence: &[u8]) -> Option<i64> {
+    let digits = str::from_utf8(sentence).ok()?.strip_prefix(SENTENCE)?;
+    digits.parse().ok().filter(|number: &i64| number.to_string() == digits)
 }
 
 #[cfg(test)]

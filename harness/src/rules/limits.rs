@@ -5,9 +5,6 @@ use serde::{Deserialize, Serialize};
 /// The queries of one submission, over all its games.
 pub const MAX_SUBMISSION_QUERIES: u64 = 50_000_000;
 
-/// Ends the message of a limit that games share. Stored records have it too, so it must stay.
-pub const OVER_ALL_GAMES: &str = "over all games";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU in one game.
@@ -25,6 +22,13 @@ pub struct Limits {
 impl Limits {
     /// How many times its CPU limit a player may take on the clock.
     pub const CLOCK_FACTOR: u32 = 3;
+    /// How long one game may keep its referee busy or asleep.
+    pub const REFEREE_TIME: Duration = Duration::from_secs(10);
+
+    /// As `REFEREE_TIME`, over all games.
+    pub fn total_referee_time(&self) -> Duration {
+        self.total_time * 10
+    }
 }
 
 impl Default for Limits {

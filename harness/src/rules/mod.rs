@@ -4,11 +4,13 @@ mod audit;
 mod auditing;
 mod counts;
 mod dice;
+mod extras;
 mod game_state;
 mod games;
 mod histogram;
 mod limits;
 mod optimum;
+mod passes;
 mod points;
 mod possible;
 mod range;
@@ -25,13 +27,14 @@ mod verdict;
 use serde::{Deserialize, Serialize};
 
 pub use audit::{Rule, Strikes};
-pub use auditing::{Case, Conduct, Group, Groups, all_cases};
+pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, all_cases};
 pub use counts::{Counts, SecretResult};
 pub use game_state::{Ending, GameState, KEPT_SENTENCE};
 pub use games::{Cost, GameKind, HigherLower, HotCold, Liar, Referee, Refereed, Ruling, Unit};
 pub use histogram::Histogram;
-pub use limits::{Limits, MAX_SUBMISSION_QUERIES, OVER_ALL_GAMES};
+pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
 pub use optimum::Optimum;
+pub use passes::{PASSES, Wins};
 pub use points::Points;
 pub use possible::{Possible, Stretch};
 pub use range::Range;
@@ -107,6 +110,9 @@ pub struct Play {
     pub seed: String,
     #[serde(default, skip_serializing_if = "GameKind::is_plain")]
     pub game: GameKind,
+    /// The setter's own secrets, which are played beside a sample.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub include: Vec<i64>,
 }
 
 impl Play {
@@ -124,6 +130,7 @@ impl Play {
             limits: Limits { queries: 3, ..Limits::default() },
             seed: String::new(),
             game: GameKind::default(),
+            include: Vec::new(),
         }
     }
 

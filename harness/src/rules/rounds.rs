@@ -1,19 +1,21 @@
 //! Which games a submission plays, and in what order.
 //!
 //! The first round has each secret's truthful game. Where the judge may lie, each further round has
-//! every game that adds one lie, after the last, to a game of the round before.
+//! every game that adds one lie, after the last, to a game of the round before. The extra games
+//! beside a sample join the second round, since they depend on the first.
 
 use guessjudge_api::abi::GJ_CORRECT;
 
 use super::dice::Dice;
-use super::{Game, MAX_GAMES, Play, Scenario, Secret, Verdict};
+use super::extras::Extras;
+use super::{Coverage, Game, MAX_GAMES, Play, Scenario, Secret, Verdict};
 
 pub struct Rounds {
-    /// One game, and no grade.
-    pub is_replay: bool,
     dice: Box<Dice>,
     lies: usize,
     next: Vec<Scenario>,
+    /// Until the first round is over.
+    extras: Option<Box<Extras>>,
     /// The games so far, and those that are known to follow.
     planned: usize,
 }
@@ -21,11 +23,13 @@ pub struct Rounds {
 impl Rounds {
     /// The order depends on the `submission`, so that one upload learns nothing about the next one's.
     pub fn all(play: &Play, submission: &[u8]) -> Rounds {
-        let numbers = play.secrets.numbers(play.range, &play.seed).into_iter().map(Secret::Fixed);
-        let secrets = play.has_adversary().then_some(Secret::Adversary).into_iter().chain(numbers);
+        let numbers = play.secrets.numbers(play.range, &play.seed);
+        let adversary = play.has_adversary().then_some(Secret::Adversary);
+        let secrets = adversary.into_iter().chain(numbers.iter().copied().map(Secret::Fixed));
         let next: Vec<Scenario> = secrets.map(Into::into).collect();
+        let is_sampled = play.secrets.coverage() == Coverage::Sampled;
         Rounds {
-            is_replay: false,
+            extras: is_sampled.then(|| Extras::new(play, numbers).into()),
             dice: Dice::for_submission(&play.seed, submission).into(),
             lies: play.game.lies(),
             planned: next.len(),
@@ -35,10 +39,10 @@ impl Rounds {
 
     pub fn only(scenario: Scenario) -> Rounds {
         Rounds {
-            is_replay: true,
             dice: Dice::new("").into(),
             lies: 0,
             next: vec![scenario],
+            extras: None,
             planned: 1,
         }
     }
@@ -60,8 +64,19 @@ impl Rounds {
         Some(round)
     }
 
+    pub fn end_round(&mut self) {
+        if let Some(extras) = self.extras.take() {
+            let secrets = extras.secrets();
+            self.planned += secrets.len();
+            self.next.extend(secrets.into_iter().map(Scenario::extra));
+        }
+    }
+
     /// Plans the games that follow from this one. If they are too many, it passes a limit.
     pub fn follow_up(&mut self, scenario: Scenario, game: &mut Game) {
+        if let Some(extras) = &mut self.extras {
+            extras.observe(game);
+        }
         if scenario.lies().len() >= self.lies || game.verdict.stops_submission() {
             return;
         }
@@ -71,11 +86,12 @@ impl Rounds {
             .zip(1..)
             .filter(|&(reply, query)| query > last_lie && reply != GJ_CORRECT);
         let before = self.next.len();
-        let room = MAX_GAMES as usize + 1 - self.planned;
+        let room = (MAX_GAMES as usize + 1).saturating_sub(self.planned);
         self.next.extend(replies.take(room).map(|(_, query)| scenario.with_lie(query)));
         self.planned += self.next.len() - before;
         if self.planned > MAX_GAMES as usize {
             game.verdict = Verdict::QueryLimit;
+            game.shared_limit = true;
             game.message = Some(format!(
                 "brought the games to more than {MAX_GAMES}, since each query is one more place for a lie; make fewer queries"
             ));

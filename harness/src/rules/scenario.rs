@@ -37,11 +37,17 @@ pub const MAX_LIES: usize = 3;
 pub struct Scenario {
     number: i64,
     is_adversary: bool,
+    /// It is played beside a sample, and counts toward no total and no share.
+    pub is_extra: bool,
     /// Rising numbers of queries, from 1, and then zeros.
     lies: [u32; MAX_LIES],
 }
 
 impl Scenario {
+    pub fn extra(secret: i64) -> Scenario {
+        Scenario { is_extra: true, ..Secret::Fixed(secret).into() }
+    }
+
     pub fn secret(self) -> Secret {
         if self.is_adversary { Secret::Adversary } else { Secret::Fixed(self.number) }
     }
@@ -65,6 +71,11 @@ impl Scenario {
 impl From<Secret> for Scenario {
     fn from(secret: Secret) -> Scenario {
         let number = if let Secret::Fixed(number) = secret { number } else { 0 };
-        Scenario { number, is_adversary: secret == Secret::Adversary, lies: [0; MAX_LIES] }
+        Scenario {
+            number,
+            is_adversary: secret == Secret::Adversary,
+            is_extra: false,
+            lies: [0; MAX_LIES],
+        }
     }
 }

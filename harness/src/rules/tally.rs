@@ -2,13 +2,16 @@ use std::cmp::Reverse;
 
 use super::reproducibility::Reproducibility;
 use super::tree::TreeBuilder;
-use super::{Counts, DecisionTree, Game, Play, Scenario, SecretResult};
+use super::{Counts, DecisionTree, Game, Play, Scenario, SecretResult, Wins};
 
 /// Adds up a submission's games as they are played.
-pub struct Tally {
+pub struct Tally<'a> {
+    play: &'a Play,
     counts: Counts,
     /// One for each secret.
     games: Vec<SecretResult>,
+    /// The worst of those beside a sample.
+    extras: Option<SecretResult>,
     /// The first round is over, so `games` is sorted and has every secret.
     has_all_secrets: bool,
     witness: Option<Game>,
@@ -26,15 +29,19 @@ pub struct Totals {
     /// Its verdict is the submission's. An auditor that wins has none.
     pub witness: Option<Game>,
     pub tree: Option<DecisionTree>,
-    /// The game with the most strange guesses, where the witness has none to show.
+    /// The game with the most strange guesses, if any has one.
     pub strangest: Option<Game>,
-    /// A lost game that gives no secret away, where the witness would.
+    /// A lost game that gives no secret away.
     pub public_loss: Option<Game>,
+    /// For each pass, where there were several.
+    pub wins: Vec<Wins>,
 }
 
-impl Tally {
-    pub fn new(play: &Play, first_round: &[Scenario]) -> Tally {
+impl<'a> Tally<'a> {
+    pub fn new(play: &'a Play, first_round: &[Scenario]) -> Tally<'a> {
         Tally {
+            play,
+            extras: None,
             counts: Counts::default(),
             games: Vec::with_capacity(first_round.len()),
             has_all_secrets: false,
@@ -64,30 +71,27 @@ impl Tally {
         self.reproducibility.refute();
     }
 
-    pub fn add(&mut self, game: Game) {
+    pub fn add(&mut self, scenario: Scenario, game: Game) {
         let (secret, queries, won) = (game.secret, game.guesses.len() as u32, game.verdict.is_ok());
         let count =
             SecretResult { secret, queries, won, cost: game.cost(), strange: game.strange as u32 };
-        let known = self
-            .has_all_secrets
-            .then(|| self.games.binary_search_by_key(&secret, |count| count.secret));
-        match known {
-            Some(Ok(place)) => self.games[place] = self.games[place].worst_with(count),
-            _ => self.games.push(count),
+        if scenario.is_extra {
+            self.extras = Some(self.extras.map_or(count, |worst| worst.worst_with(count)));
+        } else {
+            self.add_to_its_secret(count);
+            self.reproducibility.observe(&game);
+            if won && self.counts.lost == 0 && self.is_reproducible() {
+                self.tree.observe(&game);
+            }
         }
         self.counts.games += 1;
         self.counts.lost += u64::from(!won);
         self.counts.strange += game.strange;
-        let strangeness = |game: &Game| (game.strange, precedence(game));
         if game.strange > 0 && self.strangest.as_ref().map(strangeness) < Some(strangeness(&game)) {
             self.strangest = Some(Game { message: None, output: String::new(), ..game.clone() });
         }
-        self.reproducibility.observe(&game);
-        if self.counts.lost == 0 && self.is_reproducible() {
-            self.tree.observe(&game);
-        }
         let outweighs = |kept: &Option<Game>| kept.as_ref().map(weight) < Some(weight(&game));
-        if game.is_public_loss() && outweighs(&self.public_loss) {
+        if game.is_public_loss(self.play, self.is_reproducible()) && outweighs(&self.public_loss) {
             self.public_loss = Some(game.clone());
         }
         if outweighs(&self.witness) {
@@ -95,11 +99,22 @@ impl Tally {
         }
     }
 
+    fn add_to_its_secret(&mut self, count: SecretResult) {
+        if self.has_all_secrets
+            && let Ok(place) = self.games.binary_search_by_key(&count.secret, |known| known.secret)
+        {
+            self.games[place] = self.games[place].worst_with(count);
+        } else {
+            self.games.push(count);
+        }
+    }
+
     pub fn finish(mut self) -> Totals {
         self.end_round();
         let (reproducible, secrets) = (self.is_reproducible(), self.games.len() as u64);
-        let most =
-            |figure: fn(&SecretResult) -> u64| self.games.iter().map(figure).max().unwrap_or(0);
+        let most = |figure: fn(&SecretResult) -> u64| {
+            self.games.iter().chain(&self.extras).map(figure).max().unwrap_or(0)
+        };
         let (worst, longest) = (most(|count| count.cost), most(|count| count.queries.into()));
         Totals {
             counts: Counts {
@@ -112,10 +127,9 @@ impl Tally {
                 ..self.counts
             },
             games: self.games,
-            strangest: self
-                .strangest
-                .filter(|_| self.witness.as_ref().is_some_and(|game| game.strange == 0)),
-            public_loss: self.public_loss.filter(|game| self.witness.as_ref() != Some(game)),
+            strangest: self.strangest,
+            public_loss: self.public_loss,
+            wins: Vec::new(),
             witness: self.witness,
             tree: (reproducible && self.counts.lost == 0).then(|| self.tree.finish()),
         }
@@ -123,9 +137,13 @@ impl Tally {
 }
 
 /// The heaviest game is the witness: a limit, else a loss, else the dearest win.
-fn weight(game: &Game) -> impl Ord + use<> {
+pub(super) fn weight(game: &Game) -> impl Ord + use<> {
     let lost = !game.verdict.is_ok();
     (game.verdict.stops_submission(), lost, if lost { 0 } else { game.cost() }, precedence(game))
+}
+
+pub(super) fn strangeness(game: &Game) -> impl Ord + use<> {
+    (game.strange, precedence(game))
 }
 
 /// Of two games that are otherwise equal: the smaller secret, and then the earlier lies.
@@ -141,10 +159,11 @@ mod tests {
 
     fn witness_of(games: &[(i64, usize, Verdict)]) -> i64 {
         let round: Vec<Scenario> = games.iter().map(|game| Secret::Fixed(game.0).into()).collect();
-        let mut tally = Tally::new(&Play::example(), &round);
+        let play = Play::example();
+        let mut tally = Tally::new(&play, &round);
         for &(secret, queries, verdict) in games {
             let won = Game::won(Range { min: 1, max: 9 }, secret, vec![secret; queries]);
-            tally.add(Game { verdict, ..won });
+            tally.add(won.scenario(), Game { verdict, ..won });
         }
         tally.finish().witness.unwrap().secret
     }

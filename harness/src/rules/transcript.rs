@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
+use super::extras::{FIRST_GUESSES, usual_suspects};
 use super::games::compare;
-use super::{Conduct, OVER_ALL_GAMES, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
+use super::{Case, Conduct, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,12 @@ pub struct Game {
     /// An auditor's. The game is then a [`Case`](super::Case), and has all its guesses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conduct: Option<Box<Conduct>>,
+    /// The number in a wrong answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub named: Option<i64>,
+    /// It was lost to what the games before it had used up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared_limit: bool,
 }
 
 /// One guess, with all that the referee knew about it.
@@ -96,25 +103,35 @@ impl Game {
         })
     }
 
-    /// Whether it is a loss in one of the games that every sample has, which give no secret away.
-    pub fn is_public_loss(&self) -> bool {
-        !self.verdict.is_ok()
-            && (self.adversary || [self.range.min, self.range.max].contains(&self.secret))
+    /// What the player did after its last reply: the number that it named, or else how it failed.
+    pub fn last_move(&self) -> Result<i64, &'static str> {
+        if self.verdict.is_ok() {
+            return Ok(self.secret);
+        }
+        self.named.ok_or(self.verdict.name())
     }
 
-    /// Whether it was lost to what the games before it had used up.
-    pub fn passed_shared_limit(&self) -> bool {
-        self.verdict.stops_submission()
-            && self.message.as_ref().is_some_and(|message| message.contains(OVER_ALL_GAMES))
+    /// Whether it is a loss in one of the games that any sample brings, which give no secret away.
+    pub fn is_public_loss(&self, play: &Play, is_reproducible: bool) -> bool {
+        let Game { range, secret, .. } = self;
+        let is_always_played = self.adversary
+            || [range.min, range.max].contains(secret)
+            || usual_suspects(*range).contains(secret);
+        // Only then are a player's first guesses so few that all of them are played.
+        let are_few = is_reproducible && play.game.compares_truthfully();
+        let is_own_guess = self.guesses.iter().take(FIRST_GUESSES).any(|guess| guess == secret);
+        !self.verdict.is_ok() && (is_always_played || are_few && is_own_guess)
     }
 
     /// A sentence that names the game, and says how it was lost.
     pub fn loss_in_words(&self) -> Option<String> {
-        if self.conduct.is_some() {
-            let Game { range, secret, guesses, message, .. } = self;
+        if let Some(conduct) = &self.conduct {
+            let (Game { range, secret, .. }, guesses) =
+                (self, Case::of(self).guesses_in_brief(", "));
+            let call = if conduct.is_second_call { ", when called a second time," } else { "" };
             return Some(format!(
-                "On {range}, with secret {secret} and the guesses {guesses:?}, the auditor {}",
-                message.as_ref()?
+                "On {range}, with secret {secret} and the guesses [{guesses}], the auditor{call} {}",
+                self.message.as_ref()?
             ));
         }
         let occasion = match self.adversary {
@@ -153,6 +170,8 @@ impl Game {
             costs: None,
             lies: None,
             conduct: None,
+            named: None,
+            shared_limit: false,
         }
     }
 }

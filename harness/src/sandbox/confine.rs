@@ -11,6 +11,7 @@ use seccompiler::BpfProgram;
 
 use super::files::{self, Access};
 use super::syscalls::{self, Profile};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,20 @@ pub enum Isolation {
     Confined,
     /// Limits still hold, but files and system calls are open.
     Unconfined,
+}
+
+/// How one submission's processes are held, and what ends them early.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub isolation: Isolation,
+    pub cancel: Cancel,
+}
+
+impl From<Isolation> for Guard {
+    /// For work that nobody cancels.
+    fn from(isolation: Isolation) -> Guard {
+        Guard { isolation, cancel: Cancel::default() }
+    }
 }
 
 pub struct Policy {

@@ -11,7 +11,7 @@ use landlock::{
 use crate::common::error::{Cannot, Result};
 
 /// What the dynamic loader needs.
-const SYSTEM_LIBRARIES: [&str; 6] =
+pub const SYSTEM_LIBRARIES: [&str; 6] =
     ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
 
 /// Files and folders beyond the system's libraries. Those that do not exist are passed over.

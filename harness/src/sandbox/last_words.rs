@@ -21,6 +21,8 @@ unsafe extern "C" {
     fn __pthread_register_cancel(landing: *mut Landing);
 }
 
+const FATAL_SIGNALS: [c_int; 6] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP];
 const HANDLER_STACK: usize = 64 << 10;
 /// What the stack holds above the launcher's own frames, at most.
 const STACK_HEADROOM: usize = 64 << 10;
@@ -67,7 +69,7 @@ pub fn handle_fatal_signals(handler: Handler, flags: c_int) {
         let mut action: libc::sigaction = mem::zeroed();
         action.sa_sigaction = handler as usize;
         action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | flags;
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGABRT, libc::SIGFPE, libc::SIGILL] {
+        for signal in FATAL_SIGNALS {
             libc::sigaction(signal, &action, ptr::null_mut());
         }
     }

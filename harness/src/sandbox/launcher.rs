@@ -19,7 +19,8 @@ use super::fork_server::{self, Exit};
 use super::memory_file::{self, Capture};
 use super::syscalls::Profile;
 use super::watch::Watch;
-use super::{Interpreter, Isolation, LaunchSetup, environment, rlimits, trace};
+use super::{Guard, Interpreter, Isolation, LaunchSetup, environment, rlimits, trace};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::rules::Limits;
 
@@ -44,31 +45,32 @@ pub struct Launcher {
     log: Capture,
     code: OwnedFd,
     pub(super) watch: Watch,
+    pub(super) cancel: Cancel,
     _pin: Option<CorePin>,
 }
 
 impl Launcher {
-    pub fn start(program: &Program, limits: &Limits, isolation: Isolation) -> Result<Launcher> {
-        Launcher::start_with(program, limits, isolation, None)
+    pub fn start(program: &Program, limits: &Limits, guard: &Guard) -> Result<Launcher> {
+        Launcher::start_with(program, limits, guard, None)
     }
 
     /// Its players say where they die. Python's do so when their calls are `depth` deep.
     pub fn tracing(
         program: &Program,
         limits: &Limits,
-        isolation: Isolation,
+        guard: &Guard,
         depth: u64,
     ) -> Result<Launcher> {
-        Launcher::start_with(program, limits, isolation, Some(depth))
+        Launcher::start_with(program, limits, guard, Some(depth))
     }
 
     fn start_with(
         program: &Program,
         limits: &Limits,
-        isolation: Isolation,
+        guard: &Guard,
         depth: Option<u64>,
     ) -> Result<Launcher> {
-        let confined = isolation == Isolation::Confined;
+        let confined = guard.isolation == Isolation::Confined;
         let (mut command, profile, readable) = match &program.runtime {
             Runtime::Native => {
                 (native_launcher(program, confined), Profile::Library, vec![this_program()])
@@ -84,21 +86,27 @@ impl Launcher {
         let mut policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
         // Valgrind keeps descriptors of its own, and refuses a limit on them.
         policy.limits.retain(|&(resource, _)| resource != Resource::Nofile || !under_valgrind());
-        confine(&mut command, policy, isolation)?;
-        Launcher::spawn(command, &program.code, limits).cannot("start the launcher")
+        confine(&mut command, policy, guard.isolation)?;
+        Launcher::spawn(command, &program.code, limits, guard.cancel.clone())
+            .cannot("start the launcher")
     }
 
-    fn spawn(mut command: Command, code: &[u8], limits: &Limits) -> io::Result<Launcher> {
+    fn spawn(
+        mut command: Command,
+        code: &[u8],
+        limits: &Limits,
+        cancel: Cancel,
+    ) -> io::Result<Launcher> {
         let period = (limits.time / 10).clamp(Duration::from_millis(2), Duration::from_millis(10));
         // Started before the pin, so that it need not wait for the player's core.
-        let watch = Watch::start(period)?;
+        let watch = Watch::start(period, cancel.clone())?;
         let _pin = CorePin::new();
         let (code, log) = (memory_file::sealed(code)?, Capture::new()?);
         let (control, theirs) = UnixStream::pair()?;
         // In a group of its own, a Ctrl-C cannot reach a player and pass for its crash.
         command.process_group(0).current_dir("/");
         command.stdin(Stdio::null()).stdout(OwnedFd::from(theirs)).stderr(log.0.try_clone()?);
-        Ok(Launcher { process: command.spawn()?, control, log, code, watch, _pin })
+        Ok(Launcher { process: command.spawn()?, control, log, code, watch, cancel, _pin })
     }
 
     pub(super) fn fork(

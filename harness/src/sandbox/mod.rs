@@ -46,9 +46,10 @@ mod watch;
 
 pub use census::MAX_THREADS;
 pub use channel::{Message, Received};
-pub use confine::{Isolation, check_kernel};
+pub use confine::{Guard, Isolation, check_kernel};
 pub use core_pin::leave_inherited_core;
 pub use debuggee::{DebugChannel, Debuggee, restart_with};
+pub use files::SYSTEM_LIBRARIES;
 pub use fork_server::{LaunchSetup, Part};
 pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};

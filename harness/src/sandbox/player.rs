@@ -48,6 +48,7 @@ impl<'a> Player<'a> {
     /// Takes the launcher mutably, since it serves one player at a time.
     pub fn start(launcher: &'a mut Launcher, budget: Budget) -> Result<Player<'a>> {
         let launcher = &*launcher;
+        launcher.cancel.check()?;
         let channel = || {
             let (moves, replies) = (io::pipe()?, io::pipe()?);
             fcntl_setfl(&replies.1, OFlags::NONBLOCK)?;
@@ -107,6 +108,11 @@ impl<'a> Player<'a> {
         !self.replies.write(bytes).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 
+    /// How long it has computed, or kept the judge waiting, so far.
+    pub fn clock(&self) -> Duration {
+        self.launcher.watch.clock()
+    }
+
     /// Measures the player, kills it and collects what it left.
     pub fn finish(self) -> Result<Aftermath> {
         let mut meter = self.launcher.watch.end().expect("the watch began with this player");
@@ -118,6 +124,7 @@ impl<'a> Player<'a> {
             worth_counting && census::leaves_too_many(self.pid, meter.budget.memory);
         let _ = kill_process(self.pid, Signal::KILL);
         let exit = self.launcher.reap().map_err(|cause| self.launcher.failure(cause))?;
+        self.launcher.cancel.check()?;
         let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
         meter.assess(peak_memory, too_many_threads);
         let death =

@@ -11,13 +11,14 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
-use super::Isolation;
+use super::Guard;
 use super::confine::{Policy, confine};
 use super::files::Access;
 use super::launcher::internal_command;
 use super::memory_file::Capture;
 use super::procfs::{self, Task};
 use super::syscalls::Profile;
+use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 
 pub const KEEPER: &str = "__keeper";
@@ -51,20 +52,25 @@ pub fn run_tool(
     readable: Vec<PathBuf>,
     work: &Path,
     limits: ToolLimits,
-    isolation: Isolation,
+    guard: &Guard,
 ) -> Result<ToolRun> {
     let files = Access { readable, writable: vec![work.into(), "/dev/null".into()] };
     let backstops =
         vec![(Resource::Fsize, limits.written + 1), (Resource::Data, 4 * limits.memory)];
-    confine(&mut command, Policy { profile: Profile::Build, files, limits: backstops }, isolation)?;
+    confine(
+        &mut command,
+        Policy { profile: Profile::Build, files, limits: backstops },
+        guard.isolation,
+    )?;
     let action = format!("run {}", command.get_program().display());
     let kills_before = procfs::out_of_memory_kills();
     let output = Capture::new().cannot(&action)?;
     let mut run = || {
         command.current_dir(work).stdout(output.0.try_clone()?).stderr(output.0.try_clone()?);
-        Group::spawn(&mut command)?.supervise(limits, || size_of_folder(work))
+        Group::spawn(&mut command)?.supervise(limits, &guard.cancel, || size_of_folder(work))
     };
     let (status, breach) = run().cannot(&action)?;
+    guard.cancel.check()?;
     let (printed, text) = output.read().cannot(&action)?;
     let breach =
         breach.or((size_of_folder(work) + printed > limits.written).then_some(ToolBreach::Written));
@@ -88,7 +94,7 @@ pub fn ask_tool(command: &mut Command) -> io::Result<String> {
     // It may hold a sanitizer, which would find the tool's own leaks.
     command.env_remove("LD_PRELOAD");
     let limits = ToolLimits { time: QUESTION_TIME, memory: u64::MAX, written: u64::MAX };
-    match Group::spawn(command)?.supervise(limits, || 0)? {
+    match Group::spawn(command)?.supervise(limits, &Cancel::default(), || 0)? {
         (status, _) if status.success() => Ok(output.read()?.1),
         (status, _) => Err(io::Error::other(format!("{status} {}", errors.read()?.1).trim())),
     }
@@ -123,6 +129,7 @@ impl Group {
     fn supervise(
         mut self,
         limits: ToolLimits,
+        cancel: &Cancel,
         written: impl Fn() -> u64,
     ) -> io::Result<(ExitStatus, Option<ToolBreach>)> {
         let group = Pid::from_child(&self.keeper);
@@ -135,7 +142,10 @@ impl Group {
             drop(alive);
         })?;
         let (mut asleep, mut cpu_before, mut breach) = (Duration::ZERO, Duration::ZERO, None);
-        while breach.is_none() && ended.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout) {
+        while breach.is_none()
+            && !cancel.is_set()
+            && ended.recv_timeout(PERIOD) == Err(RecvTimeoutError::Timeout)
+        {
             let tasks = Task::in_group(group);
             let cpu: Duration = tasks.iter().map(|task| task.cpu).sum();
             if cpu == cpu_before && !tasks.iter().any(|task| task.busy) {

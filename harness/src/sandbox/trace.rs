@@ -58,6 +58,9 @@ extern "C" fn on_fatal_signal(signal: c_int, about: *mut libc::siginfo_t, contex
             if signal == libc::SIGSEGV {
                 undo_wild_call(context, (*about).si_addr().addr());
             }
+            if signal == libc::SIGTRAP {
+                step_back_into_trap(context);
+            }
             _Unwind_Backtrace(note, std::ptr::null_mut());
         }
     }
@@ -109,5 +112,13 @@ unsafe fn undo_wild_call(context: &mut libc::ucontext_t, fault: usize) {
     let registers = &mut context.uc_mcontext;
     if registers.pc as usize == fault {
         registers.pc = registers.regs[30].wrapping_sub(4);
+    }
+}
+
+/// x86 reports a trap at the instruction after it, which may belong to the next line.
+fn step_back_into_trap(_context: &mut libc::ucontext_t) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        _context.uc_mcontext.gregs[libc::REG_RIP as usize] -= 1;
     }
 }

@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
 use super::procfs::{self, Task};
+use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 
 /// A player reports its language's start-up itself, so no more than this is believed.
@@ -83,6 +84,7 @@ struct Shared {
     /// Odd while the judge waits for a move.
     turn: AtomicU64,
     judge: Pid,
+    cancel: Cancel,
 }
 
 pub struct Watch {
@@ -93,9 +95,10 @@ pub struct Watch {
 
 impl Watch {
     /// The calling thread is the judge.
-    pub fn start(period: Duration) -> io::Result<Watch> {
+    pub fn start(period: Duration, cancel: Cancel) -> io::Result<Watch> {
         let judge = rustix::thread::gettid();
-        let shared = Arc::new(Shared { meter: Mutex::new(None), turn: AtomicU64::new(0), judge });
+        let shared =
+            Arc::new(Shared { meter: Mutex::new(None), turn: AtomicU64::new(0), judge, cancel });
         let (stop, stopped) = mpsc::channel();
         let watched = Arc::clone(&shared);
         thread::Builder::new().name("watch".into()).spawn(move || {
@@ -125,6 +128,11 @@ impl Watch {
         if let Some(meter) = lock(&self.shared.meter).as_mut() {
             meter.start_up = meter.start_up.min(claimed);
         }
+    }
+
+    /// The player's own time, as of the last look.
+    pub fn clock(&self) -> Duration {
+        lock(&self.shared.meter).as_ref().map(Meter::clock).unwrap_or_default()
     }
 
     /// Only while `wait` runs does a sleeping player's time count.
@@ -167,7 +175,7 @@ impl Shared {
         let resident = threads.iter().map(|thread| thread.resident).max();
         let too_many_threads = meter.census.finds_too_many(&threads, meter.clock());
         meter.assess(resident.unwrap_or(0), too_many_threads);
-        if meter.breach.is_some() {
+        if meter.breach.is_some() || self.cancel.is_set() {
             let _ = kill_process(meter.pid, Signal::KILL);
         }
     }

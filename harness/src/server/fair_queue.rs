@@ -24,6 +24,10 @@ impl<T> FairQueue<T> {
         self.waiting.get_mut(&team)?.pop_front().map(|item| (team, item))
     }
 
+    pub fn in_hand(&self) -> usize {
+        self.waiting.len() - self.ready.len()
+    }
+
     pub fn finish(&mut self, team: &TeamId) {
         if self.waiting.get(team).is_some_and(|items| !items.is_empty()) {
             self.ready.push_back(team.clone());

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::Server;
 use crate::common::text;
 use crate::contest::Problem;
-use crate::grading::{Graded, Grader, TakeBack};
+use crate::grading::{Graded, Grader, Recall};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 
@@ -20,13 +20,13 @@ pub fn until_closed(server: &Server, jobs: usize) {
         problem.languages.contains(&language)
             && needed.any(|language| server.engine.lacks(language))
     };
-    let take_back = |stranded| stranded || server.state().closed;
+    let takes_back = |stranded| stranded || server.state().closed;
     let work = || {
         while let Some((snapshot, taken)) = server.next_to_judge(&must_wait) {
             let graded = grade(
                 &grader.for_contest(&snapshot.contest),
                 taken.submission().clone(),
-                &take_back,
+                &Recall { cancel: taken.cancel.clone(), takes_back: &takes_back },
             );
             server.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
         }
@@ -35,9 +35,9 @@ pub fn until_closed(server: &Server, jobs: usize) {
 }
 
 /// A failure of the store is this submission's `judge-error`, and the server goes on.
-fn grade(grader: &Grader, submission: Submission, take_back: TakeBack) -> Graded {
-    let stored = grader.grade(submission.clone(), take_back).and_then(|graded| {
-        grader.note_changes(std::slice::from_ref(&graded))?;
+fn grade(grader: &Grader, submission: Submission, recall: &Recall) -> Graded {
+    let stored = grader.grade(submission.clone(), recall).and_then(|graded| {
+        grader.note_latest(std::slice::from_ref(&graded))?;
         Ok(graded)
     });
     let graded = stored.unwrap_or_else(|error| Graded {

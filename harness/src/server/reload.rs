@@ -15,8 +15,8 @@ use super::submissions::Tracked;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::text;
-use crate::contest::{Contest, Problem};
-use crate::grading::{Graded, Grader};
+use crate::contest::Contest;
+use crate::grading::{self, Graded, Grader};
 use crate::judge::Summary;
 use crate::submission::Submission;
 
@@ -138,14 +138,14 @@ fn reload(server: &Server, check: &Check) -> Result<()> {
         if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
             let graded = grader.look_up(submission.clone())?;
             if graded.summary.is_none() {
-                let summary = recount(server, id, &new.contest.problems[submission.problem])?;
+                let summary = grading::last_summary(&new.contest, &server.store, submission)?;
                 recounted.extend(summary.map(|summary| (id.clone(), summary)));
             }
             looked_up.insert(id.clone(), graded);
         }
     }
     // A refused file never joins the queue, where a new verdict ends the stale one.
-    grader.note_changes(&Vec::from_iter(
+    grader.note_latest(&Vec::from_iter(
         looked_up.values().filter(|graded| graded.job.is_none()).cloned(),
     ))?;
     new.warnings
@@ -167,23 +167,6 @@ fn reload(server: &Server, check: &Check) -> Result<()> {
     });
     tracing::info!("took up the saved files");
     Ok(())
-}
-
-/// The verdict that stands meanwhile, with its games counted for the new tiers' shares.
-fn recount(server: &Server, id: &str, problem: &Problem) -> Result<Option<Summary>> {
-    let known = server
-        .state()
-        .submissions
-        .get(id)
-        .filter(|_| problem.has_shares())
-        .map(|known| Arc::clone(&known.graded));
-    let Some((job, mut summary)) =
-        known.as_ref().and_then(|known| known.stored_as().zip(known.summary.clone()))
-    else {
-        return Ok(None);
-    };
-    summary.count_admitted(&problem.tiers, &server.store.detail(job)?.games);
-    Ok(Some(summary))
 }
 
 /// `submission` is as `new` has it.

@@ -34,7 +34,7 @@ impl Rendered {
         let headers = [
             (header::CONTENT_TYPE, self.kind),
             (header::CACHE_CONTROL, "no-cache"),
-            (header::VARY, "accept-encoding, cookie"),
+            (header::VARY, "accept-encoding, authorization, cookie"),
         ];
         let response = if is_shown(request, &self.tag) {
             (StatusCode::NOT_MODIFIED, headers).into_response()

@@ -31,12 +31,6 @@ pub struct Snapshot {
 
 /// Refuses a contest whose secrets the teams could work out.
 pub fn check_secrets(contest: &Contest) -> Result<()> {
-    if let Some(problem) = contest.guessable_sample() {
-        return Err(Error::Input(format!(
-            "`{}` samples its secrets, so a live contest needs a private `seed`; add one",
-            problem.id
-        )));
-    }
     let listed =
         contest.problems.iter().find(|problem| problem.play.secrets.coverage() == Coverage::Listed);
     listed.map_or(Ok(()), |problem| {
@@ -47,7 +41,7 @@ pub fn check_secrets(contest: &Contest) -> Result<()> {
 impl Snapshot {
     /// Comes with every file and upload, each beside its id.
     pub fn take(
-        contest: Contest,
+        mut contest: Contest,
         store: &Store,
         generation: u64,
     ) -> Result<(Snapshot, Vec<(String, Submission)>)> {
@@ -55,6 +49,10 @@ impl Snapshot {
         let statements: Vec<Statement> =
             contest.problems.iter().map(Statement::load).collect::<Result<_>>()?;
         let uploads = grading::stored_uploads(&contest, store, &mut entrants)?;
+        entrants.refuse_objections()?;
+        if !contest.has_private_seed {
+            contest.adopt_seed(&store.draw_seed_once()?);
+        }
         let Entrants { roster, teams, submissions, mut warnings, gaps, .. } = entrants;
         warnings.extend(statements.iter().flat_map(|statement| statement.warnings.clone()));
         warnings.extend(

@@ -16,7 +16,7 @@ use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::{text, token};
 use crate::contest::{Contest, Problem, TeamId};
-use crate::grading::{Engine, Grader};
+use crate::grading::{self, Engine, Grader};
 use crate::store::Store;
 use crate::submission::Submission;
 
@@ -74,11 +74,13 @@ impl Server {
             .into_iter()
             .map(|submission| grader.look_up(submission))
             .collect::<Result<Vec<_>>>()?;
-        grader.note_changes(&graded)?;
+        grader.note_latest(&graded)?;
         let mut submissions = Submissions::default();
         for (id, graded) in ids.into_iter().zip(graded) {
-            let before = store
-                .latest(&graded.submission.team, &graded.submission.slot(&snapshot.contest))?;
+            let before = match graded.summary {
+                Some(_) => None,
+                None => grading::last_summary(&snapshot.contest, &store, &graded.submission)?,
+            };
             submissions.add(Tracked::resumed(id, graded, before));
         }
         let mut allowances = BTreeMap::<_, Allowance>::new();
@@ -152,7 +154,9 @@ impl Server {
             let must_wait = |submission: &Submission| {
                 must_wait(&snapshot.contest.problems[submission.problem], submission)
             };
-            if let Some(next) = state.submissions.take_next(Instant::now(), &must_wait) {
+            if let Some(next) =
+                state.submissions.take_next(Instant::now(), self.engine.slots(), &must_wait)
+            {
                 self.version.send_modify(|version| *version += 1);
                 return Some((snapshot, next));
             }

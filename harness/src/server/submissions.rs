@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::fair_queue::FairQueue;
+use crate::common::cancel::Cancel;
 use crate::contest::TeamId;
 use crate::grading::Graded;
 use crate::judge::Summary;
@@ -19,7 +20,9 @@ pub struct Submissions {
     list: Vec<Tracked>,
     places: HashMap<String, usize>,
     by_team: BTreeMap<TeamId, Vec<usize>>,
-    queue: FairQueue<String>,
+    /// Uploads that have had no verdict yet, whose teams are waiting.
+    urgent: FairQueue<String>,
+    others: FairQueue<String>,
     /// Out of the queue until that time, and until somebody can judge them.
     parked: Vec<(String, Instant)>,
 }
@@ -34,7 +37,11 @@ pub struct Tracked {
     /// What the last try to judge it failed on.
     pub trouble: Option<String>,
     pub is_running: bool,
+    /// Ends the judging that is under way.
+    pub cancel: Cancel,
     is_queued: bool,
+    /// Which queue it was last taken from.
+    was_urgent: bool,
     /// Goes up when a verdict that is under way must not land.
     revision: u64,
     failures: usize,
@@ -48,7 +55,9 @@ impl Tracked {
             is_outdated: false,
             trouble: None,
             is_running: false,
+            cancel: Cancel::default(),
             is_queued: false,
+            was_urgent: false,
             revision: 0,
             failures: 0,
         }
@@ -77,6 +86,10 @@ impl Tracked {
             None if self.is_running => "running",
             None => "queued",
         }
+    }
+
+    fn is_urgent(&self) -> bool {
+        self.submission().arrived.is_some() && self.graded.summary.is_none()
     }
 
     pub fn needs_judging(&self) -> bool {
@@ -148,13 +161,22 @@ impl Submissions {
 
     /// The queue stays, so nobody loses a turn.
     pub fn replace_all(&mut self, list: Vec<Tracked>) {
-        (self.list, self.places, self.by_team) = Default::default();
+        let before = std::mem::take(&mut self.list);
+        (self.places, self.by_team) = Default::default();
         list.into_iter().for_each(|tracked| self.add(tracked));
+        for running in before.iter().filter(|tracked| tracked.is_running) {
+            if self.get(&running.id).is_none_or(|now| now.revision != running.revision) {
+                running.cancel.set();
+            }
+        }
     }
 
     pub fn set_void(&mut self, id: &str, is_void: bool) {
         if let Some(&place) = self.places.get(id) {
             Arc::make_mut(&mut self.list[place].graded).submission.is_void = is_void;
+            if is_void {
+                self.list[place].cancel.set();
+            }
             self.enqueue(id);
         }
     }
@@ -164,13 +186,16 @@ impl Submissions {
             let tracked = &mut self.list[place];
             (tracked.is_outdated, tracked.failures) = (tracked.graded.is_settled(), 0);
             tracked.revision += 1;
+            tracked.cancel.set();
             self.enqueue(id);
         }
     }
 
+    /// Others than urgent ones fill `slots` at most, so that none waits ahead of a new upload elsewhere.
     pub fn take_next(
         &mut self,
         now: Instant,
+        slots: usize,
         must_wait: &dyn Fn(&Submission) -> bool,
     ) -> Option<Tracked> {
         let is_due = |(id, until): &(String, Instant)| {
@@ -180,24 +205,29 @@ impl Submissions {
             self.parked.iter().filter(|parked| is_due(parked)).map(|(id, _)| id.clone()).collect();
         due.iter().for_each(|id| self.enqueue(id));
         loop {
-            let (team, id) = self.queue.take()?;
+            let (is_urgent, (team, id)) = match self.urgent.take() {
+                Some(next) => (true, next),
+                None if self.others.in_hand() < slots => (false, self.others.take()?),
+                None => return None,
+            };
             if let Some(&place) = self.places.get(&id) {
                 let tracked = &mut self.list[place];
                 tracked.is_queued = false;
                 if tracked.needs_judging() && must_wait(tracked.submission()) {
                     self.parked.push((id, now));
                 } else if tracked.needs_judging() {
-                    tracked.is_running = true;
+                    (tracked.is_running, tracked.was_urgent) = (true, is_urgent);
+                    tracked.cancel = Cancel::default();
                     return Some(tracked.clone());
                 }
             }
-            self.queue.finish(&team);
+            self.queue(is_urgent).finish(&team);
         }
     }
 
     /// `taken` is what `take_next` gave. A result without a summary was set aside.
     pub fn finish(&mut self, taken: &Tracked, result: Graded, now: Instant) {
-        self.queue.finish(&taken.submission().team);
+        self.queue(taken.was_urgent).finish(&taken.submission().team);
         let Some(&place) = self.places.get(&taken.id) else { return };
         let tracked = &mut self.list[place];
         // One that is not running has left the contest meanwhile, and come back.
@@ -227,8 +257,13 @@ impl Submissions {
         let tracked = &mut self.list[place];
         if tracked.needs_judging() && !tracked.is_queued && !tracked.is_running {
             tracked.is_queued = true;
-            self.queue.push(&tracked.submission().team, id.into());
+            let (team, is_urgent) = (tracked.submission().team.clone(), tracked.is_urgent());
+            self.queue(is_urgent).push(&team, id.into());
         }
+    }
+
+    fn queue(&mut self, is_urgent: bool) -> &mut FairQueue<String> {
+        if is_urgent { &mut self.urgent } else { &mut self.others }
     }
 }
 
@@ -254,7 +289,7 @@ mod tests {
             submissions.add(Tracked::new("id".into(), graded(None)));
             let is_tried = |&second: &u64| {
                 let now = start + Duration::from_secs(second);
-                let taken = submissions.take_next(now, &|_| false);
+                let taken = submissions.take_next(now, 1, &|_| false);
                 taken
                     .map(|taken| submissions.finish(&taken, graded(Some(refusal.clone())), now))
                     .is_some()
@@ -272,10 +307,10 @@ mod tests {
     fn a_verdict_is_dropped_if_its_submission_left_the_contest_and_came_back() {
         let (mut submissions, now) = (Submissions::default(), Instant::now());
         submissions.add(Tracked::new("id".into(), graded(None)));
-        let taken = submissions.take_next(now, &|_| false).unwrap();
+        let taken = submissions.take_next(now, 1, &|_| false).unwrap();
         submissions.replace_all(vec![Tracked::new("id".into(), graded(None))]);
         submissions.finish(&taken, graded(Some(Refusal::load("old rules"))), now);
-        assert!(submissions.take_next(now, &|_| false).unwrap().graded.summary.is_none());
+        assert!(submissions.take_next(now, 1, &|_| false).unwrap().graded.summary.is_none());
     }
 
     #[test]
@@ -286,11 +321,11 @@ mod tests {
         };
         submissions.add(Tracked::new("id".into(), graded(Some(Refusal::load("first")))));
         submissions.judge_again("id");
-        let taken = submissions.take_next(now, &|_| false).unwrap();
+        let taken = submissions.take_next(now, 1, &|_| false).unwrap();
         submissions.replace_all(vec![submissions.all()[0].under_new_rules(graded(None), None)]);
         submissions.finish(&taken, graded(Some(Refusal::load("dropped"))), now);
         assert_eq!(message(&submissions).as_deref(), Some("first"));
-        let taken = submissions.take_next(now, &|_| false).unwrap();
+        let taken = submissions.take_next(now, 1, &|_| false).unwrap();
         submissions.finish(&taken, graded(Some(Refusal::load("new"))), now);
         assert_eq!(
             (message(&submissions).as_deref(), submissions.all()[0].needs_judging()),

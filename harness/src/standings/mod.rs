@@ -205,7 +205,7 @@ impl Standing<'_> {
                 1 => "late".into(),
                 _ => format!("late for {}", counted.score.problem.id),
             };
-            let adjusted = |points| Adjusted { points, reason: reason(), private: false };
+            let adjusted = |points| Adjusted { points, reason: reason(), private: true };
             self.adjustments.extend(counted.late_penalty(contest).map(adjusted));
         }
     }

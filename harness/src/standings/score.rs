@@ -9,11 +9,13 @@ pub struct Score<'a> {
     pub summary: &'a Summary,
     /// Its reader may not see its counts of queries.
     pub hidden: bool,
+    /// Its reader may see no figure that a player could have made equal to a secret.
+    pub withheld: bool,
 }
 
 impl<'a> Score<'a> {
     pub fn new(problem: &'a Problem, summary: &'a Summary) -> Score<'a> {
-        Score { problem, summary, hidden: false }
+        Score { problem, summary, hidden: false, withheld: false }
     }
 
     /// As `won`, for display. An auditor makes no queries.
@@ -31,6 +33,12 @@ impl<'a> Score<'a> {
         self.summary.verdict.is_ok().then_some(&self.summary.counts)
     }
 
+    /// Games that stop at a limit do not show it either way.
+    pub fn is_unreproducible(&self) -> bool {
+        let counts = &self.summary.counts;
+        !counts.reproducible && (counts.passes.is_some() || self.summary.verdict.is_ok())
+    }
+
     /// Each tier, and whether it was earned.
     pub fn tiers(self) -> impl Iterator<Item = (&'a Tier, bool)> {
         let Summary { verdict, counts, .. } = self.summary;
@@ -46,11 +54,17 @@ impl<'a> Score<'a> {
         })
     }
 
-    /// Where a secret is played many times, a player that is not one decision tree is bounded by luck alone.
+    /// A player that is not one decision tree could pass the optimum, but only by luck.
     pub fn needs_reproducibility(&self, tier: &Tier) -> bool {
-        self.problem.play.game.lies() > 0
-            && tier.bounds_cost_or_queries()
-            && !self.summary.counts.reproducible
+        let counts = &self.summary.counts;
+        if counts.reproducible {
+            return false;
+        }
+        // Before there were passes, this was the rule. It keeps such a record's points as they were.
+        if counts.passes.is_none() {
+            return self.problem.play.game.lies() > 0 && tier.bounds_cost_or_queries();
+        }
+        self.coverage() != Coverage::Listed && self.problem.why_out_of_reach(tier).is_some()
     }
 
     /// How many secrets were won within this tier's conditions, if it has a share.

@@ -7,6 +7,7 @@ use rustix::io::Errno;
 use rustix::process::{FlockType, fcntl_getlk};
 
 use crate::common::error::{Cannot, Error, Result};
+use crate::common::private;
 
 pub(super) const FILE: &str = "lock";
 
@@ -23,7 +24,8 @@ impl Lock {
         super::make_folder(folder)?;
         let action =
             format!("write to {} (choose another folder with --results)", folder.display());
-        let file = File::create(folder.join(FILE)).cannot(&action)?;
+        let file =
+            private::file().append(true).create(true).open(folder.join(FILE)).cannot(&action)?;
         match fcntl_lock(&file, FlockOperation::NonBlockingLockExclusive) {
             Err(Errno::AGAIN | Errno::ACCESS) => Err(Error::Judge(format!(
                 "another guessjudge is judging into {}. Wait for that `run` to end, or stop that `serve`; `leaderboard` works meanwhile.",

@@ -3,10 +3,13 @@
 mod actions;
 mod lock;
 mod messages;
+mod privacy;
+mod read_only;
 mod receipts;
 mod records;
 mod repair;
 mod schema;
+mod seed;
 mod sessions;
 mod tokens;
 mod uploads;
@@ -23,16 +26,18 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 pub use actions::Action;
 pub use lock::Lock;
 pub use messages::{Announcement, Question};
-pub use records::StoredSummary;
+pub use records::{Latest, StoredSummary};
 pub use repair::repair;
 pub use sessions::SESSION_LIFE;
 pub use tokens::Holder;
 pub use uploads::Upload;
 
 use crate::common::error::{Cannot, Error, Result};
+use crate::common::private;
 use crate::contest::TeamId;
 
 const DATABASE: &str = "results.sqlite";
+const JOURNAL: &str = "results.sqlite-journal";
 
 pub struct Store {
     folder: PathBuf,
@@ -60,9 +65,23 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Store> {
         make_folder(folder)?;
         let path = folder.join(DATABASE);
-        let connection = connect(&path).map_err(|error| explain(&path, &error))?.into();
-        let store = Store { folder: folder.into(), connection };
-        store.with(schema::prepare)?.cannot(format!("use {}", path.display()))?;
+        // SQLite would make it for all to read. It gives a journal the mode of its database.
+        let _ = private::file().write(true).create_new(true).open(&path);
+        let opened = match open_in_place(&path) {
+            Err(error) if read_only::is_the_cause_of(&error) && has_content(&path) => {
+                read_only::open_copy(folder)
+            }
+            opened => opened,
+        };
+        let usable = opened.map_err(|error| explain(&path, &error))?;
+        let connection = usable.cannot(format!("use {}", path.display()))?;
+        Ok(Store { folder: folder.into(), connection: connection.into() })
+    }
+
+    /// As `open`, and it makes the store private.
+    pub fn open_to_write(folder: &Path) -> Result<Store> {
+        let store = Store::open(folder)?;
+        privacy::tighten(folder);
         Ok(store)
     }
 
@@ -80,6 +99,15 @@ impl Store {
 /// As exact as the store keeps it, so that a restart does not change it.
 pub fn now() -> Timestamp {
     Timestamp::from_microsecond(Timestamp::now().as_microsecond()).unwrap_or_default()
+}
+
+fn open_in_place(path: &Path) -> rusqlite::Result<Result<Connection, String>> {
+    let mut connection = connect(path)?;
+    Ok(schema::prepare(&mut connection)?.map(|()| connection))
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
@@ -101,7 +129,7 @@ fn team_in(row: &Row, column: usize) -> rusqlite::Result<TeamId> {
 }
 
 fn make_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)
+    private::make_folder(folder)
         .cannot(format!("make {} (choose another folder with --results)", folder.display()))
 }
 

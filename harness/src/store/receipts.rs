@@ -1,18 +1,21 @@
-//! A second list of the uploads and of which are void, one line of JSON each, which outlives a
+//! A second copy of the seed, the uploads and their voids, one line of JSON each, which outlives a
 //! damaged database. A receipt is written after its row and read before it, so one without a row
 //! shows a loss even while a server is at work.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, OpenOptions};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use super::uploads::UNFINISHED;
 use super::{Store, Upload};
 use crate::common::error::{Cannot, Result};
+use crate::common::private;
 
 pub(super) const FILE: &str = "receipts.jsonl";
 
@@ -25,6 +28,35 @@ pub(super) enum Receipt {
     Unexplained {
         unexplained: String,
     },
+    Seed {
+        seed: String,
+    },
+}
+
+impl Receipt {
+    /// With a checksum, since a receipt is believed over the database.
+    fn to_line(&self) -> String {
+        let mut fields = serde_json::json!(self);
+        fields["check"] = checksum(&fields).into();
+        fields.to_string()
+    }
+
+    /// Those of earlier releases have no checksum.
+    fn from_line(line: &[u8]) -> Option<Receipt> {
+        let mut fields: Value = serde_json::from_slice(line).ok()?;
+        if let Some(check) = fields.as_object_mut()?.remove("check")
+            && check != checksum(&fields)
+        {
+            return None;
+        }
+        serde_json::from_value(fields).ok()
+    }
+}
+
+/// A row of the database that differs from its receipt.
+pub struct Garbled {
+    pub row: Upload,
+    pub receipt: Upload,
 }
 
 /// The organizer has made an upload void, or restored it.
@@ -47,6 +79,7 @@ struct Receipts {
     /// The last for each upload.
     rulings: BTreeMap<String, Ruling>,
     unexplained: HashSet<String>,
+    seed: Option<String>,
 }
 
 impl Store {
@@ -72,10 +105,10 @@ impl Store {
 
     pub(super) fn add_receipts(&self, receipts: impl IntoIterator<Item = Receipt>) -> Result<()> {
         // The break goes first, so that a line that a full disk has cut spoils no other.
-        let line = |receipt| format!("\n{}", serde_json::json!(receipt));
+        let line = |receipt: Receipt| format!("\n{}", receipt.to_line());
         let (lines, path) =
             (receipts.into_iter().map(line).collect::<String>(), self.folder.join(FILE));
-        let file = OpenOptions::new().create(true).append(true).open(&path);
+        let file = private::file().create(true).append(true).open(&path);
         file.and_then(|mut file| file.write_all(lines.as_bytes()))
             .cannot(format!("write to {}", path.display()))
     }
@@ -83,7 +116,9 @@ impl Store {
     /// Adds a receipt for each upload, void and restore that has none.
     pub(super) fn complete_receipts(&self) -> Result<()> {
         let (Receipts { uploads, rulings, .. }, void) = (self.receipts(), self.void_uploads()?);
-        let known: HashSet<String> = uploads.into_iter().map(|upload| upload.id).collect();
+        let garbled = self.garbled_uploads()?.into_iter().map(|garbled| garbled.row);
+        let known: HashSet<String> =
+            uploads.into_iter().chain(garbled).map(|upload| upload.id).collect();
         let lost: HashSet<String> =
             self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
         let mut missing = Vec::new();
@@ -109,6 +144,30 @@ impl Store {
         let mut listed: HashSet<String> =
             self.uploads()?.into_iter().map(|upload| upload.id).collect();
         Ok(receipts.into_iter().filter(|upload| listed.insert(upload.id.clone())).collect())
+    }
+
+    pub fn garbled_uploads(&self) -> Result<Vec<Garbled>> {
+        let receipts = self.receipts().uploads;
+        let (rows, unlisted) = (self.uploads()?, self.unlisted_receipts()?);
+        let by_id: HashMap<&str, &Upload> =
+            receipts.iter().map(|receipt| (receipt.id.as_str(), receipt)).collect();
+        let mut garbled = Vec::new();
+        for row in rows {
+            // A row whose id is garbled is known by all the rest.
+            let is_its_own =
+                |receipt: &&Upload| Upload { id: receipt.id.clone(), ..row.clone() } == **receipt;
+            let receipt = by_id.get(row.id.as_str()).copied();
+            if let Some(receipt) = receipt.or_else(|| unlisted.iter().find(is_its_own))
+                && *receipt != row
+            {
+                garbled.push(Garbled { row, receipt: receipt.clone() });
+            }
+        }
+        Ok(garbled)
+    }
+
+    pub(super) fn seed_on_receipt(&self) -> Option<String> {
+        self.receipts().seed
     }
 
     /// Those that the database goes against, without knowing of a later one.
@@ -140,18 +199,20 @@ impl Store {
     fn receipts(&self) -> Receipts {
         let text = fs::read(self.folder.join(FILE)).unwrap_or_default();
         let mut all = Receipts::default();
-        for line in text.split(|&byte| byte == b'\n') {
-            match serde_json::from_slice(line) {
-                Ok(Receipt::Upload(upload)) => all.uploads.push(upload),
-                Ok(Receipt::Ruling(ruling)) => {
-                    _ = all.rulings.insert(ruling.upload.clone(), ruling)
-                }
-                Ok(Receipt::Unexplained { unexplained }) => _ = all.unexplained.insert(unexplained),
-                Err(_) => {}
+        for receipt in text.split(|&byte| byte == b'\n').filter_map(Receipt::from_line) {
+            match receipt {
+                Receipt::Upload(upload) => all.uploads.push(upload),
+                Receipt::Ruling(ruling) => _ = all.rulings.insert(ruling.upload.clone(), ruling),
+                Receipt::Unexplained { unexplained } => _ = all.unexplained.insert(unexplained),
+                Receipt::Seed { seed } => all.seed = Some(seed),
             }
         }
         all
     }
+}
+
+fn checksum(fields: &Value) -> String {
+    hex::encode(&Sha256::digest(fields.to_string())[..4])
 }
 
 fn name_of(file: &Path) -> String {

@@ -13,6 +13,14 @@ use crate::rules::Game;
 pub struct StoredSummary {
     pub summary: Summary,
     pub toolchain: Option<String>,
+    pub referee_toolchain: Option<String>,
+}
+
+/// What a team's file or upload got when it was last judged.
+pub struct Latest {
+    pub summary: Summary,
+    /// `None` where there was no record, or it is gone.
+    pub job: Option<JobKey>,
 }
 
 impl Store {
@@ -22,23 +30,29 @@ impl Store {
             record.toolchain,
             json(&record.summary),
             pack(&record.witness),
-            pack(&record.detail)
+            pack(&record.detail),
+            record.referee_toolchain
         ];
         self.with(|connection| {
             let transaction = connection.transaction()?;
-            transaction.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)", row)?;
+            transaction.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?)", row)?;
             transaction.execute("DELETE FROM rejudges WHERE job = ?", [&job.0])?;
             transaction.commit()
         })
     }
 
     pub fn find(&self, job: &JobKey) -> Result<Option<StoredSummary>> {
-        let read =
-            |row: &Row| Ok(StoredSummary { summary: parse(row, 0)?, toolchain: row.get(1)? });
+        let read = |row: &Row| {
+            Ok(StoredSummary {
+                summary: parse(row, 0)?,
+                toolchain: row.get(1)?,
+                referee_toolchain: row.get(2)?,
+            })
+        };
         self.with(|connection| {
             connection
                 .prepare_cached(
-                    "SELECT summary, toolchain FROM records WHERE job = ? AND job NOT IN rejudges",
+                    "SELECT summary, toolchain, referee_toolchain FROM records WHERE job = ? AND job NOT IN rejudges",
                 )?
                 .query_row([&job.0], read)
                 .optional()
@@ -46,11 +60,12 @@ impl Store {
     }
 
     pub fn witness(&self, job: &JobKey) -> Result<Option<Game>> {
-        self.with(|connection| {
+        let witness: Option<Game> = self.with(|connection| {
             connection
                 .prepare_cached("SELECT witness FROM records WHERE job = ?")?
                 .query_row([&job.0], |row| unpack(row, 0))
-        })
+        })?;
+        Ok(witness.map(with_shared_limit))
     }
 
     pub fn detail(&self, job: &JobKey) -> Result<Detail> {
@@ -72,14 +87,14 @@ impl Store {
         self.with(|connection| connection.query_row(query, [], |row| row.get(0)))
     }
 
-    /// What this team's file or upload got when it was last judged. See `Submission::slot`.
-    pub fn latest(&self, team: &TeamId, slot: &str) -> Result<Option<Summary>> {
-        let query = "SELECT summary FROM latest WHERE team = ? AND problem = ?";
+    /// See `Submission::slot`.
+    pub fn latest(&self, team: &TeamId, slot: &str) -> Result<Option<Latest>> {
+        let query = "SELECT latest.summary, records.job FROM latest LEFT JOIN records USING (job) WHERE team = ? AND problem = ?";
+        let read = |row: &Row| {
+            Ok(Latest { summary: parse(row, 0)?, job: row.get::<_, Option<_>>(1)?.map(JobKey) })
+        };
         self.with(|connection| {
-            connection
-                .prepare_cached(query)?
-                .query_row([team.key(), slot], |row| parse(row, 0))
-                .optional()
+            connection.prepare_cached(query)?.query_row([team.key(), slot], read).optional()
         })
     }
 
@@ -91,17 +106,27 @@ impl Store {
 
     pub fn set_latest<'a>(
         &self,
-        files: impl IntoIterator<Item = (&'a TeamId, String, &'a Summary)>,
+        files: impl IntoIterator<Item = (&'a TeamId, String, &'a Summary, Option<&'a JobKey>)>,
     ) -> Result<()> {
-        let upsert = "INSERT INTO latest VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET summary = ?3 WHERE summary != ?3";
+        let upsert = "INSERT INTO latest VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET summary = ?3, job = ?4 WHERE (summary, job) IS NOT (?3, ?4)";
         self.with(|connection| {
             let transaction = connection.transaction()?;
-            for (team, slot, summary) in files {
-                transaction.prepare_cached(upsert)?.execute([team.key(), &slot, &json(summary)])?;
+            for (team, slot, summary, job) in files {
+                let row = params![team.key(), slot, json(summary), job.map(|job| &job.0)];
+                transaction.prepare_cached(upsert)?.execute(row)?;
             }
             transaction.commit()
         })
     }
+}
+
+/// Earlier releases said it in the message alone.
+fn with_shared_limit(mut game: Game) -> Game {
+    let message = game.message.as_deref().unwrap_or_default();
+    let says_so =
+        message.ends_with(" over all games") || message.starts_with("brought the games to");
+    game.shared_limit |= game.verdict.stops_submission() && says_so;
+    game
 }
 
 /// The tables and row ids of results that are garbled.

@@ -6,15 +6,21 @@ use std::path::{Path, PathBuf};
 use rusqlite::types::Value;
 use rusqlite::{Connection, OpenFlags, params_from_iter};
 
-use super::records::unreadable_rows;
-use super::{DATABASE, Store, connect, is_damage, schema, uploads};
+use super::{DATABASE, Store, Upload, connect, is_damage, records, schema, uploads};
 use crate::common::error::{Cannot, Result};
+use crate::common::private;
+
+/// Begins the name of a database that is set aside.
+pub(super) const DAMAGED: &str = "damaged-";
+pub(super) const UNCLAIMED: &str = "unclaimed";
 
 pub struct Repair {
     /// Where the damaged database is now, if it was damaged.
     pub set_aside: Option<PathBuf>,
     /// Whether the database had lost anything, as far as can be told.
     pub had_losses: bool,
+    /// Those that the database had lost or garbled, as their receipts have them.
+    pub restored: Vec<Upload>,
     pub uploads: usize,
     pub void: usize,
     pub tokens: u32,
@@ -25,18 +31,25 @@ pub struct Repair {
 pub fn repair(folder: &Path) -> Result<Repair> {
     let was_gone = !Store::exists(folder);
     let set_aside = is_damaged(&folder.join(DATABASE)).then(|| set_aside(folder)).transpose()?;
-    let store = Store::open(folder)?;
+    let store = Store::open_to_write(folder)?;
     if let Some(damaged) = &set_aside {
         store.with(|sound| salvage(damaged, sound))?;
         store.drop_unreadable_rows()?;
+    }
+    if let Some(seed) = store.seed()? {
+        store.keep_seed(&seed)?;
+    }
+    for garbled in store.garbled_uploads()? {
+        let delete = "DELETE FROM uploads WHERE id = ?";
+        store.with(|connection| connection.execute(delete, [&garbled.row.id]))?;
     }
     let (uploads, rulings) = (store.unlisted_receipts()?, store.lost_rulings()?);
     uploads.iter().try_for_each(|upload| store.list_upload(upload))?;
     rulings.iter().try_for_each(|ruling| store.set_void(&ruling.upload, ruling.void))?;
     let unexplained = store.unexplained_files()?.len();
-    let (files, unclaimed) = (store.unclaimed_files()?, folder.join("unclaimed"));
+    let (files, unclaimed) = (store.unclaimed_files()?, folder.join(UNCLAIMED));
     for file in &files {
-        fs::create_dir_all(&unclaimed)
+        private::make_folder(&unclaimed)
             .and_then(|()| fs::rename(file, unclaimed.join(file.file_name().unwrap_or_default())))
             .cannot(format!("write to {}", unclaimed.display()))?;
     }
@@ -46,6 +59,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
             || set_aside.is_some()
             || uploads.len() + rulings.len() + unexplained > 0,
         set_aside,
+        restored: uploads,
         uploads: store.uploads()?.len(),
         void: store.void_uploads()?.len(),
         tokens: store.with(|connection| connection.query_row(count, [], |row| row.get(0)))?,
@@ -60,14 +74,15 @@ fn is_damaged(database: &Path) -> bool {
         if schema::prepare(&mut connection)?.is_err() {
             return Ok(false);
         }
-        uploads::listed(&connection)?;
+        // Unlike the quick check, this compares each index with its table.
+        schema::check_health(&connection, "integrity_check")?;
         Ok(!unreadable_rows(&connection)?.is_empty())
     };
     has_garbled_rows().unwrap_or_else(|error| is_damage(&error))
 }
 
 fn set_aside(folder: &Path) -> Result<PathBuf> {
-    let names = (1..).map(|number| folder.join(format!("damaged-{number}.sqlite")));
+    let names = (1..).map(|number| folder.join(format!("{DAMAGED}{number}.sqlite")));
     let free = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
     fs::rename(folder.join(DATABASE), &free).cannot(format!("write to {}", folder.display()))?;
     Ok(free)
@@ -91,8 +106,14 @@ fn salvage(damaged: &Path, sound: &mut Connection) -> rusqlite::Result<()> {
             continue;
         };
         let columns = select.column_count();
-        let insert =
-            format!("INSERT OR IGNORE INTO {table} VALUES ({})", vec!["?"; columns].join(", "));
+        // An earlier format lacks the last columns.
+        let mut values = vec!["?"; columns];
+        values
+            .resize(transaction.prepare(&format!("SELECT * FROM {table}"))?.column_count(), "NULL");
+        if values.len() < columns {
+            continue;
+        }
+        let insert = format!("INSERT OR IGNORE INTO {table} VALUES ({})", values.join(", "));
         let rows =
             select.query_map([], |row| (0..columns).map(|column| row.get(column)).collect())?;
         for row in rows.map_while(Result::<Vec<Value>, _>::ok) {
@@ -108,8 +129,15 @@ fn salvage(damaged: &Path, sound: &mut Connection) -> rusqlite::Result<()> {
     transaction.commit()
 }
 
+/// Each with its table.
+fn unreadable_rows(connection: &Connection) -> rusqlite::Result<Vec<(&'static str, i64)>> {
+    let mut rows = records::unreadable_rows(connection)?;
+    rows.extend(uploads::unreadable_rows(connection)?.into_iter().map(|row| ("uploads", row)));
+    Ok(rows)
+}
+
 impl Store {
-    /// What they held is judged again.
+    /// What they held is judged again, or comes back from its receipt.
     fn drop_unreadable_rows(&self) -> Result<()> {
         self.with(|connection| unreadable_rows(connection))?.into_iter().try_for_each(
             |(table, row)| {

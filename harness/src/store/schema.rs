@@ -1,15 +1,12 @@
 //! The store's format. A change adds a migration; none that has been released is ever edited.
 
-use std::time::Duration;
-
-use rusqlite::backup::Backup;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior, ffi};
+use rusqlite::{Connection, TransactionBehavior, ffi};
 
 /// Marks the file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GJdg");
 
 /// Migration `n` leads to format `n + 1`.
-const MIGRATIONS: [&str; 2] = [FORMAT_1, FORMAT_2];
+const MIGRATIONS: [&str; 3] = [FORMAT_1, FORMAT_2, FORMAT_3];
 
 const FORMAT_1: &str = "
     -- One row for each distinct job. `witness` and `detail` are zlib-compressed JSON.
@@ -49,37 +46,45 @@ const FORMAT_2: &str = "
     ) STRICT;
 ";
 
+const FORMAT_3: &str = "
+    -- For a contest file that has no seed of its own.
+    CREATE TABLE seed (id INTEGER PRIMARY KEY CHECK (id = 1), seed TEXT NOT NULL) STRICT;
+    ALTER TABLE records ADD COLUMN referee_toolchain TEXT;
+    -- The record that a summary is from, whose games a tier's share is counted in.
+    ALTER TABLE latest ADD COLUMN job TEXT;
+    UPDATE latest SET job = records.job FROM records WHERE records.summary = latest.summary;
+    -- The key of the id 1001.0 is now 1001.
+    CREATE TEMP VIEW new_keys AS
+        SELECT team AS old, substr(team, 1, length(team) - length(ltrim(team, '0123456789'))) AS new
+        FROM (SELECT team FROM tokens UNION SELECT team FROM sign_ins UNION SELECT team FROM latest)
+        WHERE team GLOB '[0-9]*' AND ltrim(team, '0123456789') IN ('.0', '.00', ',0', ',00');
+    UPDATE OR IGNORE tokens SET team = new FROM new_keys WHERE team = old;
+    UPDATE OR IGNORE sign_ins SET team = new FROM new_keys WHERE team = old;
+    UPDATE OR IGNORE latest SET team = new FROM new_keys WHERE team = old;
+    DROP VIEW new_keys;
+";
+
 /// Checks the file and brings it up to date. The inner error says why a sound file is not usable.
 pub fn prepare(connection: &mut Connection) -> rusqlite::Result<Result<(), String>> {
     // An acknowledged upload must survive a power cut.
     connection.pragma_update(None, "synchronous", "EXTRA")?;
-    let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if health != "ok" {
-        let corrupt = ffi::Error::new(ffi::SQLITE_CORRUPT);
-        return Err(rusqlite::Error::SqliteFailure(corrupt, Some(health.replace('\n', " "))));
-    }
+    check_health(connection, "quick_check")?;
     // A reader of a current store must not need to write.
     if state(connection)? == (MIGRATIONS.len(), true) {
         return Ok(Ok(()));
     }
-    let is_read_only = |error: &rusqlite::Error| {
-        matches!(error.sqlite_error_code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
-    };
-    match migrate(connection) {
-        // An older store that cannot be written is read through a copy, which refuses writes as it would.
-        Err(error) if is_read_only(&error) => {
-            let mut copy = Connection::open_in_memory()?;
-            Backup::new(connection, &mut copy)?.run_to_completion(
-                i32::MAX,
-                Duration::ZERO,
-                None,
-            )?;
-            let usable = migrate(&mut copy)?;
-            *connection = copy;
-            connection.pragma_update(None, "query_only", true).map(|()| usable)
-        }
-        migrated => migrated,
+    migrate(connection)
+}
+
+/// `check` names one of SQLite's own.
+pub fn check_health(connection: &Connection, check: &str) -> rusqlite::Result<()> {
+    let health: String =
+        connection.query_row(&format!("PRAGMA {check}(1)"), [], |row| row.get(0))?;
+    if health != "ok" {
+        let corrupt = ffi::Error::new(ffi::SQLITE_CORRUPT);
+        return Err(rusqlite::Error::SqliteFailure(corrupt, Some(health.replace('\n', " "))));
     }
+    Ok(())
 }
 
 fn migrate(connection: &mut Connection) -> rusqlite::Result<Result<(), String>> {

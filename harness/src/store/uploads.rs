@@ -9,13 +9,14 @@ use tempfile::NamedTempFile;
 use super::receipts::Receipt;
 use super::{Store, team_in, time_in};
 use crate::common::error::{Cannot, Result};
+use crate::common::private;
 use crate::contest::TeamId;
 
 pub(super) const FOLDER: &str = "uploads";
 pub(super) const UNFINISHED: &str = ".part";
 
 /// A file that the server has taken.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Upload {
     pub id: String,
     pub team: TeamId,
@@ -41,7 +42,7 @@ impl Store {
     pub fn prepare_for_uploads(&self) -> Result<()> {
         let folder = self.uploads_folder();
         let prepare = || {
-            fs::create_dir_all(&folder)?;
+            private::make_folder(&folder)?;
             let mut unfinished = fs::read_dir(&folder)?
                 .flatten()
                 .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
@@ -91,18 +92,27 @@ impl Store {
     }
 }
 
-pub(super) fn listed(connection: &Connection) -> rusqlite::Result<Vec<Upload>> {
-    let read = |row: &Row| {
-        Ok(Upload {
-            id: row.get(0)?,
-            team: team_in(row, 1)?,
-            problem: row.get(2)?,
-            name: row.get(3)?,
-            digest: row.get(4)?,
-            size: row.get::<_, u32>(5)?.into(),
-            arrived: time_in(row, 6)?,
-        })
-    };
-    let query = "SELECT id, team, problem, name, digest, size, arrived FROM uploads ORDER BY arrived, rowid";
-    connection.prepare(query)?.query_map([], read)?.collect()
+const COLUMNS: &str = "id, team, problem, name, digest, size, arrived";
+
+fn listed(connection: &Connection) -> rusqlite::Result<Vec<Upload>> {
+    let query = format!("SELECT {COLUMNS} FROM uploads ORDER BY arrived, rowid");
+    connection.prepare(&query)?.query_map([], read)?.collect()
+}
+
+pub(super) fn unreadable_rows(connection: &Connection) -> rusqlite::Result<Vec<i64>> {
+    let mut select = connection.prepare(&format!("SELECT {COLUMNS}, rowid FROM uploads"))?;
+    let check = |row: &Row| read(row).is_err().then(|| row.get("rowid")).transpose();
+    select.query_map([], check)?.filter_map(Result::transpose).collect()
+}
+
+fn read(row: &Row) -> rusqlite::Result<Upload> {
+    Ok(Upload {
+        id: row.get(0)?,
+        team: team_in(row, 1)?,
+        problem: row.get(2)?,
+        name: row.get(3)?,
+        digest: row.get(4)?,
+        size: row.get::<_, u32>(5)?.into(),
+        arrived: time_in(row, 6)?,
+    })
 }

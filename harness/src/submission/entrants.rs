@@ -7,7 +7,6 @@ use super::download::{self, Student};
 use super::folder::{Candidate, Search};
 use super::{File, Gap, HandedIn, Links, Source, Submission};
 use crate::common::error::{Error, Result};
-use crate::common::text;
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
 
 /// Everyone in a contest, and what they handed in.
@@ -21,6 +20,10 @@ pub struct Entrants {
     /// Those of the gaps too.
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
+    /// Mistakes that would make new results wrong, but do not keep stored ones from being read.
+    pub objections: Vec<String>,
+    /// Teams off the roster that one `[[entry]]` names, and nothing else on disk or in the file.
+    pub(super) lone_entries: BTreeSet<TeamId>,
 }
 
 /// What one team has for one problem. An entry replaces what was found.
@@ -67,8 +70,16 @@ impl Entrants {
             .flat_map(|roster| &roster.teams)
             .map(|team| (team.id.clone(), team.clone()))
             .collect();
-        let mut entrants =
-            Entrants { roster, teams, submissions: Vec::new(), files, warnings, gaps: Vec::new() };
+        let mut entrants = Entrants {
+            roster,
+            teams,
+            submissions: Vec::new(),
+            files,
+            warnings,
+            gaps: Vec::new(),
+            objections: Vec::new(),
+            lone_entries: BTreeSet::new(),
+        };
         gaps.into_iter().chain(downloaded.gaps).for_each(|gap| entrants.add_gap(gap));
         entrants.warnings.extend(contest.warnings());
 
@@ -84,6 +95,9 @@ impl Entrants {
                 )));
             }
         }
+        let with_work = candidates.iter().map(|candidate| &candidate.label).chain(&folders);
+        let with_work = with_work.chain(downloaded.students.iter().map(|student| &student.team));
+        entrants.note_lone_entries(contest, with_work);
         for Candidate { label, problem, path } in candidates {
             if !is_named(&path) {
                 slots.entry((entrants.enrol(&label)?, problem)).or_default().found.push(path);
@@ -128,39 +142,6 @@ impl Entrants {
         }
         self.teams.insert(id.clone(), Team::unnamed(id.clone()));
         id.clone()
-    }
-
-    pub fn apply_team_terms(&mut self, contest: &Contest) {
-        for (id, terms) in &contest.team_terms {
-            match self.teams.get_mut(id) {
-                Some(team) => team.is_hidden |= terms.is_hidden,
-                None => self.warnings.push(format!(
-                    "a [[team]] table is for `{id}`, but no team has that id, so it does nothing"
-                )),
-            }
-        }
-    }
-
-    /// An adjustment for nobody is most likely a misspelt one for somebody.
-    pub fn check_adjustments(&self, contest: &Contest) -> Result<()> {
-        let Some(stray) = contest
-            .adjustments
-            .iter()
-            .find(|adjustment| !self.teams.contains_key(&adjustment.team))
-        else {
-            return Ok(());
-        };
-        let ids: Vec<&str> = self.teams.keys().map(TeamId::spelling).collect();
-        let named = self.roster.iter().flat_map(|roster| roster.matching(&stray.team)).next();
-        let cure = match (named, text::nearest(stray.team.spelling(), &ids)) {
-            (Some(team), _) => format!("give the id, such as `{}`, not the name", team.id),
-            (None, Some(nearest)) => format!("did you mean `{nearest}`?"),
-            (None, None) => "give the id of a team on the roster or with a submission".into(),
-        };
-        Err(Error::Input(format!(
-            "an [[adjustment]] is for `{}`, but there is no such team; {cure}",
-            stray.team
-        )))
     }
 
     /// As `enrol_id`, but the label may be a team's name.

@@ -15,6 +15,7 @@ mod refusal;
 mod signs;
 mod site_names;
 mod source;
+mod stray_ids;
 
 use std::path::Path;
 
@@ -25,7 +26,7 @@ pub use entrants::Entrants;
 pub use file_name::{stem, without_txt};
 pub use gap::Gap;
 pub use handed_in::{File, HandedIn};
-pub use refusal::Refusal;
+pub use refusal::{Blame, Refusal};
 pub use source::{Links, Source};
 
 use crate::contest::{Contest, Expectation, Language, Problem, TeamId};

@@ -1,5 +1,7 @@
 //! The reasons for which no game can start.
 
+use serde::{Deserialize, Serialize};
+
 use crate::common::error::Error;
 use crate::common::text;
 use crate::rules::Verdict;
@@ -9,15 +11,24 @@ use crate::rules::Verdict;
 pub struct Refusal {
     pub verdict: Verdict,
     pub message: String,
+    pub blame: Blame,
+}
+
+/// Who must mend a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Blame {
+    Team,
+    Organizer,
+    Judge,
 }
 
 impl Refusal {
     pub fn load(message: impl Into<String>) -> Refusal {
-        Refusal { verdict: Verdict::LoadError, message: message.into() }
+        Refusal { verdict: Verdict::LoadError, message: message.into(), blame: Blame::Team }
     }
 
     pub fn build(message: impl Into<String>) -> Refusal {
-        Refusal { verdict: Verdict::BuildError, message: message.into() }
+        Refusal { verdict: Verdict::BuildError, message: message.into(), blame: Blame::Team }
     }
 
     pub(super) fn odd(kind: &str) -> Refusal {
@@ -32,6 +43,10 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
-        Refusal { verdict: Verdict::JudgeError, message: error.to_string() }
+        let blame = match error {
+            Error::Input(_) => Blame::Organizer,
+            Error::Judge(_) => Blame::Judge,
+        };
+        Refusal { verdict: Verdict::JudgeError, message: error.to_string(), blame }
     }
 }

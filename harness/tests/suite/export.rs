@@ -113,7 +113,9 @@ fn both_exercises_go_from_canvas_and_back() {
         "contest.toml",
         "roster_columns.grade = \"quiz (556)\"\n".to_owned() + &room.read("contest.toml"),
     );
-    room.judge("export contest.toml --output out --existing replace").exits(0).says(&["200 points scaled to 150"]);
+    room.judge("export contest.toml --output out --existing replace")
+        .exits(0)
+        .says(&["200 points scaled to 150"]);
     assert_eq!(column(&room, "out/gradebook.csv", "Quiz (556)")[2..], ["150", "90"]);
 }
 

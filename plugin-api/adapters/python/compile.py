@@ -18,8 +18,10 @@ def roles(code: types.CodeType) -> list[str]:
     functions = [item for item in code.co_consts if isinstance(item, types.CodeType)]
     found = ["solver"] if "guess_my_number" in code.co_names else []
     yields = any(item.co_flags & GENERATOR_FLAG and item.co_argcount >= 2 for item in functions)
-    if yields or "guess_generator" in code.co_names:
+    if "guess_generator" in code.co_names:
         found.append("guesser")
+    elif yields:  # Beside a solver, a generator of any other name is most likely its helper.
+        found += ["guesser", "helper"] if found else ["guesser"]
     return found + (["auditor"] if "guess_generator_iterator" in code.co_names else [])
 
 

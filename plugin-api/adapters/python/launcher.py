@@ -14,6 +14,7 @@ import _thread
 import builtins
 import ctypes
 import gc
+import io
 import marshal
 import os
 import sys
@@ -61,12 +62,18 @@ libc = ctypes.PyDLL(None)
 prctl, pause, stdout, write, read = libc.prctl, libc.pause, sys.stdout, os.write, os.read
 
 
+def flush(stream: Any) -> None:
+    try:
+        stream.flush()
+    except (AttributeError, OSError, ValueError):
+        pass  # The player has closed its own output, or put something else in its place.
+
+
 def send(tag: bytes, payload: bytes) -> None:
     payload = payload[:MAX_PAYLOAD]
-    try:
-        stdout.flush()
-    except (OSError, ValueError):
-        pass  # The player has closed its own output.
+    flush(stdout)
+    if sys.stdout is not stdout:
+        flush(sys.stdout)
     try:
         write(MOVES, b"\xfa" + tag + len(payload).to_bytes(2, "little") + payload)
     except OSError:
@@ -204,34 +211,56 @@ def play_referee(rule: Any) -> NoReturn:
         send(RULING, numbers + str(foul or "").encode(errors="backslashreplace"))
 
 
-def play_auditor(audit: Any) -> NoReturn:
-    """Hands it a generator of the case's guesses, and tells the judge all that it does."""
-    low, high, secret, count = memoryview(receive(32)).cast("q")
-    guesses = memoryview(receive(8 * count) if count else b"").cast("q").tolist()
-    calls: list[tuple[object, list[object]]] = []
+def as_written(value: Any) -> str:
+    """A subclass of `str` or `int` counts as its value, and nothing else can pass for one."""
+    kind = type(value)
+    if issubclass(kind, str):
+        return str.__repr__(value)
+    if issubclass(kind, int):
+        return int.__repr__(value)
+    if value is None or any(kind is plain for plain in (float, bytes, list, tuple, dict, set)):
+        return repr(value)
+    return f"<a {kind.__name__}>"
+
+
+def output_size() -> int:
+    """With all that waits in the player's own wrappers."""
+    for stream in stdout, *gc.get_objects():
+        if issubclass(type(stream), (io.TextIOWrapper, io.BufferedWriter)):
+            flush(stream)
+    return 0 if DEBUG_FILE else os.fstat(2).st_size  # A debugger prints too.
+
+
+def call_auditor(audit: Any, case: list[int], guesses: list[int]) -> list[str]:
+    """Hands it a generator of the case's guesses. Each note is a letter, and then a value."""
+    starts: list[list[str]] = []
 
     def guess_generator(min_value: int, max_value: int) -> Any:
-        replies: list[object] = []
-        calls.append(((min_value, max_value), replies))
+        seen = [f"A({as_written(min_value)}, {as_written(max_value)})"]
+        starts.append(seen)
         for guess in guesses:
-            replies.append((yield guess))
-
-    def output_size() -> int:
-        stdout.flush()
-        return 0 if DEBUG_FILE else os.fstat(1).st_size  # A debugger prints too.
+            seen.append("R" + as_written((yield guess)))
 
     before = output_size()
-    returned = audit(guess_generator, low, high, secret)
-    notes: list[tuple[str, object]] = [("P", None)] if output_size() > before else []
-    for arguments, replies in calls[-1:]:
-        notes += [("A", arguments), *(("R", reply) for reply in replies)]
-    if isinstance(returned, list):
-        notes += [("I", item) for item in returned[: 3 * count + 10]]
-    else:
-        notes.append(("V", returned))
-    for kind, value in notes:
-        send(NOTE, f"{kind}{value!r:.200}".encode(errors="backslashreplace"))
-    end(FINISHED)
+    returned = audit(guess_generator, *case)
+    notes = ["P"] if output_size() > before else []
+    notes += [f"S{len(starts)}", *starts[0]] if starts else []
+    if issubclass(type(returned), list):
+        items = list.__getitem__(returned, slice(2 * len(guesses) + 10))
+        return notes + ["I" + as_written(item) for item in items]
+    return [*notes, "V" + as_written(returned)]
+
+
+def play_auditor(audit: Any) -> NoReturn:
+    """Calls it twice, as a test file would, so that what it keeps between calls shows."""
+    *case, count = memoryview(receive(32)).cast("q")
+    guesses = memoryview(receive(8 * count) if count else b"").cast("q").tolist()
+    for _ in range(2):
+        for note in call_auditor(audit, case, guesses):
+            send(NOTE, note[:200].encode(errors="backslashreplace"))
+        send(FINISHED, b"")
+        receive(8)
+    wait_for_the_end()
 
 
 PLAY: Callable[[Any], NoReturn] = globals()[f"play_{ROLE}"]
@@ -256,9 +285,11 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
         source = "".join(lines[number - 1 : number]).strip()
         text += f'  File "{file_name}", line {number}, in {name}\n    {source}\n'
     summary = f"{type(error).__name__}: {error}".rstrip(": ")
+    flush(stdout)
+    flush(sys.stdout)
     try:
-        stdout.write(f"{text}{summary}\n")
-    except (OSError, ValueError):
+        write(2, f"{text}{summary}\n".encode(errors="backslashreplace"))
+    except OSError:
         pass
     place = f" at {file_name}:{frames[-1][0]}" if frames else ""
     if isinstance(error, SystemExit):
@@ -333,7 +364,8 @@ def prepare() -> ModuleType:
     for name in PRELOAD:
         __import__(name)
     stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
-    sys.stderr = stdout  # They are one file, so one flush keeps both, and in order.
+    errors = io.FileIO(2, "w", closefd=False)  # With no buffer, it needs no flush.
+    sys.stderr = io.TextIOWrapper(errors, errors="backslashreplace", write_through=True)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would add these.
     sys.setrecursionlimit(2**30)  # The memory limit is the limit.
     if TRACE_DEPTH or DEBUG_FILE:  # With no memory limit, something must end an endless one.

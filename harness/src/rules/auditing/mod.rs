@@ -12,6 +12,12 @@ use super::games::compare;
 use super::{Ending, Game, Move, Range, Rule, Verdict};
 
 const STRIKES: usize = 3;
+/// All of a case must fit in the smallest pipe.
+pub const MAX_CASE_GUESSES: usize = 1020;
+/// So many rising guesses in a row are written as `A..B`.
+const LONG_RUN: usize = 12;
+/// How many items of a long list are shown.
+const SHOWN_ITEMS: usize = 24;
 
 /// What a generator guesses, whatever it is told.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +51,12 @@ pub struct Conduct {
     /// What it returned, if that is no list.
     pub instead: Option<String>,
     pub printed: bool,
+    /// It started the generator more than once. The arguments and replies are the first one's.
+    #[serde(default)]
+    pub restarts: bool,
+    /// All this is from its second call in one process, after a first that was right.
+    #[serde(default)]
+    pub is_second_call: bool,
 }
 
 impl Group {
@@ -92,6 +104,27 @@ impl Case {
         Case { range: game.range, secret: game.secret, guesses: game.guesses.clone() }
     }
 
+    pub fn guesses_in_brief(&self, separator: &str) -> String {
+        let mut parts = Vec::new();
+        for run in self.guesses.chunk_by(|one, next| one.checked_add(1) == Some(*next)) {
+            match run {
+                [first, .., last] if run.len() >= LONG_RUN => {
+                    parts.push(format!("{first}..{last}"))
+                }
+                _ => parts.extend(run.iter().map(i64::to_string)),
+            }
+        }
+        parts.join(separator)
+    }
+
+    /// The places in both lists that are worth showing: all, or those around where they part.
+    pub fn shown_places(&self, returned: &[String]) -> std::ops::Range<usize> {
+        let all = self.items().len().max(returned.len());
+        let around = self.parting(returned).map_or(all, |place| place + SHOWN_ITEMS / 4);
+        let end = around.max(SHOWN_ITEMS).min(all);
+        end.saturating_sub(SHOWN_ITEMS)..end
+    }
+
     /// As the judge itself audits them, up to the third strike.
     pub fn moves(&self) -> Vec<Move> {
         let (mut audit, mut moves, mut strikes) =
@@ -136,12 +169,21 @@ impl Case {
     }
 
     pub fn grade(&self, conduct: &Conduct) -> Ending {
-        let list = |items: &[String]| format!("[{}]", items.join(", "));
+        let shown = self.shown_places(&conduct.items);
+        let list = |items: &[String]| {
+            let before = if shown.start > 0 { "…, " } else { "" };
+            let after = if shown.end < items.len() { ", …" } else { "" };
+            let items = items.get(shown.start..shown.end.min(items.len())).unwrap_or_default();
+            format!("[{before}{}{after}]", items.join(", "))
+        };
         let right = list(&self.items().into_iter().map(|item| item.0).collect::<Vec<_>>());
         let arguments = format!("({}, {})", self.range.min, self.range.max);
         let call = conduct.arguments.as_ref().filter(|given| **given != arguments);
         let faults = [
             call.map(|given| format!("called the generator with {given}, not {arguments}")),
+            conduct
+                .restarts
+                .then(|| "started the generator more than once, and must play just one".into()),
             self.wrong_reply(conduct),
             conduct.printed.then(|| "printed during the call, and must print nothing".into()),
             conduct.instead.as_ref().map(|other| format!("returned {other}, which is no list")),
@@ -196,6 +238,8 @@ impl Case {
             costs: None,
             lies: None,
             conduct: Some(conduct.into()),
+            named: None,
+            shared_limit: ending.shared_limit,
         }
     }
 }

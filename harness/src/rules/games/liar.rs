@@ -66,7 +66,6 @@ impl Rules for Liar {
         vec![
             format!("Each guess is called too high, too low or correct, but up to {replies} of a game may say too high for too low, or the reverse. “Correct” is never a lie, and never withheld."),
             "For each secret the judge plays the truthful game, and every way to lie. The secret counts as its longest game.".into(),
-            "A player that is not reproducible earns no tier that bounds its queries.".into(),
         ]
     }
 

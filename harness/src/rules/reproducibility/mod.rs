@@ -53,7 +53,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::{HotCold, Range};
+    use crate::rules::{HotCold, Range, Verdict};
 
     const RANGE: Range = Range { min: 1, max: 12 };
 
@@ -62,7 +62,7 @@ mod tests {
         let mut next_moves = HashMap::new();
         games.iter().all(|game| {
             let replies: Vec<_> = game.replies().collect();
-            let moves = game.guesses.iter().map(|&guess| Ok(guess)).chain([Err(game.secret)]);
+            let moves = game.guesses.iter().map(|&guess| Ok(guess)).chain([Err(game.last_move())]);
             moves.enumerate().all(|(turn, next)| {
                 *next_moves.entry(replies[..turn].to_vec()).or_insert(next) == next
             })
@@ -91,10 +91,15 @@ mod tests {
             secrets in prop::sample::subsequence((1..=12).collect::<Vec<i64>>(), 1..=12).prop_shuffle(),
             adversary in prop::option::of(1..=12i64),
             (victim, turn, stray) in (0..13usize, 0..5usize, prop::option::of(0..14i64)),
+            gives_up_after in 0..8usize,
         ) {
             let adversary = adversary.map(|secret| Game { adversary: true, ..bisection(secret) });
             let mut games: Vec<Game> =
                 adversary.into_iter().chain(secrets.iter().map(|&secret| bisection(secret))).collect();
+            for game in games.iter_mut().filter(|game| game.guesses.len() > gives_up_after) {
+                game.guesses.truncate(gives_up_after);
+                game.verdict = Verdict::GaveUp;
+            }
             if let Some(game) = games.get_mut(victim).filter(|game| turn <= game.guesses.len()) {
                 match stray {
                     Some(guess) => game.guesses.insert(turn, guess),

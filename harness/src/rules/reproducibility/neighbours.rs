@@ -2,7 +2,7 @@
 //!
 //! Two games get the same replies until a guess tells their secrets apart, and so does every game
 //! with a secret between them. It is therefore enough to compare neighbours: each pair must agree
-//! up to and including the first guess that separates them.
+//! up to and including the first guess that separates them, or else to the end.
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU64;
@@ -25,27 +25,28 @@ impl Neighbours {
         Neighbours { shared_moves: vec![None; secrets.len()], secrets, adversary: None }
     }
 
-    /// It can vouch only for wins. An adversary game must come before all others.
+    /// An adversary game must come before all others.
     pub fn agree_with(&mut self, game: &Game, hasher: &RandomState) -> bool {
         let place = self.secrets.binary_search(&game.secret).unwrap_or_else(|place| {
             self.secrets.insert(place, game.secret);
             self.shared_moves.push(None);
             place
         });
+        let whole = || hasher.hash_one((&game.guesses, game.last_move()));
         if game.adversary {
-            self.adversary = Some((game.secret, hasher.hash_one(&game.guesses)));
+            self.adversary = Some((game.secret, whole()));
         }
         let twin = self.adversary.filter(|&(secret, _)| secret == game.secret);
         let pair_agrees = |pair: usize| {
             let between = self.secrets[pair]..=self.secrets[pair + 1];
-            // If it won without telling the two apart, a twin would lose the other game.
-            game.guesses.iter().position(|guess| between.contains(guess)).is_some_and(|last| {
-                let moves = NonZeroU64::MIN | hasher.hash_one(&game.guesses[..=last]);
-                *self.shared_moves[pair].get_or_insert(moves) == moves
-            })
+            let moves = match game.guesses.iter().position(|guess| between.contains(guess)) {
+                Some(last) => hasher.hash_one(&game.guesses[..=last]),
+                None => whole(),
+            };
+            let moves = NonZeroU64::MIN | moves;
+            *self.shared_moves[pair].get_or_insert(moves) == moves
         };
-        game.verdict.is_ok()
-            && twin.is_none_or(|(_, moves)| moves == hasher.hash_one(&game.guesses))
+        twin.is_none_or(|(_, moves)| moves == whole())
             && (place.saturating_sub(1)..(place + 1).min(self.secrets.len() - 1)).all(pair_agrees)
     }
 }

@@ -21,10 +21,7 @@ impl NextMoves {
             let Some(reply) = replies.next() else { return true };
             position.write_i32(reply);
         }
-        // It stops here, and wins for one secret at most.
-        let stops = self.agrees(position.finish(), hasher.hash_one(()));
-        position.write_u8(0);
-        stops && (!game.verdict.is_ok() || self.agrees(position.finish(), game.secret as u64))
+        self.agrees(position.finish(), hasher.hash_one(game.last_move()))
     }
 
     fn agrees(&mut self, position: u64, next: u64) -> bool {

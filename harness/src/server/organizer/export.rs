@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::common::error::{Error, Result};
 use crate::export::{Existing, Export, Question};
-use crate::grading::Graded;
+use crate::grading::{Graded, Standard};
 use crate::report::html::{Page, filters};
 use crate::server::http_error::{HasBody, HttpError};
 use crate::server::pages::{self, Answer, download};
@@ -60,13 +60,15 @@ fn pack(visit: &Visit, answers: &Answers) -> Result<Response> {
     if rejected.is_some() && !is_forced {
         return refuse(rejected, None);
     }
+    // The queue has seen to the toolchains.
+    let standard = Standard { takes_outdated: false, takes_toolchain: &|_, _| true };
     let current = |tracked: &Tracked| match tracked.needs_judging() {
         // A verdict that only stands until a new one lands is no grade.
         true => Ok(Graded {
             summary: tracked.graded.summary.clone().filter(|_| !tracked.is_outdated),
             ..Graded::clone(&tracked.graded)
         }),
-        false => Graded::look_up(contest, store, tracked.submission().clone(), |_, _| true),
+        false => Graded::look_up(contest, store, tracked.submission().clone(), standard),
     };
     let graded = results.tracked().iter().map(current).collect::<Result<Vec<_>>>()?;
     let export = Export::new(contest, teams, roster.as_ref(), gaps, &graded, store)?;

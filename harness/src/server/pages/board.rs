@@ -1,6 +1,7 @@
-//! The public standings. Hundreds of screens ask for them, so each change is rendered once.
+//! The standings. Hundreds of screens ask for them, so each change is rendered once.
 
-use std::collections::HashMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use tokio::sync::Mutex;
 use super::banner::{Banner, Clock};
 use super::{Answer, framed, message};
 use crate::common::error::Cannot;
+use crate::contest::TeamId;
 use crate::report::html::Page;
 use crate::report::{self, Audience};
 use crate::server::http_error::HttpError;
@@ -30,23 +32,31 @@ pub struct Boards {
     json: Mutex<Option<Cached<Rendered>>>,
 }
 
+/// Which rows a reader gets.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Rows {
+    All,
+    Own(TeamId),
+    None,
+}
+
 struct Cached<T> {
     version: u64,
     clock: Clock,
     made: Instant,
-    content: T,
+    /// As far as they have been asked for.
+    content: BTreeMap<Rows, T>,
 }
 
 pub async fn page(visit: Visit) -> Answer {
     let render = |visit: &Visit| {
-        let page = match visit.contest().live.has_started(visit.now) {
-            true => with_standings(visit, |standings| {
-                Page::board(standings, Audience::Public, visit.now)
-            }),
-            false => message(
-                &visit.contest().name,
-                "The problems and the leaderboard appear when the contest starts.",
-            ),
+        let name = &visit.contest().name;
+        let page = if !visit.contest().live.has_started(visit.now) {
+            message(name, "The problems and the leaderboard appear when the contest starts.")
+        } else if Rows::for_reader(visit) == Rows::None {
+            message(name, "The results are private. Sign in to see your own.")
+        } else {
+            with_standings(visit, |standings| Page::board(standings, Audience::Public, visit.now))
         };
         Ok((Arc::new(page), HashMap::new()))
     };
@@ -87,20 +97,34 @@ async fn current<'a, T: Send + 'static>(
         cached.clock == clock
             && (cached.version >= version || visit.is_poll() && cached.made.elapsed() < LAG)
     };
-    let cached = match slot.take().filter(is_usable) {
-        Some(cached) => cached,
-        None => {
-            Cached { version, clock, content: visit.blocking(render).await?, made: Instant::now() }
-        }
-    };
-    Ok(&mut slot.insert(cached).content)
+    let fresh = || Cached { version, clock, made: Instant::now(), content: BTreeMap::new() };
+    let cached = slot.take().filter(is_usable).unwrap_or_else(fresh);
+    Ok(match slot.insert(cached).content.entry(Rows::for_reader(visit)) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(place) => place.insert(visit.blocking(render).await?),
+    })
 }
 
 fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
     let results = Results::all(visit);
-    render(&results.standings(|snapshot, mut graded| {
+    let mut standings = results.standings(|snapshot, mut graded| {
         // A result shows its problem's tiers, which are hidden before the start.
         graded.retain(|_| snapshot.contest.live.has_started(visit.now));
         Standings::public(&snapshot.contest, &snapshot.teams, graded, visit.now)
-    }))
+    });
+    match Rows::for_reader(visit) {
+        Rows::All => {}
+        Rows::Own(team) => standings.rows.retain(|row| row.team.id == team),
+        Rows::None => standings.rows.clear(),
+    }
+    render(&standings)
+}
+
+impl Rows {
+    fn for_reader(visit: &Visit) -> Rows {
+        if !visit.contest().has_private_board || visit.organizer().is_ok() {
+            return Rows::All;
+        }
+        visit.team().map_or(Rows::None, |team| Rows::Own(team.id.clone()))
+    }
 }

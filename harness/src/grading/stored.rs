@@ -1,0 +1,64 @@
+//! Finds what the store has for a submission.
+
+use super::outdated::is_outdated;
+use crate::common::error::Result;
+use crate::contest::{Contest, Language, Problem};
+use crate::judge::{Job, JobKey, Summary};
+use crate::store::{Latest, Store, StoredSummary};
+use crate::submission::Submission;
+
+/// Which stored records a reader takes.
+#[derive(Clone, Copy)]
+pub struct Standard<'a> {
+    /// Those that an earlier revision of the rules may have got wrong.
+    pub takes_outdated: bool,
+    pub takes_toolchain: &'a dyn Fn(Language, &str) -> bool,
+}
+
+impl Standard<'_> {
+    /// `None` where there is no record that meets it, or none that can answer the problem's tiers.
+    pub(super) fn find(
+        self,
+        store: &Store,
+        job: &Job,
+        key: &JobKey,
+        problem: &Problem,
+    ) -> Result<Option<Summary>> {
+        let Some(stored) = store.find(key)? else { return Ok(None) };
+        if !self.is_met_by(&stored, job, problem) {
+            return Ok(None);
+        }
+        let mut summary = stored.summary;
+        if problem.has_shares() && !summary.count_admitted(&problem.tiers, &store.detail(key)?) {
+            return Ok(None);
+        }
+        Ok(Some(summary))
+    }
+
+    fn is_met_by(self, stored: &StoredSummary, job: &Job, problem: &Problem) -> bool {
+        if !self.takes_outdated && is_outdated(&stored.summary, &job.code, problem) {
+            return false;
+        }
+        let toolchains = [&stored.toolchain, &stored.referee_toolchain];
+        job.languages().zip(toolchains).all(|(language, toolchain)| {
+            toolchain.as_ref().is_none_or(|toolchain| (self.takes_toolchain)(language, toolchain))
+        })
+    }
+}
+
+/// What it got when it was last judged, by whatever rules, with its games counted for today's tiers.
+pub fn last_summary(
+    contest: &Contest,
+    store: &Store,
+    submission: &Submission,
+) -> Result<Option<Summary>> {
+    let latest = store.latest(&submission.team, &submission.slot(contest))?;
+    let Some(Latest { mut summary, job }) = latest else { return Ok(None) };
+    let problem = &contest.problems[submission.problem];
+    if problem.has_shares()
+        && let Some(job) = job
+    {
+        summary.count_admitted(&problem.tiers, &store.detail(&job)?);
+    }
+    Ok(Some(summary))
+}

@@ -1,0 +1,110 @@
+//! Plays all of a submission's games: once if it is reproducible, and several times over if not.
+
+use std::ops::ControlFlow;
+
+use super::cores::Cores;
+use super::game::{GameRunner, Played};
+use super::recheck::{Recheck, await_next_second};
+use super::referee::RefereeProcess;
+use super::round::Round;
+use super::{Event, Record, Usage};
+use crate::rules::{PASSES, Play, Rounds, Scenario, Tally, Totals};
+use crate::sandbox::{Guard, Launcher, Program};
+use crate::submission::Refusal;
+
+pub struct Passes<'a> {
+    pub program: &'a Program,
+    pub referee: Option<&'a Program>,
+    pub play: &'a Play,
+    pub guard: &'a Guard,
+    pub cores: &'a Cores,
+}
+
+impl Passes<'_> {
+    /// `submission` is its bytes, which order its games.
+    pub fn play_all(
+        &self,
+        submission: &[u8],
+        reads_clock: bool,
+        on_event: &dyn Fn(Event),
+    ) -> Result<Record, Refusal> {
+        let rounds = || Rounds::all(self.play, submission);
+        let recheck = reads_clock.then(Recheck::default);
+        let (mut totals, mut usage) = self.play_pass(rounds(), recheck, on_event)?;
+        for _ in 1..PASSES {
+            if totals.counts.reproducible || totals.stopped_at_a_limit() {
+                break;
+            }
+            if reads_clock {
+                await_next_second();
+            }
+            let (next, used) = self.play_pass(rounds(), None, on_event)?;
+            (totals, usage) = (totals.with_pass(next), usage.largest_with(used));
+        }
+        Ok(Record::of_games(totals, usage))
+    }
+
+    pub fn play_one(&self, scenario: Scenario) -> Result<Record, Refusal> {
+        let (totals, usage) = self.play_pass(Rounds::only(scenario), None, &|_| {})?;
+        Ok(Record::of_games(totals, usage))
+    }
+
+    /// The limits over all games hold for each pass.
+    fn play_pass(
+        &self,
+        mut rounds: Rounds,
+        mut recheck: Option<Recheck>,
+        on_event: &dyn Fn(Event),
+    ) -> Result<(Totals, Usage), Refusal> {
+        let with_runner = |work: &dyn Fn(&mut GameRunner)| {
+            self.with_runner(|runner| {
+                work(runner);
+                Ok(())
+            })
+        };
+        let mut tally = Tally::new(self.play, rounds.upcoming());
+        let (mut spent, mut peak_memory) = (None, 0);
+        self.with_runner(|runner| {
+            while let Some(scenarios) = rounds.next_round() {
+                let count = |scenario, played: Played| {
+                    let mut game = played.game;
+                    peak_memory = played.peak_memory.max(peak_memory);
+                    rounds.follow_up(scenario, &mut game);
+                    let stops = game.verdict.stops_submission();
+                    if let Some(recheck) = &mut recheck {
+                        recheck.observe(&game);
+                    }
+                    tally.add(scenario, game);
+                    on_event(Event::Played { done: tally.games(), of: rounds.planned() });
+                    if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                };
+                let round = Round::new(&scenarios, &self.play.limits);
+                if round.play(runner, &mut spent, (self.cores, &with_runner), count)?.is_break() {
+                    tally.mark_not_reproducible();
+                    break;
+                }
+                rounds.end_round();
+                tally.end_round();
+            }
+            Ok(())
+        })?;
+        if let Some(recheck) = recheck
+            && tally.is_reproducible()
+            && !self.with_runner(|runner| recheck.repeats(runner))?
+        {
+            tally.mark_not_reproducible();
+        }
+        Ok((tally.finish(), Usage::new(spent.unwrap_or_default().cpu, peak_memory)))
+    }
+
+    /// Each runner has a launcher and a referee of its own.
+    fn with_runner<T>(
+        &self,
+        work: impl FnOnce(&mut GameRunner) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.guard);
+        let mut launcher = self.referee.map(launch).transpose()?;
+        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
+        work(&mut GameRunner::new(self.program, self.play, referee.as_ref(), self.guard))
+    }
+}
