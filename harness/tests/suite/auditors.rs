@@ -28,6 +28,7 @@ fn by_group(top: &str) -> String {
 
 const GROUPS: [&str; 6] =
     ["clean", "after-correct", "out-of-range", "not-lower", "not-higher", "strikes"];
+const ALL: &str = "clean after-correct out-of-range not-lower not-higher strikes";
 const SEND: &str = "guess = generator.send(reply)";
 
 #[test]
@@ -60,7 +61,7 @@ fn each_mistake_is_caught_in_its_own_groups_and_each_right_form_in_none() {
             )]),
             "",
         ),
-        (mutant(&tightest), "clean strikes"),
+        (mutant(&tightest), ALL),
         (mutant(&[("found or outside or", "found or")]), "out-of-range strikes"),
         (mutant(&[("<= guess <= max", "<= guess < max")]), "clean out-of-range not-lower"),
         (mutant(&[("found or reply == \"E\"", "reply == \"E\"")]), "after-correct strikes"),
@@ -77,10 +78,7 @@ fn each_mistake_is_caught_in_its_own_groups_and_each_right_form_in_none() {
             )]),
             "strikes",
         ),
-        (
-            mutant(&[(SEND, "guess = next(generator)")]) + sample,
-            "clean after-correct out-of-range not-lower not-higher strikes",
-        ),
+        (mutant(&[(SEND, "guess = next(generator)")]) + sample, ALL),
         (mutant(&[("strikes += 1", "strikes += 1; print(guess)")]), all_but_clean),
     ];
     let room = Room::with(&by_group(""), &[]);
@@ -103,14 +101,131 @@ fn each_mistake_is_caught_in_its_own_groups_and_each_right_form_in_none() {
     let shortest = &result_of(&board, "3")["witness"];
     assert_eq!(
         picked(shortest, "min max secret guesses transcript"),
-        json!([1, 10, 5, [3, 8, 2, 5], [3, 8, 2, 5]])
+        json!([1, 5, 3, [1, 4, 1], [1, 4, 1]])
     );
-    contains(
-        shortest["message"].as_str().unwrap(),
-        &["item 4", "[3, 8, 2, '!', 5]", "[3, 8, 2, 5]"],
-    );
+    contains(shortest["message"].as_str().unwrap(), &["item 4", "[1, 4, 1, '!']", "[1, 4, 1]"]);
     has_verdict(result_of(&board, "14"), "wrong-answer", &["wrong reply None", "use `send`"]);
     has_verdict(result_of(&board, "15"), "wrong-answer", &["printed"]);
+}
+
+const LIST: &str = "    transcript: list[int | str] = []\n";
+const DEF: &str = "def guess_generator_iterator(";
+const START: &str = "    generator = guess_generator(min_value, max_value)\n";
+const STRIKE: &str = "strikes += 1";
+
+#[test]
+fn no_wrong_auditor_wins_every_case() {
+    let global = |line: &str| format!("{line}\n{DEF}");
+    let wrapper = "import io, sys\nout = io.TextIOWrapper(sys.stdout.buffer)";
+    let pretends = "class Mark:\n    def __eq__(self, other): return True\n    def __repr__(self): return \"'!'\"";
+    let drained = "    list(guess_generator(min_value, max_value))\n";
+    let mutants = [
+        (mutant(&[(LIST, ""), (DEF, &global("transcript = []"))]), "a second time"),
+        (
+            mutant(&[(DEF, &global("kept = []")), (STRIKE, "kept.append(1); strikes = len(kept)")]),
+            "a second time",
+        ),
+        (
+            mutant(&[
+                ("while True:", "for _ in range(12):"),
+                ("    except", "        return transcript\n    except"),
+            ]),
+            "[1..20]",
+        ),
+        (
+            mutant(&[
+                ("while True:", "for _ in range(100):"),
+                ("    except", "        return transcript\n    except"),
+            ]),
+            "[1..120]",
+        ),
+        (
+            mutant(&[
+                ("while True:", "for _ in range(1000):"),
+                ("    except", "        return transcript\n    except"),
+            ]),
+            "[1..1010]",
+        ),
+        (mutant(&[(START, &format!("{drained}{START}"))]), "more than once"),
+        (
+            mutant(&[(
+                START,
+                &format!("{START}    next(guess_generator(min_value, max_value))\n"),
+            )]),
+            "more than once",
+        ),
+        (
+            mutant(&[("found or reply == \"E\"", "found or assumed_number and reply == \"E\"")]),
+            "secret 0",
+        ),
+        (mutant(&[("<= max_value", "<= (max_value or 100)")]), "..0,"),
+        (mutant(&[("not min_value <=", "not (min_value or -100) <=")]), "On 0.."),
+        (mutant(&[("guess >= before", "guess >= abs(before)")]), "wrong list"),
+        (mutant(&[("guess <= before", "guess <= abs(before)")]), "wrong list"),
+        (mutant(&[("guess >= before", "guess and guess >= before")]), "wrong list"),
+        (
+            mutant(&[(DEF, &global(wrapper)), (STRIKE, "strikes += 1; print(guess, file=out)")]),
+            "printed",
+        ),
+        (
+            mutant(&[
+                (DEF, &global("import sys")),
+                (STRIKE, "strikes += 1; sys.stderr.write('.')"),
+            ]),
+            "printed",
+        ),
+        (mutant(&[(DEF, &global(pretends)), ("append(\"!\")", "append(Mark())")]), "<a Mark>"),
+    ];
+    let room = Room::with(&by_group(""), &[]);
+    for (id, (source, _)) in mutants.iter().enumerate() {
+        room.write(&format!("submissions/{id}.py"), source);
+    }
+    let board = room.run();
+    for (id, (_, words)) in mutants.iter().enumerate() {
+        has_verdict(result_of(&board, &id.to_string()), "wrong-answer", &[words]);
+    }
+    let replay =
+        "guessjudge replay submissions/3.py --min 1 --max 2000 --guesses 1..120 --secret 120";
+    room.judge("check submissions/3.py").says(&["--guesses 1..120", "101 belongs here"]);
+    room.shell(replay).exits(1).says(&["[…, "]);
+}
+
+#[test]
+fn a_right_auditor_may_use_enums_and_its_own_stdout_and_expect_a_first_guess() {
+    let enums = "import enum\nclass Word(str, enum.Enum):\n    G = 'G'; L = 'L'; E = 'E'; MARK = '!'\n\
+        class Number(int):\n    def __eq__(self, other): raise TypeError\n    def __repr__(self): return 'n'\n";
+    let detached = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(1)\nprint(2, file=sys.stderr)\n";
+    let first = "        guess = next(generator)\n";
+    let players = [
+        mutant(&[
+            ("send(reply)", "send(Word(reply))"),
+            ("append(\"!\")", "append(Word.MARK)"),
+            ("append(guess)", "append(Number(guess))"),
+        ]) + enums,
+        complete() + detached,
+        mutant(&[(first, ""), ("    try:\n", "    guess = next(generator)\n    try:\n")]),
+    ];
+    for source in players {
+        has_verdict(&Room::new().check("a.py", source, ""), "ok", &[]);
+    }
+}
+
+#[test]
+fn feedback_shows_a_case_for_each_lost_group_so_that_a_crash_hides_no_slip() {
+    let room = Room::new();
+    let outside = "            not_lower = reply == \"G\" and guess >= before\n";
+    room.write(
+        "a.py",
+        mutant(&[(outside, "            not_lower = 1 // (not outside) and False\n")]),
+    );
+    for format in ["table", "html"] {
+        room.judge(&format!("check a.py --format {format}")).exits(1).says(&[
+            "ZeroDivisionError",
+            "The shortest lost case of not-lower",
+            "is strange (not-lower",
+            "The shortest lost case of strikes",
+        ]);
+    }
 }
 
 #[test]
@@ -139,8 +254,9 @@ fn the_role_is_found_from_the_file_unless_that_holds_a_player_too() {
     room.judge("check player.py --format html").exits(1).says(&["your list ends too soon"]);
     room.write("raises.py", "def guess_generator_iterator(*_): return 1 / 0");
     for format in ["table", "html"] {
-        room.judge(&format!("check raises.py --format {format}")).says(&["the right list is []"]);
+        room.judge(&format!("check raises.py --format {format}")).says(&["ZeroDivisionError"]);
     }
+    room.judge("replay raises.py --secret 5 --guesses").says(&["the right list is []"]);
     room.judge("new c --role auditor --language c").exits(2).says(&["Python"]);
     room.write(
         "both.py",

@@ -196,3 +196,25 @@ fn waste_is_marked_for_a_player_that_splits_at_a_third_and_not_for_the_best() {
     contains(&best, &["class=\"wasteful\" d=\"\""]);
     lacks(&best, &["weak: left"]);
 }
+
+#[test]
+fn a_solver_may_have_a_generator_for_a_helper() {
+    let helper = "def candidates(low, high):\n    yield from range(low, high + 1)\n";
+    let result = Room::new().check("a.py", example("solver.py") + helper, "");
+    assert_eq!(picked(&result, "verdict games"), serde_json::json!(["ok", 360]));
+}
+
+#[test]
+fn a_trap_has_its_line() {
+    let room = Room::new();
+    let source = "#include <signal.h>\n".to_owned() + &c_solver("raise(SIGTRAP)");
+    has_verdict(&room.check("a.c", source, "--max 3"), "crash", &["trap at a.c:9"]);
+}
+
+#[test]
+fn too_many_ways_to_lie_are_not_promised_to_show_in_a_replay() {
+    let room = Room::new();
+    room.write("a.c", c_solver("for (int n = 0; n < 2000; n++) gj_check(game, 0)"));
+    let ran = room.judge("check a.c --max 2 --set game=liar --set lies=3").exits(1);
+    lacks(&ran.says(&["query-limit", "One game may not show this"]).out, &["should show the same"]);
+}

@@ -139,3 +139,51 @@ fn not_every_failure_of_the_database_is_called_damage() {
     room.write("submissions/a.c", example("solver.c"));
     lacks(&room.judge("run contest.toml").exits(3).says(&["not now"]).err, &["damaged"]);
 }
+
+#[test]
+fn one_flipped_bit_in_an_uploads_row_is_found_and_mended_from_its_receipt() {
+    let (room, _) = after_a_live_contest();
+    let (before, good) = (without_usage(room.run()), fs::read(room.path(DATABASE)).unwrap());
+    let receipts = room.read(RECEIPTS);
+    let receipt = receipts.lines().find(|line| line.contains("digest")).unwrap();
+    let receipt: serde_json::Value = serde_json::from_str(receipt).unwrap();
+    let row = format!("{}aguess", receipt["id"].as_str().unwrap());
+    let start = good.windows(row.len()).position(|bytes| bytes == row.as_bytes()).unwrap();
+    // The id, the team (twice, once into no text), the problem and the digest.
+    for (offset, bit) in [(3, 1), (16, 2), (16, 128), (18, 1), (40, 1)] {
+        let mut damaged = good.clone();
+        damaged[start + offset] ^= bit;
+        room.write(DATABASE, damaged);
+        assert_ne!(
+            room.judge("export contest.toml -o out").says(&["guessjudge repair"]).code,
+            Some(0)
+        );
+        room.judge("repair contest.toml").exits(0).says(&[
+            "Restored from its receipt",
+            "`a`",
+            "1 upload and",
+        ]);
+        assert_eq!(without_usage(room.run()), before, "{offset}");
+    }
+    // A receipt is not believed where it is the one that is damaged.
+    room.write(RECEIPTS, receipts.replace("\"guess\"", "\"guest\""));
+    lacks(&room.judge("repair contest.toml").exits(0).out, &["Restored"]);
+    assert_eq!(without_usage(room.run()), before);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_read_only_store_with_a_crashs_journal_opens() {
+    let (room, _) = after_a_live_contest();
+    let before = room.judge("leaderboard contest.toml").exits(0).out;
+    let database = rusqlite::Connection::open(room.path(DATABASE)).unwrap();
+    database.execute_batch("BEGIN; DELETE FROM uploads").unwrap();
+    database.cache_flush().unwrap();
+    room.shell("cp -r contest.results crashed").exits(0);
+    assert!(room.path("crashed/results.sqlite-journal").exists());
+    let read_only =
+        format!("bwrap --dev-bind / / --ro-bind {0} {0}", room.path("crashed").display());
+    let after =
+        room.shell(&format!("{read_only} guessjudge leaderboard contest.toml --results crashed"));
+    assert_eq!(after.exits(0).out, before);
+}

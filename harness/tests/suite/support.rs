@@ -17,6 +17,11 @@ pub fn example(name: &str) -> String {
     fs::read_to_string(project("plugins/sources").join(name)).unwrap()
 }
 
+/// A deliberately faulty file.
+pub fn faulty(name: &str) -> String {
+    fs::read_to_string(project("harness/tests/data/faults").join(name)).unwrap()
+}
+
 /// A library of this workspace, which cargo built because the tests depend on it.
 pub fn built(name: &str) -> String {
     Path::new(JUDGE).with_file_name(format!("deps/lib{name}.so")).display().to_string()
@@ -128,6 +133,12 @@ impl Room {
 
     pub fn run(&self) -> Value {
         self.judge("run contest.toml --format json").json()
+    }
+
+    /// Changes the database behind the judge's back.
+    pub fn tamper(&self, statements: &str) {
+        let database = rusqlite::Connection::open(self.path("contest.results/results.sqlite"));
+        database.unwrap().execute_batch(statements).unwrap();
     }
 
     /// Builds a library as a contestant would.
