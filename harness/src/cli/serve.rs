@@ -14,7 +14,7 @@ use crate::store::{Lock, Store};
 pub struct Serve {
     #[command(flatten)]
     contest: ContestOptions,
-    /// The address and port; 0.0.0.0:8360 opens it to the network
+    /// The address and port; put an HTTPS proxy in front to open it to a network
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8360")]
     listen: String,
     #[command(flatten)]
