@@ -29,7 +29,7 @@ impl Passes<'_> {
         on_event: &dyn Fn(Event),
     ) -> Result<Record, Refusal> {
         let rounds = || Rounds::all(self.play, submission);
-        let recheck = reads_clock.then(Recheck::default);
+        let recheck = Some(Recheck::new(reads_clock));
         let (mut totals, mut usage) = self.play_pass(rounds(), recheck, on_event)?;
         for _ in 1..PASSES {
             if totals.counts.reproducible || totals.stopped_at_a_limit() {
@@ -86,14 +86,14 @@ impl Passes<'_> {
                 rounds.end_round();
                 tally.end_round();
             }
+            if let Some(recheck) = &recheck
+                && tally.is_reproducible()
+                && !recheck.repeats(runner)?
+            {
+                tally.mark_not_reproducible();
+            }
             Ok(())
         })?;
-        if let Some(recheck) = recheck
-            && tally.is_reproducible()
-            && !self.with_runner(|runner| recheck.repeats(runner))?
-        {
-            tally.mark_not_reproducible();
-        }
         Ok((tally.finish(), Usage::new(spent.unwrap_or_default().cpu, peak_memory)))
     }
 

@@ -1,27 +1,32 @@
-//! A player that is seeded by the time of day repeats itself for a second, which is long enough for
-//! all its games. So its first games are played again in later seconds.
+//! Plays a submission's first games again. Its other games cannot show all its chance: not what it
+//! does once the replies have told a game from the rest, and not a seed from the time of day, which
+//! stays the same for a second.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::game::GameRunner;
+use super::game::{GameRunner, Spent};
 use crate::rules::{Game, Scenario};
 use crate::submission::Refusal;
 
-const GAMES: usize = 16;
+const GAMES: usize = 8;
 /// After so many, one coin that is tossed each second has gone unnoticed less than once in 1,000.
 const LATER_SECONDS: usize = 11;
 /// `time` reads a coarse clock, which lags by up to a tick.
 const TICK: Duration = Duration::from_millis(20);
 
-#[derive(Default)]
 pub struct Recheck {
+    reads_clock: bool,
     /// Each with the hash of its moves.
     games: Vec<(Scenario, u64)>,
     hasher: RandomState,
 }
 
 impl Recheck {
+    pub fn new(reads_clock: bool) -> Recheck {
+        Recheck { reads_clock, games: Vec::new(), hasher: RandomState::new() }
+    }
+
     pub fn observe(&mut self, game: &Game) {
         if self.games.len() < GAMES {
             self.games.push((game.scenario(), self.hash(game)));
@@ -30,8 +35,11 @@ impl Recheck {
 
     /// Whether the games come out as they did. A limit proves nothing either way.
     pub fn repeats(&self, runner: &mut GameRunner) -> Result<bool, Refusal> {
-        for _ in 0..LATER_SECONDS {
-            await_next_second();
+        runner.spent = Spent::default();
+        for _ in 0..if self.reads_clock { LATER_SECONDS } else { 1 } {
+            if self.reads_clock {
+                await_next_second();
+            }
             for &(scenario, before) in &self.games {
                 let game = runner.play(scenario)?;
                 if game.verdict.stops_submission() {

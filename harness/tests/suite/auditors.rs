@@ -63,7 +63,10 @@ fn each_mistake_is_caught_in_its_own_groups_and_each_right_form_in_none() {
         ),
         (mutant(&tightest), ALL),
         (mutant(&[("found or outside or", "found or")]), "out-of-range strikes"),
-        (mutant(&[("<= guess <= max", "<= guess < max")]), "clean out-of-range not-lower"),
+        (
+            mutant(&[("<= guess <= max", "<= guess < max")]),
+            "clean after-correct out-of-range not-lower not-higher",
+        ),
         (mutant(&[("found or reply == \"E\"", "reply == \"E\"")]), "after-correct strikes"),
         (mutant(&[("guess >= before", "guess > before")]), "not-lower strikes"),
         (mutant(&[("guess <= before", "guess < before")]), "not-higher strikes"),

@@ -154,7 +154,7 @@ fn a_loss_that_one_game_may_not_show_says_why() {
             Some(0),
         ),
         ("", c_solver("").replace(" int64_t guess", noise), Some(1)),
-        ("", c_solver("abort()").replace(" int64_t guess", noise), Some(2)),
+        ("", c_solver("abort()").replace(" int64_t guess", noise), Some(1)),
         ("", c_solver("abort()"), Some(2)),
         ("[limits]\ntime = \"20ms\"", c_solver("while (clock() < CLOCKS_PER_SEC / 5) {}"), None),
         ("", c_solver(""), None),

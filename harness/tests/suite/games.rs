@@ -143,13 +143,13 @@ fn the_widest_range_is_sampled_and_meets_the_adversary() {
         .replace("max = 10", "max = 9223372036854775807");
     let room = Room::with(&widest, &["plain"]);
     std::fs::copy(built("optimal_solver"), room.path("submissions/optimal.so")).unwrap();
-    let board =
-        room.judge("run contest.toml --format json").exits(0).says(&["private `seed`"]).json();
-    for (id, worst) in [("plain", 65), ("optimal", 64)] {
+    let board = room.judge("run contest.toml --format json").exits(0).json();
+    // Beside the sample: 0, the ends' neighbours, and seven guesses.
+    for (id, games, worst) in [("plain", 1013, 65), ("optimal", 1012, 64)] {
         let result = result_of(&board, id);
         assert_eq!(
             json!([result["coverage"], result["games"], result["worst"], result["reproducible"]]),
-            json!(["sampled", 1003, worst, true])
+            json!(["sampled", games, worst, true])
         );
         assert_eq!(result["optimum"], json!({ "worst": 64, "total": null }));
     }

@@ -184,10 +184,10 @@ fn a_sample_shows_its_team_a_lost_game_that_hides_nothing() {
         result("a.c", &example("solver.c").replace("gj_answer(game, guess)", "gj_answer(game, 1)"));
     assert_eq!(above_the_bottom["witness"]["verdict"], "wrong-answer");
     let witness = &above_the_bottom["witness"];
-    assert!(witness["adversary"] == true || witness["secret"] == 900, "{witness}");
+    assert!(witness["secret"] == 2, "{witness}");
 
     // Counting up, it meets the adversary at the top of the range.
-    let inner_only = result("a.c", &c_solver("guess += guess > 1 && guess < 899"));
+    let inner_only = result("a.c", &c_solver("guess += guess > 3 && guess < 899"));
     assert_eq!(
         json!([inner_only["message"], inner_only["witness"]]),
         json!(["The player gave a wrong answer.", null])

@@ -32,7 +32,7 @@ fn no_listed_or_sampled_secret_is_shown() {
         room.write("main.c", c_solver(body));
         lacks(&room.judge(CHECK).says(&["stay hidden"]).out, &["4242", "4243", "4,242"]);
     }
-    room.write("main.c", c_solver("guess += guess > 1 && guess < 4999"));
+    room.write("main.c", c_solver("guess += guess > 3 && guess < 4999"));
     room.write("contest.toml", rules("", "secrets = { sample = 3 }"));
     assert_eq!(room.judge(CHECK).exits(2).says(&["`seed`"]).out, "");
     room.write("contest.toml", rules("seed = \"s\"", "secrets = { sample = 3 }"));

@@ -6,7 +6,8 @@ pub const HOSTILE: &str = "<img src=x onerror=\"document.title='owned'\">|*[a](b
 
 /// Five teams: a hostile name, a formula, a right-to-left name, a wrong answer and an absentee.
 pub fn class() -> Room {
-    let more = "[[adjustment]]\nteam = \"rtl\"\npoints = -5\nreason = \"<b>late</b>\"";
+    let more =
+        "[[adjustment]]\nteam = \"rtl\"\npoints = -5\nreason = \"<b>late</b>\"\nprivate = false";
     let room = Room::with(
         &contest("seed = \"sesame\"\nroster = \"teams.csv\"", more),
         &["hostile", "rtl"],

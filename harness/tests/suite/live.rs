@@ -276,7 +276,7 @@ fn cookies_are_guarded_and_forms_resist_other_sites() {
 fn a_contest_starts_freezes_ends_and_is_revealed() {
     let at = |times: &[(&str, i64)]| {
         live_contest(&format!(
-            "title = \"Riddle\"\nsecrets = {{ sample = 3 }}\n{}",
+            "title = \"Riddle\"\nsecrets = {{ sample = 6 }}\n{}",
             schedule(times)
         ))
     };
@@ -312,7 +312,7 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
         server.upload(
             &tokens["b"],
             "b.c",
-            c_solver("printf(\"told\"); guess += guess > 1 && guess < 9"),
+            c_solver("printf(\"told\"); guess += guess > 3 && guess < 9"),
         ),
     );
     assert_eq!(server.result(&tokens["a"], &won)["points"], 100);
@@ -350,11 +350,9 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
 
 #[test]
 fn secrets_that_teams_could_work_out_are_refused() {
-    for (more, phrase) in [
-        ("secrets = { sample = 3 }", "private `seed`"),
-        ("secrets = [5]", "give them away"),
-        ("statement = \"none.md\"", "none.md"),
-    ] {
+    for (more, phrase) in
+        [("secrets = [5]", "give them away"), ("statement = \"none.md\"", "none.md")]
+    {
         Room::with(&contest("", more), &[])
             .judge("serve contest.toml --listen 127.0.0.1:0")
             .exits(2)

@@ -74,7 +74,7 @@ fn every_lie_is_told_and_a_secret_counts_as_its_longest_game() {
 }
 
 #[test]
-fn against_a_liar_a_player_that_is_not_reproducible_earns_no_bounded_tier() {
+fn against_a_liar_a_player_that_is_not_reproducible_keeps_the_tiers_that_it_always_meets() {
     let room = Room::with(
         &with_tiers(
             "game = \"liar\"",
@@ -83,8 +83,8 @@ fn against_a_liar_a_player_that_is_not_reproducible_earns_no_bounded_tier() {
         &[],
     );
     let lucky = c_solver("").replace(" int64_t guess", "gj_check(game, getpid()); int64_t guess");
-    assert_eq!(earned(&room.check("a.c", lucky, "--contest contest.toml")), [true, false, false]);
-    room.judge("check a.c --contest contest.toml").says(&["not reproducible", "played many times"]);
+    assert_eq!(earned(&room.check("a.c", lucky, "--contest contest.toml")), [true, true, true]);
+    room.judge("check a.c --contest contest.toml").says(&["Not reproducible", "10 times over"]);
     assert_eq!(
         earned(&room.check("a.c", BISECTION, "--contest contest.toml")),
         [false, false, true]
@@ -125,8 +125,8 @@ fn hot_and_cold_compares_two_guesses_and_forbids_one_outside() {
 
 #[test]
 fn only_higher_or_lower_has_an_adversary() {
-    for (keys, secrets) in [("too_high_limit = 1", 6), ("game = \"hot-cold\"", 5)] {
-        let result = check(&format!("{keys}\nsecrets = {{ sample = 3 }}"), &example("solver.c"));
+    for (keys, secrets) in [("too_high_limit = 1", 11), ("game = \"hot-cold\"", 10)] {
+        let result = check(&format!("{keys}\nsecrets = {{ sample = 8 }}"), &example("solver.c"));
         assert_eq!(picked(&result, "verdict games reproducible"), json!(["ok", secrets, true]));
         assert_eq!(result["optimum"]["total"], Value::Null);
     }

@@ -169,8 +169,11 @@ fn names_points_and_tiers_can_be_read_at_every_width() {
 #[ignore = "needs Chromium"]
 fn an_amount_keeps_its_sign_in_front_after_a_right_to_left_reason() {
     let browser = Browser::start();
-    let adjustment =
-        |points| format!("[[adjustment]]\nteam = \"a\"\npoints = {points}\nreason = \"تأخیر\"\n");
+    let adjustment = |points| {
+        format!(
+            "[[adjustment]]\nteam = \"a\"\npoints = {points}\nreason = \"تأخیر\"\nprivate = false\n"
+        )
+    };
     let room = open_board(&browser, &contest("", &(adjustment(-10) + &adjustment(-25))), "a,علی\n");
     room.judge("leaderboard contest.toml --output board.md").exits(0);
     room.write("plain.html", format!("<meta charset=utf-8><pre>{}</pre>", room.read("board.md")));

@@ -17,7 +17,7 @@ fn printed(browser: &Browser, titles: &[String]) -> Vec<String> {
     for team in 0..TEAMS {
         roster += &format!("t{team},Top{team:02} Wolfeschlegelstein Featherstonehaugh\n");
         text += &format!(
-            "[[adjustment]]\nteam = \"t{team}\"\npoints = 1\nreason = \"Bottom{team:02}\"\n"
+            "[[adjustment]]\nteam = \"t{team}\"\npoints = 1\nreason = \"Bottom{team:02}\"\nprivate = false\n"
         );
     }
     let room = Room::with(&text, &[]);

@@ -61,7 +61,7 @@ fn play_with(path: &str, file: &str, extension: &str, guards: bool, through: &st
     let expect = |options: &str, of_guards: &str| {
         // The judge holds a descriptor that it was never told about, as under `make` or a CI runner.
         let mut command = room.command(&format!(
-            "sh -c 'exec \"$0\" run contest.toml --format json {options} 9<private' guessjudge"
+            "sh -c 'exec \"$0\" run contest.toml --format json --jobs 8 {options} 9<private' guessjudge"
         ));
         let board = Ran::of(command.env("PATH", path)).exits(0).json();
         let complaint = |player: &Section| {

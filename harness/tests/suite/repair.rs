@@ -40,7 +40,7 @@ fn repair_keeps_every_upload_and_all_else_that_can_be_read() {
     let (good, before) = (fs::read(room.path(DATABASE)).unwrap(), without_usage(room.run()));
     let overwritten =
         |at: usize, bytes: &[u8]| [&good[..at], bytes, &good[at + bytes.len()..]].concat();
-    let summary = good.windows(10).position(|bytes| bytes == b"{\"verdict\"").unwrap();
+    let summary = good.windows(10).position(|bytes| bytes == b"{\"revision").unwrap();
     for (number, (damaged, keeps_token)) in (1..).zip([
         (overwritten(4096, &[7; 4096]), true),
         (overwritten(summary, b"junk"), true),
