@@ -145,11 +145,11 @@ fn the_widest_range_is_sampled_and_meets_the_adversary() {
     std::fs::copy(built("optimal_solver"), room.path("submissions/optimal.so")).unwrap();
     let board = room.judge("run contest.toml --format json").exits(0).json();
     // Beside the sample: 0, the ends' neighbours, and seven guesses.
-    for (id, games, worst) in [("plain", 1013, 65), ("optimal", 1012, 64)] {
+    for (id, worst) in [("plain", 65), ("optimal", 64)] {
         let result = result_of(&board, id);
         assert_eq!(
             json!([result["coverage"], result["games"], result["worst"], result["reproducible"]]),
-            json!(["sampled", games, worst, true])
+            json!(["sampled", 1013, worst, true])
         );
         assert_eq!(result["optimum"], json!({ "worst": 64, "total": null }));
     }
