@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 
+use crate::browser::Browser;
 use crate::services::*;
 use crate::support::*;
 use crate::tools::*;
@@ -43,6 +44,28 @@ pub fn live() {
 
     let [calm, saved] = [0, 10].map(full_room);
     report("99th-percentile response: ten saves / none", saved / calm, "x", Goal::AtMost(2.0));
+}
+
+/// What an open board of 300 teams costs a browser while only its clock changes.
+pub fn idle_board() {
+    let room = class(10, 300, "");
+    let end = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(1);
+    room.write("contest.toml", room.read("contest.toml") + &format!("\n[live]\nend = {end}"));
+    room.judge("run contest.toml").exits(0);
+    let (server, browser) = (Server::start(&room, ""), Browser::start());
+    browser.open(&server.url);
+    browser.fits(1920);
+    browser.devtools("Performance.enable", serde_json::json!({}));
+    let metric = |name: &str| {
+        let answer = browser.devtools("Performance.getMetrics", serde_json::json!({}));
+        let mut metrics = answer["metrics"].as_array().unwrap().iter();
+        metrics.find(|metric| metric["name"] == name).unwrap()["value"].as_f64().unwrap()
+    };
+    sleep(2 * POLL);
+    let before = metric("ProcessTime");
+    let waited = seconds(|| sleep(MINUTE / 2));
+    let share = 100.0 * (metric("ProcessTime") - before) / waited;
+    report("the page's process, of one core", share, "%", Goal::AtMost(5.0));
 }
 
 /// Returns the 99th-percentile response. Half the pages are boards, and half teams' own lists.

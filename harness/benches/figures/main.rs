@@ -2,6 +2,9 @@
 //!
 //!     cargo bench --bench figures [-- PART...]
 
+#[allow(dead_code)]
+#[path = "../../tests/suite/browser.rs"]
+mod browser;
 mod games;
 mod install;
 mod live;
@@ -33,6 +36,7 @@ const PARTS: &[(&str, fn())] = &[
     ("course", scale::course_growth),
     ("workers", scale::workers),
     ("live", live::live),
+    ("board", live::idle_board),
     ("install", install::against_the_first_release),
 ];
 

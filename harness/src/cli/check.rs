@@ -6,7 +6,7 @@ use super::options::Jobs;
 use super::single::{Prepared, Single};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
-use crate::judge::{Event, Record};
+use crate::judge::Record;
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};
 use crate::report::{self, Outcome, Review, gradescope, terminal};
@@ -47,9 +47,7 @@ impl Check {
         }
         let judge = judge.with_jobs(self.jobs.count());
         let mut record = job.map_or_else(Record::from, |job| {
-            judge.judge(&job, &Cancel::default(), &|Event::Played { done, of }| {
-                progress.set(done, of)
-            })
+            judge.judge(&job, &Cancel::default(), &|now| progress.set(now.played, now.games))
         });
         drop(progress);
         record.summary.count_admitted(&problem.tiers, &record.detail);

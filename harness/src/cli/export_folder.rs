@@ -12,9 +12,9 @@ use tempfile::TempDir;
 use super::output_file::Inputs;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::private;
-use crate::export::{FEEDBACK, FILES, GRADEBOOK, INDEX};
+use crate::export::{FEEDBACK, FILES, GRADEBOOK, INDEX, RANKS};
 
-pub const OUTPUTS: [&str; 4] = [GRADEBOOK, FEEDBACK, INDEX, FILES];
+pub const OUTPUTS: [&str; 5] = [GRADEBOOK, FEEDBACK, RANKS, INDEX, FILES];
 const LIST: &str = ".guessjudge";
 /// A draft's name is this, and so many random letters.
 const DRAFT: &str = ".export";

@@ -11,8 +11,9 @@ use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, Body, Proxy};
-use url::{Host, Url};
+use url::Url;
 
+use crate::common::address::is_loopback;
 use crate::common::error::{Cannot, Error, Result};
 
 /// For how many seconds in a row a lost server is waited for.
@@ -169,13 +170,7 @@ fn with_scheme(server: &str) -> String {
         return server.into();
     }
     let plain = format!("http://{server}");
-    let is_loopback = match Url::parse(&plain).as_ref().ok().and_then(Url::host) {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    if is_loopback { plain } else { format!("https://{server}") }
+    if is_loopback(&plain) { plain } else { format!("https://{server}") }
 }
 
 /// The proxy, and the variable that names it. Left alone, `ureq` takes any scheme's variable.

@@ -1,5 +1,6 @@
 //! What every stage may use, and that knows nothing of contests.
 
+pub mod address;
 pub mod cancel;
 pub mod error;
 pub mod packed;

@@ -13,16 +13,18 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use gradebook::{Existing, Gradebook};
 pub use packed::zipped;
 
-use crate::common::error::Result;
+use crate::common::error::{Cannot, Result};
 use crate::common::text;
 use crate::contest::{Contest, Roster, Site, Team, TeamId};
 use crate::grading::Graded;
+use crate::report::{Audience, csv};
 use crate::standings::Standings;
 use crate::store::Store;
 use crate::submission::Gap;
 
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const FEEDBACK: &str = "feedback.zip";
+pub const RANKS: &str = "ranks.csv";
 pub const INDEX: &str = "submissions.csv";
 pub const FILES: &str = "submissions";
 
@@ -93,6 +95,10 @@ impl<'a> Export<'a> {
     pub fn write(&self, gradebook: &Gradebook, sink: Sink) -> Result<()> {
         sink(GRADEBOOK, &gradebook.csv)?;
         sink(FEEDBACK, &self.feedback()?)?;
+        let mut ranks = Vec::new();
+        csv::standings(&mut ranks, &self.standings, Audience::Organizer(self.store))
+            .cannot("write a sheet")?;
+        sink(RANKS, &ranks)?;
         self.submissions(sink)
     }
 

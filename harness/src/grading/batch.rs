@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use super::{Graded, Grader, Recall};
+use super::{Graded, Grader, Oversight};
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
 use crate::submission::Submission;
@@ -34,7 +34,7 @@ pub fn grade_all(
         while let Some(graded) = next() {
             // One failure of the store ends the run.
             *graded = grader
-                .grade(graded.submission.clone(), &Recall::never())
+                .grade(graded.submission.clone(), &Oversight::none())
                 .inspect_err(|_| lock(&queue).by_ref().for_each(drop))?;
             on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
         }

@@ -20,7 +20,7 @@ use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::sync::lock;
 use crate::contest::{Contest, Language, Problem};
-use crate::judge::{Job, JobKey, Judge, Record, Summary};
+use crate::judge::{Job, JobKey, Judge, Progress, Record, Summary};
 use crate::rules::Verdict;
 use crate::store::Store;
 use crate::submission::{Refusal, Submission};
@@ -28,25 +28,27 @@ use crate::submission::{Refusal, Submission};
 /// How often a submission that waits for its twin looks whether it is still wanted.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-/// How a job is ended before it has a record.
-pub struct Recall<'a> {
+/// How the owner of a job follows it, and may end it before it has a record.
+pub struct Oversight<'a> {
     /// Ends it at once, wherever it is.
     pub cancel: Cancel,
     /// Asked now and then about a job that is elsewhere: whether to take it back unjudged.
     /// It is told whether the job is stranded, with nobody left who could judge it.
     pub takes_back: &'a dyn Fn(bool) -> bool,
+    /// First called when a judge has the job in hand.
+    pub on_progress: &'a dyn Fn(Progress),
 }
 
-impl Recall<'_> {
-    pub fn never() -> Recall<'static> {
-        Recall { cancel: Cancel::default(), takes_back: &|_| false }
+impl Oversight<'_> {
+    pub fn none() -> Oversight<'static> {
+        Oversight { cancel: Cancel::default(), takes_back: &|_| false, on_progress: &|_| {} }
     }
 }
 
 /// Somewhere that jobs get judged.
 pub trait Engine: Send + Sync {
-    /// `None` if the job was recalled.
-    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record>;
+    /// `None` if the job was cancelled or taken back.
+    fn judge(&self, job: &Job, oversight: &Oversight) -> Option<Record>;
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
 
@@ -67,9 +69,10 @@ pub trait Engine: Send + Sync {
 }
 
 impl Engine for Judge {
-    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record> {
-        let record = Judge::judge(self, job, &recall.cancel, &|_| {});
-        (!recall.cancel.is_set()).then_some(record)
+    fn judge(&self, job: &Job, oversight: &Oversight) -> Option<Record> {
+        (oversight.on_progress)(Progress::default());
+        let record = Judge::judge(self, job, &oversight.cancel, oversight.on_progress);
+        (!oversight.cancel.is_set()).then_some(record)
     }
 
     /// Losing a compiler does not void what it built.
@@ -163,7 +166,7 @@ impl<'a> Grader<'a> {
     }
 
     /// Only a failure of the store is an error; one of the judge is a verdict.
-    pub fn grade(&self, submission: Submission, recall: &Recall) -> Result<Graded> {
+    pub fn grade(&self, submission: Submission, oversight: &Oversight) -> Result<Graded> {
         let job = match job_of(self.contest, &submission) {
             Ok(job) => job,
             Err(refused) => return Ok(Graded { submission, job: None, summary: Some(*refused) }),
@@ -173,7 +176,7 @@ impl<'a> Grader<'a> {
         let (in_hand, handed_back) = &*self.in_hand;
         let mut jobs = lock(in_hand);
         while !jobs.insert(key.clone()) {
-            if recall.cancel.is_set() {
+            if oversight.cancel.is_set() {
                 return Ok(Graded { submission, job: Some(key), summary: None });
             }
             jobs =
@@ -181,7 +184,7 @@ impl<'a> Grader<'a> {
         }
         drop(jobs);
         let summary =
-            self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], recall);
+            self.find_or_judge(&job, &key, &self.contest.problems[submission.problem], oversight);
         lock(in_hand).remove(&key);
         handed_back.notify_all();
         Ok(Graded { submission, job: Some(key), summary: summary? })
@@ -192,7 +195,7 @@ impl<'a> Grader<'a> {
         job: &Job,
         key: &JobKey,
         problem: &Problem,
-        recall: &Recall,
+        oversight: &Oversight,
     ) -> Result<Option<Summary>> {
         if self.renewed.as_ref().is_none_or(|renewed| lock(renewed).contains(key))
             && let Some(summary) =
@@ -201,7 +204,7 @@ impl<'a> Grader<'a> {
             return Ok(Some(summary));
         }
         // A panic must not leave twins waiting for this job, or take a server's thread.
-        let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, recall)));
+        let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, oversight)));
         let bug = || Refusal::from(Error::Judge("the judge panicked; see its log".into()));
         let Some(mut record) = judged.unwrap_or_else(|_| Some(bug().into())) else {
             return Ok(None);
@@ -236,7 +239,7 @@ mod tests {
     struct Panicking;
 
     impl Engine for Panicking {
-        fn judge(&self, _: &Job, _: &Recall) -> Option<Record> {
+        fn judge(&self, _: &Job, _: &Oversight) -> Option<Record> {
             panic!("a bug")
         }
 
@@ -256,7 +259,7 @@ mod tests {
             (Contest::built_in(Role::Solver), Store::open(folder.path()).unwrap());
         let grader = Grader::new(&contest, &store, &Panicking, false);
         for _twin in 0..2 {
-            let graded = grader.grade(submission.clone(), &Recall::never()).unwrap();
+            let graded = grader.grade(submission.clone(), &Oversight::none()).unwrap();
             assert_eq!(graded.summary.unwrap().verdict, Verdict::JudgeError);
         }
         assert!(store.is_empty().unwrap());

@@ -2,7 +2,7 @@
 
 use super::ending::Stop;
 use super::game::{GameRunner, Opponent};
-use super::{Event, Record, Usage};
+use super::{Progress, Record, Usage};
 use crate::common::error::Result;
 use crate::rules::{Case, Conduct, Ending, Game, Group, Groups, Totals};
 use crate::sandbox::{Message, Received};
@@ -12,7 +12,7 @@ use crate::submission::Refusal;
 pub fn grade(
     mut runner: GameRunner,
     cases: Vec<Case>,
-    on_event: &dyn Fn(Event),
+    on_progress: &dyn Fn(Progress),
 ) -> Result<Record, Refusal> {
     let (mut totals, all) = (Totals::default(), cases.len());
     // The first of each group.
@@ -23,7 +23,7 @@ pub fn grade(
         let (is_lost, stops) = (!game.verdict.is_ok(), game.verdict.stops_submission());
         totals.counts.games += 1;
         totals.counts.lost += u64::from(is_lost);
-        on_event(Event::Played { done: totals.counts.games as usize, of: all });
+        on_progress(Progress { played: totals.counts.games as usize, games: all, pass: 1 });
         if stops || is_lost && totals.witness.is_none() || all == 1 {
             totals.witness = Some(game.clone());
         }

@@ -9,12 +9,14 @@ mod ending;
 mod game;
 mod job;
 mod passes;
+mod progress;
 mod recheck;
 mod record;
 mod referee;
 mod round;
 
 pub use job::{Job, JobKey, Terms};
+pub use progress::Progress;
 pub use record::{Detail, REVISION, Record, Summary, Usage};
 
 use self::cores::Cores;
@@ -35,11 +37,6 @@ use crate::submission::{Code, Refusal};
 pub const UNCONFINED: &str = ", unconfined";
 
 const DESCRIPTORS_A_CORE: usize = 64;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Event {
-    Played { done: usize, of: usize },
-}
 
 /// What a submission is put through.
 enum Trial {
@@ -126,7 +123,7 @@ impl Judge {
     }
 
     /// Once `cancel` is set, this soon returns, with a record that means nothing.
-    pub fn judge(&self, job: &Job, cancel: &Cancel, on_event: &dyn Fn(Event)) -> Record {
+    pub fn judge(&self, job: &Job, cancel: &Cancel, on_progress: &dyn Fn(Progress)) -> Record {
         let trial = match job.terms.play.role {
             Role::Auditor => Trial::Cases(all_cases()),
             _ => Trial::AllGames,
@@ -135,7 +132,7 @@ impl Judge {
             job,
             trial,
             &Guard { isolation: self.isolation, cancel: cancel.clone() },
-            on_event,
+            on_progress,
         )
     }
 
@@ -147,14 +144,20 @@ impl Judge {
         self.play(job, Trial::Cases(vec![case]), &self.isolation.into(), &|_| {})
     }
 
-    fn play(&self, job: &Job, trial: Trial, guard: &Guard, on_event: &dyn Fn(Event)) -> Record {
+    fn play(
+        &self,
+        job: &Job,
+        trial: Trial,
+        guard: &Guard,
+        on_progress: &dyn Fn(Progress),
+    ) -> Record {
         let language = job.code.language;
         if let Err(refusal) = job.terms.admit(&job.code) {
             return refusal.into();
         }
         let (_core, mut warnings) = (self.cores.take(), String::new());
         let mut record = self
-            .build_and_play(job, trial, guard, &mut warnings, on_event)
+            .build_and_play(job, trial, guard, &mut warnings, on_progress)
             .unwrap_or_else(Record::from);
         record.detail.warnings = warnings;
         let referee_toolchain =
@@ -180,7 +183,7 @@ impl Judge {
         trial: Trial,
         guard: &Guard,
         warnings: &mut String,
-        on_event: &dyn Fn(Event),
+        on_progress: &dyn Fn(Progress),
     ) -> Result<Record, Refusal> {
         let Terms { play, function, go_imports, .. } = &job.terms;
         let mut built = self.builder.build(&job.code, go_imports.as_deref(), &guard.cancel)?;
@@ -199,10 +202,10 @@ impl Judge {
             cores: &self.cores,
         };
         let mut record = match trial {
-            Trial::AllGames => passes.play_all(&job.code.bytes, reads_clock, on_event)?,
+            Trial::AllGames => passes.play_all(&job.code.bytes, reads_clock, on_progress)?,
             Trial::OneGame(scenario) => passes.play_one(scenario)?,
             Trial::Cases(cases) => {
-                auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_event)?
+                auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_progress)?
             }
         };
         LineFinder { builder: &self.builder, guard, code: &job.code, program, limits: play.limits }

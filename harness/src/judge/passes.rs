@@ -7,7 +7,7 @@ use super::game::{GameRunner, Played};
 use super::recheck::{Recheck, await_next_second};
 use super::referee::RefereeProcess;
 use super::round::Round;
-use super::{Event, Record, Usage};
+use super::{Progress, Record, Usage};
 use crate::rules::{PASSES, Play, Rounds, Scenario, Tally, Totals};
 use crate::sandbox::{Guard, Launcher, Program};
 use crate::submission::Refusal;
@@ -26,19 +26,20 @@ impl Passes<'_> {
         &self,
         submission: &[u8],
         reads_clock: bool,
-        on_event: &dyn Fn(Event),
+        on_progress: &dyn Fn(Progress),
     ) -> Result<Record, Refusal> {
         let rounds = || Rounds::all(self.play, submission);
         let recheck = Some(Recheck::new(reads_clock));
-        let (mut totals, mut usage) = self.play_pass(rounds(), recheck, on_event)?;
-        for _ in 1..PASSES {
+        let (mut totals, mut usage) = self.play_pass(rounds(), recheck, on_progress)?;
+        for pass in 2..=PASSES {
             if totals.counts.reproducible || totals.stopped_at_a_limit() {
                 break;
             }
             if reads_clock {
                 await_next_second();
             }
-            let (next, used) = self.play_pass(rounds(), None, on_event)?;
+            let in_this_pass = |progress| on_progress(Progress { pass, ..progress });
+            let (next, used) = self.play_pass(rounds(), None, &in_this_pass)?;
             (totals, usage) = (totals.with_pass(next), usage.largest_with(used));
         }
         Ok(Record::of_games(totals, usage))
@@ -54,7 +55,7 @@ impl Passes<'_> {
         &self,
         mut rounds: Rounds,
         mut recheck: Option<Recheck>,
-        on_event: &dyn Fn(Event),
+        on_progress: &dyn Fn(Progress),
     ) -> Result<(Totals, Usage), Refusal> {
         let with_runner = |work: &dyn Fn(&mut GameRunner)| {
             self.with_runner(|runner| {
@@ -75,7 +76,11 @@ impl Passes<'_> {
                         recheck.observe(&game);
                     }
                     tally.add(scenario, game);
-                    on_event(Event::Played { done: tally.games(), of: rounds.planned() });
+                    on_progress(Progress {
+                        played: tally.games(),
+                        games: rounds.planned(),
+                        pass: 1,
+                    });
                     if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 };
                 let round = Round::new(&scenarios, &self.play.limits);

@@ -9,7 +9,7 @@ use super::hub::Hub;
 use super::wire::{HEARTBEAT, LEASE, News, Report};
 use crate::common::error::Error;
 use crate::common::packed;
-use crate::judge::Record;
+use crate::judge::{Progress, Record};
 use crate::submission::Blame;
 
 const MAX_FAILURES: usize = 3;
@@ -34,11 +34,17 @@ impl Attempts {
     }
 
     /// Takes one report, and returns a record that settles the job.
-    pub async fn hear(&mut self, hub: &Hub, message: Message) -> Option<Record> {
+    pub async fn hear(
+        &mut self,
+        hub: &Hub,
+        message: Message,
+        on_progress: &dyn Fn(Progress),
+    ) -> Option<Record> {
         let Report { attempt, news } = serde_json::from_slice(&message.payload).ok()?;
         let mut settled = None;
         match news {
-            News::Working => {
+            News::Working(progress) => {
+                on_progress(progress);
                 self.failed.remove(&attempt);
                 self.last_heard.insert(attempt, Instant::now());
             }

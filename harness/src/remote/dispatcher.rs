@@ -19,7 +19,7 @@ use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
 use crate::common::token;
 use crate::contest::Language;
-use crate::grading::{Engine, Recall};
+use crate::grading::{Engine, Oversight};
 use crate::judge::{Job, JobKey, Record, UNCONFINED};
 use crate::submission::Refusal;
 
@@ -77,14 +77,14 @@ impl Dispatcher {
 }
 
 impl Engine for Dispatcher {
-    fn judge(&self, job: &Job, recall: &Recall) -> Option<Record> {
+    fn judge(&self, job: &Job, oversight: &Oversight) -> Option<Record> {
         // No worker may ever come for a language that the problem does not take.
         if let Err(refusal) = job.terms.admit(&job.code) {
             return Some(refusal.into());
         }
         job.languages()
             .for_each(|language| *lock(&self.shared.wanted).entry(language).or_default() += 1);
-        let record = self.runtime.block_on(self.shared.see_through(job, recall));
+        let record = self.runtime.block_on(self.shared.see_through(job, oversight));
         job.languages().for_each(|language| {
             _ = lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1)
         });
@@ -134,7 +134,7 @@ impl Shared {
             .await
     }
 
-    async fn see_through(&self, job: &Job, recall: &Recall<'_>) -> Result<Option<Record>> {
+    async fn see_through(&self, job: &Job, oversight: &Oversight<'_>) -> Result<Option<Record>> {
         let hub = self.hub().await?;
         let id = token::random()?;
         let mut reports =
@@ -148,12 +148,12 @@ impl Shared {
             tokio::select! {
                 biased;
                 Some(report) = reports.next() => {
-                    if let Some(record) = attempts.hear(hub, report).await {
+                    if let Some(record) = attempts.hear(hub, report, oversight.on_progress).await {
                         break Ok(Some(record));
                     }
                 }
                 _ = glances.tick() => {
-                    if recall.cancel.is_set() {
+                    if oversight.cancel.is_set() {
                         break Ok(None);
                     }
                 }
@@ -161,7 +161,7 @@ impl Shared {
                     attempts.expire_leases(hub).await;
                     let waits = !attempts.is_under_way() && hub.is_connected();
                     let stranded = waits && job.languages().any(|language| self.has_no_worker_for(language));
-                    if attempts.given_up().is_none() && (recall.takes_back)(stranded) {
+                    if attempts.given_up().is_none() && (oversight.takes_back)(stranded) {
                         lock(&self.earlier_attempts).insert(key, attempts);
                         break Ok(None);
                     } else if waits {

@@ -1,6 +1,6 @@
 //! One worker's try at one job.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_nats::RequestErrorKind;
@@ -16,7 +16,7 @@ use crate::common::error::Error;
 use crate::common::sync::lock;
 use crate::common::{packed, token};
 use crate::contest::Language;
-use crate::judge::Record;
+use crate::judge::{Progress, Record};
 use crate::submission::{Blame, Refusal};
 
 const FETCHES: u32 = 5;
@@ -26,6 +26,7 @@ struct RunningJob<'a> {
     offer: Offer,
     id: String,
     cancel: Cancel,
+    progress: Arc<Mutex<Progress>>,
 }
 
 pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Message) {
@@ -36,7 +37,13 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
         // A server that has stalled hands out again what is still in hand.
         (Ok(offer), _) if !lock(&worker.in_hand).insert(offer.id.clone()) => AckKind::Progress,
         (Ok(offer), Ok(id)) => {
-            let running = RunningJob { worker, offer, id, cancel: Cancel::default() };
+            let running = RunningJob {
+                worker,
+                offer,
+                id,
+                cancel: Cancel::default(),
+                progress: Arc::default(),
+            };
             let settlement = tokio::select! {
                 // It listens before the owner hears that the job is in hand.
                 biased;
@@ -60,17 +67,23 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
 
 impl RunningJob<'_> {
     async fn run(&self, language: Language) -> AckKind {
-        if self.report(News::Working).await == Err(RequestErrorKind::NoResponders) {
+        if self.report(News::Working(Progress::default())).await
+            == Err(RequestErrorKind::NoResponders)
+        {
             tracing::info!(job = %self.offer.id, "dropped, since nobody waits for it");
             return self.abandon().await;
         }
         tracing::info!(job = %self.offer.id, "started");
         let (worker, cancel) = (Arc::clone(self.worker), self.cancel.clone());
+        let progress = Arc::clone(&self.progress);
+        let on_progress = move |now| *lock(&progress) = now;
         let judged = async {
             let job = wire::decode_job(&self.fetch().await?)?;
             Ok::<_, NatsError>(
-                tokio::task::spawn_blocking(move || worker.judge.judge(&job, &cancel, &|_| {}))
-                    .await?,
+                tokio::task::spawn_blocking(move || {
+                    worker.judge.judge(&job, &cancel, &on_progress)
+                })
+                .await?,
             )
         };
         let record = judged.await.unwrap_or_else(|cause| {
@@ -145,7 +158,8 @@ impl RunningJob<'_> {
         loop {
             sleep(HEARTBEAT).await;
             let _ = message.ack_with(AckKind::Progress).await;
-            let _ = self.report(News::Working).await;
+            let progress = *lock(&self.progress);
+            let _ = self.report(News::Working(progress)).await;
         }
     }
 

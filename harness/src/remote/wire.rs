@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::NatsError;
 use crate::contest::Language;
-use crate::judge::Job;
+use crate::judge::{Job, Progress};
 use crate::submission::Code;
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
@@ -93,7 +93,7 @@ pub struct Report {
 
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    Working,
+    Working(Progress),
     Done(Payload),
     /// The worker is stopping, which is no failure of the job's.
     HandedBack,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Review, json, terminal, words};
+use super::{Review, json, terminal, tiers, words};
 use crate::rules::{Points, Verdict};
 
 #[derive(Serialize)]
@@ -37,7 +37,7 @@ pub fn results(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         score: if earned { tier.points } else { Points::default() },
         max_score: tier.points,
         status: if earned { "passed" } else { "failed" },
-        output: if earned { String::new() } else { words::why_missed(place, &score) },
+        output: if earned { String::new() } else { tiers::why_missed(place, review) },
     });
     let mut shown = Vec::new();
     terminal::review(&mut shown, review)?;

@@ -10,6 +10,8 @@ pub mod markdown;
 pub mod table;
 pub mod team_page;
 pub mod terminal;
+mod tiers;
+mod ties;
 mod view;
 pub mod words;
 

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::case::{Comparison, Row};
 use super::grid::{Column, Kind};
+use super::tiers::why_missed;
 use super::{Outcome, Review, table, words};
 use crate::common::text::{self, count};
 use crate::rules::{Game, Play, Step, Unit};
@@ -55,7 +56,7 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         return Ok(());
     }
     heading(out, "Tiers")?;
-    tiers(out, score)?;
+    tiers(out, review)?;
     if review.outcome.withheld {
         optimum(out, score)?;
         writeln!(out, "\n{}", words::withheld(&review.outcome))?;
@@ -178,12 +179,13 @@ fn heading(out: &mut dyn Write, title: &str) -> io::Result<()> {
     writeln!(out, "\n{BOLD}{title}{BOLD:#}")
 }
 
-fn tiers(out: &mut dyn Write, score: &Score) -> io::Result<()> {
+fn tiers(out: &mut dyn Write, review: &Review) -> io::Result<()> {
+    let score = &review.outcome.score;
     for (place, (tier, earned)) in score.tiers().enumerate() {
         let (word, why) = if earned {
             ("earned", String::new())
         } else {
-            ("missed", format!(" ({})", words::why_missed(place, score)))
+            ("missed", format!(" ({})", why_missed(place, review)))
         };
         let style = verdict_style(earned);
         writeln!(

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use super::{Audience, Outcome};
 use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
-use crate::judge::Summary;
 use crate::rules::{
     Case, Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit,
     Verdict, all_cases,
@@ -98,7 +97,7 @@ pub fn verdict(score: &Score) -> String {
     }
 }
 
-fn groups(groups: Groups) -> String {
+pub fn groups(groups: Groups) -> String {
     groups.iter().map(|group| group.name()).collect::<Vec<_>>().join(", ")
 }
 
@@ -128,53 +127,22 @@ pub fn describe_tier(problem: &Problem, tier: &Tier) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// What stood between a submission and the tier at this place.
-pub fn why_missed(place: usize, score: &Score) -> String {
-    let (tier, Summary { verdict, counts, .. }) = (&score.problem.tiers[place], score.summary);
-    let (worst, games) = (counts.worst_of_all(), games(score.problem, counts.games));
-    let beyond = |most: Option<u64>, figure: u64| {
-        tier.share.is_none() && most.is_some_and(|most| figure > most)
-    };
-    let has_share = Tier { max_mean: None, ..*tier }.is_earned_by(counts, score.admitted(place));
-    match () {
-        () if counts.games == 0 => "no game was played".into(),
-        () if score.hides_games() && counts.lost > 0 => "a game was lost".into(),
-        () if verdict.stops_submission() => format!("judging stopped at a limit, after {games}"),
-        () if tier.cases.is_some() => {
-            let lost = tier
-                .cases
-                .zip(counts.lost_groups)
-                .and_then(|(cases, lost)| cases.shared_with(lost));
-            format!("a case of {} was lost", lost.map(groups).unwrap_or_default())
-        }
-        () if counts.lost > 0 && (tier.share.is_none() || tier.max_mean.is_some()) => {
-            format!("{} of {games} lost", counts.lost)
-        }
-        () if score.needs_reproducibility(tier) => {
-            "the player is not reproducible, and only luck could earn this".into()
-        }
-        () if score.hidden => "the games went beyond that".into(),
-        () if tier.share.is_some() && !has_share && score.withheld => "too few were".into(),
-        () if tier.share.is_some() && !has_share => {
-            format!("{} of {} were", score.admitted(place), counts.secrets())
-        }
-        () if beyond(tier.max_queries, worst.queries.into())
-            && score.withheld
-            && counts.longest.is_some() =>
-        {
-            "the longest took more".into()
-        }
-        () if beyond(tier.max_queries, worst.queries.into()) => {
-            format!("the longest took {}", worst.queries)
-        }
-        () if beyond(tier.max_cost, worst.cost) => format!("one game cost {}", worst.cost),
-        () if beyond(tier.max_strange, worst.strange.into()) && score.withheld => {
-            "one game had more".into()
-        }
-        () if beyond(tier.max_strange, worst.strange.into()) => {
-            format!("one game had {}", worst.strange)
-        }
-        () => format!("the mean is {}", decimal(score.mean().unwrap_or_default(), 6)),
+/// The sign beside a verdict. Only a player's own failure gets a cross.
+pub fn mark(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ok => "✓",
+        Verdict::BuildError | Verdict::LoadError => "⊘",
+        Verdict::JudgeError => "⚠",
+        _ => "✗",
+    }
+}
+
+/// The style of a verdict on a page.
+pub fn tone(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ok => "good",
+        Verdict::JudgeError => "missed",
+        _ => "bad",
     }
 }
 
@@ -300,20 +268,29 @@ pub fn remark(play: &Play, game: &Game, step: &Step) -> Option<String> {
 }
 
 /// The moves worth showing of a long game, with `Err(n)` where n are left out: the first, the
-/// last, and the first strange ones and lies between.
+/// last, the lies, and the first strange ones with what made them strange.
 pub fn abridged(play: &Play, game: &Game) -> Vec<Result<Step, usize>> {
     let (head, tail, mut strange_left) = (24, 6, 20);
-    let mut shown = Vec::new();
+    let (mut shown, mut is_found) = (Vec::new(), false);
+    // How many have been left out since the last that is shown, and the last of those.
+    let (mut skipped, mut last_skipped) = (0, None);
     for step in game.steps(play) {
         let played = step.played;
         let at_an_end = played.number <= head || played.number + tail > game.guesses.len();
         let strange = !at_an_end && played.broke.is_some() && strange_left > 0;
         strange_left -= usize::from(strange);
-        match shown.last_mut() {
-            _ if at_an_end || strange || played.is_lie => shown.push(Ok(step)),
-            Some(Err(skipped)) => *skipped += 1,
-            _ => shown.push(Err(1)),
+        let finds = !is_found && played.guess == game.secret && game.strange > 0;
+        is_found |= finds;
+        if !(at_an_end || strange || finds || played.is_lie) {
+            (skipped, last_skipped) = (skipped + 1, Some(step));
+            continue;
         }
+        let before = last_skipped.take().filter(|_| played.broke.is_some());
+        skipped -= usize::from(before.is_some());
+        if skipped > 0 {
+            shown.push(Err(std::mem::take(&mut skipped)));
+        }
+        shown.extend(before.into_iter().chain([step]).map(Ok));
     }
     shown
 }
@@ -371,16 +348,18 @@ pub fn notices(standings: &Standings, audience: &Audience) -> Vec<String> {
     private.into_iter().chain(caveats(standings)).collect()
 }
 
+pub fn provisional(standings: &Standings) -> Option<String> {
+    let waiting = count(standings.unsettled, "submission is", "submissions are");
+    standings.is_provisional().then(|| format!("Provisional: {waiting} waiting to be judged."))
+}
+
 /// What the standings leave out.
 pub fn caveats(standings: &Standings) -> Vec<String> {
-    let waiting = count(standings.unsettled, "submission is", "submissions are");
-    let provisional =
-        standings.is_provisional().then(|| format!("Provisional: {waiting} waiting to be judged."));
     let frozen = standings
         .frozen_at
         .map(|time| format!("Frozen: uploads after {} are not shown yet.", text::time(time)));
     let hidden = standings.hides_figures().then(|| {
         "Counts of queries are hidden until the reveal, since they would give listed secrets away.".into()
     });
-    frozen.into_iter().chain(provisional).chain(hidden).collect()
+    frozen.into_iter().chain(provisional(standings)).chain(hidden).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Groups;
+use super::{Game, Groups};
 
 /// Figures over the games that a submission played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +67,16 @@ impl Counts {
 }
 
 impl SecretResult {
+    pub fn of(game: &Game) -> SecretResult {
+        SecretResult {
+            secret: game.secret,
+            queries: game.guesses.len() as u32,
+            won: game.verdict.is_ok(),
+            cost: game.cost(),
+            strange: game.strange as u32,
+        }
+    }
+
     pub fn worst_with(self, other: SecretResult) -> SecretResult {
         SecretResult {
             secret: self.secret,

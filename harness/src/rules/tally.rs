@@ -72,9 +72,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, scenario: Scenario, game: Game) {
-        let (secret, queries, won) = (game.secret, game.guesses.len() as u32, game.verdict.is_ok());
-        let count =
-            SecretResult { secret, queries, won, cost: game.cost(), strange: game.strange as u32 };
+        let (count, won) = (SecretResult::of(&game), game.verdict.is_ok());
         if scenario.is_extra {
             self.extras = Some(self.extras.map_or(count, |worst| worst.worst_with(count)));
         } else {

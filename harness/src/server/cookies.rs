@@ -35,6 +35,16 @@ pub fn set(request: &HeaderMap, name: &str, session: Option<&str>) -> (HeaderNam
         .max_age(life)
         .http_only(true)
         .same_site(SameSite::Lax)
-        .secure(request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https"));
+        .secure(came_by_https(request));
     (header::SET_COOKIE, cookie.to_string())
+}
+
+/// As any proxy on the way says, in either header. Each adds to a list.
+pub fn came_by_https(request: &HeaderMap) -> bool {
+    let says = |name: &str, word: &str| {
+        let lines = request.get_all(name).into_iter().flat_map(|line| line.to_str());
+        let mut items = lines.flat_map(|line| line.split([',', ';']));
+        items.any(|item| item.trim().replace('"', "").eq_ignore_ascii_case(word))
+    };
+    says("x-forwarded-proto", "https") || says("forwarded", "proto=https")
 }

@@ -24,6 +24,21 @@ impl<T> FairQueue<T> {
         self.waiting.get_mut(&team)?.pop_front().map(|item| (team, item))
     }
 
+    pub fn len(&self) -> usize {
+        self.waiting.values().map(VecDeque::len).sum()
+    }
+
+    /// How many items get their turn before this one, if no more are pushed.
+    pub fn ahead_of(&self, team: &TeamId, item: &T) -> Option<usize>
+    where
+        T: PartialEq,
+    {
+        let own = self.waiting.get(team)?.iter().position(|other| other == item)?;
+        let earlier = self.ready.iter().take_while(|other| *other != team);
+        let in_its_round = earlier.filter(|other| self.waiting[*other].len() > own).count();
+        Some(self.waiting.values().map(|items| items.len().min(own)).sum::<usize>() + in_its_round)
+    }
+
     pub fn in_hand(&self) -> usize {
         self.waiting.len() - self.ready.len()
     }
@@ -44,6 +59,9 @@ fn a_team_with_many_items_does_not_hold_up_the_rest() {
     [(&greedy, 0), (&greedy, 1), (&other, 2)]
         .into_iter()
         .for_each(|(team, item)| queue.push(team, item));
+    let ahead =
+        [(&greedy, 0), (&other, 2), (&greedy, 1)].map(|(team, item)| queue.ahead_of(team, &item));
+    assert_eq!(ahead, [Some(0), Some(1), Some(2)]);
     assert_eq!([(); 3].map(|()| queue.take().map(|(_, item)| item)), [Some(0), Some(2), None]);
     queue.push(&late, 3);
     queue.finish(&greedy);

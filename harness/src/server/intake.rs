@@ -36,7 +36,7 @@ struct ReceivedFile {
     arrived: Timestamp,
 }
 
-/// Returns the new submission's id.
+/// Returns the submission's id. A person's file that is sent again is still one upload.
 pub async fn take(
     visit: &Visit,
     team: Result<&Team, HttpError>,
@@ -81,10 +81,11 @@ async fn take_from(
     // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
     let _storing = server.storing.lock().await;
     visit
-        .blocking(move |Visit { server, .. }| {
+        .blocking(move |visit| {
+            let server = &visit.server;
             let accepted = received
                 .and_then(|received| unwrap(server, received, &problem))
-                .and_then(|received| accept(server, &team, problem.id, received));
+                .and_then(|received| accept(visit, &team, problem.id, received));
             accepted.inspect_err(|_| server.state().allowance(&team).refund())
         })
         .await
@@ -92,12 +93,13 @@ async fn take_from(
 
 /// The contest's files may have been saved while it came.
 fn accept(
-    server: &Server,
+    visit: &Visit,
     team: &TeamId,
     problem: String,
     received: ReceivedFile,
 ) -> Result<String, HttpError> {
     let ReceivedFile { file, name, digest, size, arrived } = received;
+    let server = &visit.server;
     server.snapshot().check_open(team, arrived)?;
     if !server.state().allowance(team).has_room_for(size) {
         let message = format!(
@@ -108,7 +110,14 @@ fn accept(
     }
     let upload =
         Upload { id: token::short()?, team: team.clone(), problem, name, digest, size, arrived };
-    server.store.finish_upload(file, &upload).map_err(HttpError::not_stored)?;
+    server.store.keep_bytes(file, &upload).map_err(HttpError::not_stored)?;
+    if !visit.is_from_a_program()
+        && let Some(earlier) = earlier_twin(server, &upload)
+    {
+        server.state().allowance(team).refund();
+        return Ok(earlier);
+    }
+    server.store.finish_upload(&upload).map_err(HttpError::not_stored)?;
     tracing::info!(team = %text::line(team), problem = %upload.problem, id = %upload.id, bytes = size, "accepted");
     server.change(|state| {
         state.allowance(team).keep(size);
@@ -121,6 +130,14 @@ fn accept(
         }
     });
     Ok(upload.id)
+}
+
+fn earlier_twin(server: &Server, upload: &Upload) -> Option<String> {
+    let state = server.state();
+    let problem = state.snapshot.contest.problem_index(&upload.problem)?;
+    let twin =
+        state.submissions.twin_of(&grading::submission_of(&server.store, upload, problem))?;
+    Some(twin.id.clone())
 }
 
 async fn receive(

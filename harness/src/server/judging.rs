@@ -4,9 +4,10 @@ use std::thread;
 use std::time::Instant;
 
 use super::Server;
+use crate::common::sync::lock;
 use crate::common::text;
 use crate::contest::Problem;
-use crate::grading::{Graded, Grader, Recall};
+use crate::grading::{Graded, Grader, Oversight};
 use crate::judge::Record;
 use crate::submission::{Refusal, Submission};
 
@@ -23,10 +24,15 @@ pub fn until_closed(server: &Server, jobs: usize) {
     let takes_back = |stranded| stranded || server.state().closed;
     let work = || {
         while let Some((snapshot, taken)) = server.next_to_judge(&must_wait) {
+            let on_progress = |now| *lock(&taken.progress) = Some(now);
             let graded = grade(
                 &grader.for_contest(&snapshot.contest),
                 taken.submission().clone(),
-                &Recall { cancel: taken.cancel.clone(), takes_back: &takes_back },
+                &Oversight {
+                    cancel: taken.cancel.clone(),
+                    takes_back: &takes_back,
+                    on_progress: &on_progress,
+                },
             );
             server.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
         }
@@ -35,8 +41,8 @@ pub fn until_closed(server: &Server, jobs: usize) {
 }
 
 /// A failure of the store is this submission's `judge-error`, and the server goes on.
-fn grade(grader: &Grader, submission: Submission, recall: &Recall) -> Graded {
-    let stored = grader.grade(submission.clone(), recall).and_then(|graded| {
+fn grade(grader: &Grader, submission: Submission, oversight: &Oversight) -> Graded {
+    let stored = grader.grade(submission.clone(), oversight).and_then(|graded| {
         grader.note_latest(std::slice::from_ref(&graded))?;
         Ok(graded)
     });

@@ -1,6 +1,7 @@
 //! Announcements, and teams' questions with their answers.
 
 use axum::http::StatusCode;
+use jiff::Timestamp;
 
 use super::auth::Principal;
 use super::http_error::HttpError;
@@ -40,20 +41,47 @@ impl Messages {
             Principal::Organizer => true,
         })
     }
+
+    /// When each announcement came, and each answer that this reader may see. The latest is first.
+    pub fn news_for(&self, reader: Option<&Principal>) -> Vec<Timestamp> {
+        let questions = reader.into_iter().flat_map(|reader| self.questions_for(reader));
+        let mut times = Vec::from_iter(questions.filter_map(|question| question.answered));
+        times.extend(self.announcements.iter().map(|announcement| announcement.time));
+        times.sort_unstable_by(|one, other| other.cmp(one));
+        times
+    }
 }
 
-/// Returns its id, as the two below do.
+/// Returns its id, as `ask` and `answer` do. A form that is sent twice makes one announcement.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
     let (server, announcement) = (
         &visit.server,
         Announcement { id: token::short()?, time: store::now(), text: plain(text)? },
     );
     let _acting = lock(&server.acting);
+    if !visit.is_from_a_program()
+        && let Some(latest) = server.state().messages.announcements.last()
+        && latest.text == announcement.text
+    {
+        return Ok(latest.id.clone());
+    }
     server.store.add_announcement(&announcement)?;
     change(visit, |messages| messages.announcements.push(announcement.clone()));
     Ok(announcement.id)
 }
 
+pub fn withdraw(visit: &Visit, id: &str) -> Result<(), HttpError> {
+    let server = &visit.server;
+    let _acting = lock(&server.acting);
+    let found = server.state().messages.announcements.iter().find(|one| one.id == id).cloned();
+    server
+        .store
+        .withdraw_announcement(&found.ok_or_else(|| HttpError::not_found("announcement"))?)?;
+    change(visit, |messages| messages.announcements.retain(|one| one.id != id));
+    Ok(())
+}
+
+/// A form that is sent twice asks once.
 pub fn ask(
     visit: &Visit,
     team: &TeamId,
@@ -68,7 +96,13 @@ pub fn ask(
     let (server, text) = (&visit.server, plain(text)?);
     let _acting = lock(&server.acting);
     let is_open = |question: &&Question| question.team == *team && question.answer.is_none();
-    if server.state().messages.questions.iter().filter(is_open).count() >= MAX_UNANSWERED {
+    let open = Vec::from_iter(server.state().messages.questions.iter().filter(is_open).cloned());
+    if !visit.is_from_a_program()
+        && let Some(twin) = open.iter().find(|one| one.text == text && one.problem == problem)
+    {
+        return Ok(twin.id.clone());
+    }
+    if open.len() >= MAX_UNANSWERED {
         let message = format!(
             "You have {MAX_UNANSWERED} questions without an answer. Wait for one before you ask again."
         );
@@ -82,6 +116,7 @@ pub fn ask(
         text,
         answer: None,
         is_public: false,
+        answered: None,
     };
     server.store.add_question(&question)?;
     change(visit, |messages| messages.questions.push(question.clone()));
@@ -94,10 +129,11 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
     let _acting = lock(&server.acting);
     let place = server.state().messages.questions.iter().position(|question| question.id == id);
     let place = place.ok_or_else(|| HttpError::not_found("question"))?;
-    server.store.answer_question(id, &text, is_public)?;
+    let answered = server.store.answer_question(id, &text, is_public)?;
     change(visit, |messages| {
-        (messages.questions[place].answer, messages.questions[place].is_public) =
-            (Some(text), is_public)
+        let question = &mut messages.questions[place];
+        (question.answer, question.is_public) = (Some(text), is_public);
+        question.answered = Some(answered);
     });
     Ok(id.into())
 }

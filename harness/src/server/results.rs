@@ -11,6 +11,7 @@ use super::visit::Visit;
 use crate::common::error::Result;
 use crate::contest::{Problem, TeamId};
 use crate::report::{Review, words};
+use crate::rules::Points;
 use crate::standings::{Counted, Score, Standings};
 
 /// Submissions, with the snapshot that they belong to.
@@ -23,11 +24,19 @@ pub struct Row<'a> {
     pub tracked: &'a Tracked,
     pub problem: &'a Problem,
     pub score: Option<Score<'a>>,
-    /// The one that counts for its team and problem.
-    best: Option<Counted<'a>>,
+    /// The one that counts for its team and problem, and its id.
+    best: Option<(Counted<'a>, &'a str)>,
     /// The best of the others, if this one counts.
     runner_up: Option<Counted<'a>>,
     snapshot: &'a Snapshot,
+}
+
+/// Whether a submission counts, and why.
+pub struct Place<'a> {
+    pub words: String,
+    /// The id of the one that counts instead.
+    pub better: Option<&'a str>,
+    pub is_good: bool,
 }
 
 impl Results {
@@ -83,17 +92,19 @@ impl Results {
     /// Oldest first.
     pub fn rows(&self) -> Vec<Row<'_>> {
         let contest = &self.snapshot.contest;
-        let counted = |tracked| {
-            counted(&self.snapshot, tracked).filter(|counted| !counted.graded.submission.is_void)
-        };
-        let mut rivals: HashMap<_, Vec<Counted>> = HashMap::new();
-        for one in self.list.iter().filter_map(counted) {
-            rivals
-                .entry((one.graded.submission.team.key(), one.graded.submission.problem))
-                .or_default()
-                .push(one);
+        let mut rivals: HashMap<_, Vec<(Counted, &str)>> = HashMap::new();
+        for tracked in &self.list {
+            let submission = tracked.submission();
+            if let Some(counted) = counted(&self.snapshot, tracked)
+                && !submission.is_void
+            {
+                let slot = (submission.team.key(), submission.problem);
+                rivals.entry(slot).or_default().push((counted, &tracked.id));
+            }
         }
-        rivals.values_mut().for_each(|rivals| rivals.sort_by_cached_key(|one| one.merit(contest)));
+        for rivals in rivals.values_mut() {
+            rivals.sort_by_cached_key(|(counted, _)| counted.merit(contest));
+        }
         let row = |tracked| {
             let submission = Tracked::submission(tracked);
             let rivals = rivals
@@ -102,9 +113,9 @@ impl Results {
             Row {
                 tracked,
                 problem: &contest.problems[submission.problem],
-                score: self::counted(&self.snapshot, tracked).map(|counted| counted.score),
+                score: counted(&self.snapshot, tracked).map(|counted| counted.score),
                 best: rivals.first().copied(),
-                runner_up: rivals.get(1).copied(),
+                runner_up: rivals.get(1).map(|&(counted, _)| counted),
                 snapshot: &self.snapshot,
             }
         };
@@ -147,35 +158,44 @@ fn counted<'a>(snapshot: &'a Snapshot, tracked: &'a Tracked) -> Option<Counted<'
 
 impl<'a> Row<'a> {
     pub fn counts(&self) -> bool {
-        self.best.is_some_and(|best| std::ptr::eq(best.graded, &*self.tracked.graded))
+        self.best.is_some_and(|(_, id)| id == self.tracked.id)
     }
 
-    /// Whether it counts, with the figure that decides it.
-    pub fn standing(&self) -> Option<String> {
+    /// `None` while it has no verdict.
+    pub fn standing(&self) -> Option<Place<'a>> {
+        let plain = |words: &str| Place { words: words.into(), better: None, is_good: false };
         if self.tracked.submission().is_void {
-            return Some("void: the organizer has struck it out, so it never counts".into());
+            return Some(plain("void: the organizer has struck it out, so it never counts"));
         }
         let own = counted(self.snapshot, self.tracked).filter(|own| own.graded.is_settled())?;
-        let keys = &self.snapshot.contest.tie_break;
-        let against = |other: Counted| {
-            own.decider(other, keys)
-                .map(|(ours, theirs)| (words::figure(&ours), words::figure(&theirs)))
+        if !self.counts() {
+            let (best, id) = self.best?;
+            let words = match self.decider(own, best) {
+                Some((ours, theirs)) => format!("{ours}, against {theirs} in the best"),
+                None if best.score.points() == own.score.points() => {
+                    "an earlier one is as good".into()
+                }
+                None => "another has more points".into(),
+            };
+            return Some(Place { words, better: Some(id), is_good: false });
+        }
+        if own.score.points() == Points::default() {
+            return Some(plain("earns no points"));
+        }
+        let words = match self.runner_up.and_then(|other| self.decider(own, other)) {
+            Some((ours, theirs)) => format!("counts: {ours}, against {theirs} in the next best"),
+            None => "counts".into(),
         };
-        let rival = if self.counts() { self.runner_up } else { self.best };
-        let tied = rival.filter(|rival| {
-            rival.graded.is_settled() && rival.score.points() == own.score.points()
-        });
-        Some(match (self.counts(), tied.map(against)) {
-            (true, Some(Some((ours, theirs)))) => {
-                format!("counts: {ours}, against {theirs} in the next best")
-            }
-            (true, _) => "counts".into(),
-            (false, Some(Some((ours, theirs)))) => {
-                format!("not counted: {ours}, against {theirs} in the best")
-            }
-            (false, Some(None)) => "not counted: an earlier one is as good".into(),
-            (false, None) => "not counted: another has more points".into(),
-        })
+        Some(Place { words, better: None, is_good: true })
+    }
+
+    /// The figures, in words, that set two submissions on equal points apart.
+    fn decider(&self, own: Counted, other: Counted) -> Option<(String, String)> {
+        if !other.graded.is_settled() || other.score.points() != own.score.points() {
+            return None;
+        }
+        let (ours, theirs) = own.decider(other, &self.snapshot.contest.tie_break)?;
+        Some((words::figure(&ours), words::figure(&theirs)))
     }
 
     /// What this reader may see of it; `None` until it is judged.

@@ -12,8 +12,11 @@ use axum::routing::{get, post};
 use super::http_error::{self, HttpError};
 use super::pages::{board, problems, questions, session, team};
 use super::visit::Visit;
-use super::{Server, api, organizer};
+use super::{Server, api, organizer, pages};
 use crate::report::html::LIVE_POLICY;
+
+/// A proxy has little room for headers.
+const MAX_NEWS: usize = 50;
 
 pub fn all(server: &Arc<Server>) -> Router {
     Router::new()
@@ -38,6 +41,7 @@ pub fn all(server: &Arc<Server>) -> Router {
         .route("/api/submissions/{id}/file", get(api::submissions::file))
         .route("/api/announcements", get(api::messages::announcements))
         .route("/api/questions", get(api::messages::questions).post(api::messages::ask))
+        .route("/banner", get(pages::banner_alone))
         .route("/health", get(api::health))
         .merge(for_the_organizer())
         .fallback(async || HttpError::not_found("page"))
@@ -52,17 +56,19 @@ fn for_the_organizer() -> Router {
     Router::new()
         .route("/api/submissions/{id}/{action}", post(api::submissions::act))
         .route("/api/announcements", post(api::messages::announce))
+        .route("/api/announcements/{id}/withdraw", post(api::messages::withdraw))
         .route("/api/questions/{id}/answer", post(api::messages::answer))
         .route("/organizer", get(organizer::overview::page))
         .route("/organizer/export", get(organizer::export::zip))
         .route("/organizer/submissions", get(organizer::submissions::list))
         .route("/organizer/submissions/{id}/{action}", post(organizer::submissions::act))
         .route("/organizer/teams", get(organizer::teams::page))
-        .route("/organizer/tokens", post(organizer::teams::issue_tokens))
+        .route("/organizer/tokens", post(organizer::slips::issue))
         .route("/organizer/announcements", post(questions::announce))
+        .route("/organizer/announcements/{id}/withdraw", post(questions::withdraw))
         .route("/organizer/questions/{id}/answer", post(questions::answer))
         .route("/organizer/board", get(organizer::boards::unfrozen))
-        .route("/organizer/ceremony", get(organizer::boards::ceremony))
+        .route("/organizer/ceremony", get(organizer::ceremony::page))
         .route_layer(middleware::from_fn(guard))
 }
 
@@ -82,10 +88,21 @@ async fn around(State(server): State<Arc<Server>>, request: Request, next: Next)
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    if visit.is_poll() && !visit.is_from_a_program() {
+        headers.insert("guessjudge-news", news(&visit));
+    }
     match response.status().as_u16() {
         // An open page that waits for the start, or for a sign-in, asks again and again.
         status @ 400.. if !visit.is_poll() => tracing::info!(%method, %route, status, "refused"),
         status => tracing::debug!(%method, %route, status, "answered"),
     }
     response
+}
+
+/// The times of the latest messages, from which a browser counts those that it has not read. They
+/// are no part of the page, so that many teams can share one.
+fn news(visit: &Visit) -> HeaderValue {
+    let times = visit.server.state().messages.news_for(visit.principal.as_ref().ok());
+    let times = times.iter().take(MAX_NEWS).map(|time| time.as_microsecond().to_string());
+    HeaderValue::try_from(times.collect::<Vec<_>>().join(",")).expect("numbers are ASCII")
 }

@@ -90,7 +90,11 @@ impl Snapshot {
         [&contest.path].into_iter().chain(&contest.roster).chain(of_problems).chain(statements)
     }
 
-    pub fn check_started(&self, now: Timestamp) -> Result<(), HttpError> {
+    /// A hidden team need not wait, so that the jury can try the contest.
+    pub fn check_started(&self, team: Option<&TeamId>, now: Timestamp) -> Result<(), HttpError> {
+        if team.and_then(|id| self.teams.get(id)).is_some_and(|team| team.is_hidden) {
+            return Ok(());
+        }
         let live = &self.contest.live;
         live.start.filter(|_| !live.has_started(now)).map_or(Ok(()), |start| {
             Err(HttpError::forbidden(format!(
@@ -107,7 +111,7 @@ impl Snapshot {
                 "The contest ended at {}, so it takes no more uploads.",
                 text::time(end)
             ))),
-            None => self.check_started(now),
+            None => self.check_started(Some(team), now),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
 use super::messages::Messages;
+use super::organizer::slips::Issue;
 use super::pages::board::Boards;
 use super::reload::{ReadAt, Reloader};
 use super::snapshot::Snapshot;
@@ -33,6 +34,7 @@ pub struct Server {
     pub(super) storing: tokio::sync::Mutex<()>,
     /// Held while a message or an organizer's action goes to the store and then to the state.
     pub(super) acting: Mutex<()>,
+    pub(super) latest_slips: Mutex<Option<Issue>>,
     state: Mutex<State>,
     work_to_do: Condvar,
 }
@@ -110,6 +112,7 @@ impl Server {
             version,
             storing,
             acting,
+            latest_slips: Mutex::default(),
             state: state.into(),
             work_to_do,
         })

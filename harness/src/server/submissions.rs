@@ -1,14 +1,15 @@
 //! Every submission of a running server, and the queue of those that need judging.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::fair_queue::FairQueue;
 use crate::common::cancel::Cancel;
+use crate::common::sync::lock;
 use crate::contest::TeamId;
 use crate::grading::Graded;
-use crate::judge::Summary;
+use crate::judge::{Progress, Summary};
 use crate::submission::Submission;
 
 /// Seconds before each new try after a `judge-error`. They end, since the file may be its cause.
@@ -23,6 +24,8 @@ pub struct Submissions {
     /// Uploads that have had no verdict yet, whose teams are waiting.
     urgent: FairQueue<String>,
     others: FairQueue<String>,
+    /// In the order in which they were taken.
+    running: Vec<String>,
     /// Out of the queue until that time, and until somebody can judge them.
     parked: Vec<(String, Instant)>,
 }
@@ -39,12 +42,22 @@ pub struct Tracked {
     pub is_running: bool,
     /// Ends the judging that is under way.
     pub cancel: Cancel,
+    /// `None` until a judge has it in hand.
+    pub progress: Arc<Mutex<Option<Progress>>>,
     is_queued: bool,
     /// Which queue it was last taken from.
     was_urgent: bool,
     /// Goes up when a verdict that is under way must not land.
     revision: u64,
     failures: usize,
+}
+
+/// Where a submission is on its way to a verdict.
+#[derive(Clone, Copy, Hash)]
+pub enum Stage {
+    /// Its place in the queue, from 1.
+    Queued(usize),
+    Playing(Progress),
 }
 
 impl Tracked {
@@ -56,6 +69,7 @@ impl Tracked {
             trouble: None,
             is_running: false,
             cancel: Cancel::default(),
+            progress: Arc::default(),
             is_queued: false,
             was_urgent: false,
             revision: 0,
@@ -145,6 +159,35 @@ impl Submissions {
         self.by_team.get(team).into_iter().flatten().map(|&place| &self.list[place])
     }
 
+    /// `None` if it needs no judging, or is set aside.
+    pub fn stage(&self, id: &str) -> Option<Stage> {
+        let tracked = self.get(id).filter(|tracked| tracked.needs_judging())?;
+        let progress = |id: &str| self.get(id).and_then(|tracked| *lock(&tracked.progress));
+        // With workers, one that has been taken still waits for one of them.
+        let mut on_offer = self.running.iter().filter(|id| progress(id).is_none());
+        if tracked.is_running {
+            let place =
+                on_offer.position(|other| other == id).map(|ahead| Stage::Queued(ahead + 1));
+            return place.or(progress(id).map(Stage::Playing));
+        }
+        let (team, id) = (&tracked.submission().team, &tracked.id);
+        let ahead = match self.urgent.ahead_of(team, id) {
+            Some(ahead) => ahead,
+            None => self.urgent.len() + self.others.ahead_of(team, id)?,
+        };
+        Some(Stage::Queued(on_offer.count() + ahead + 1))
+    }
+
+    /// A team's earlier upload of the same file, unless that is void.
+    pub fn twin_of(&self, upload: &Submission) -> Option<&Tracked> {
+        self.of_team(&upload.team).find(|tracked| {
+            let earlier = tracked.submission();
+            (earlier.problem, &earlier.name) == (upload.problem, &upload.name)
+                && earlier.source.on_disk() == upload.source.on_disk()
+                && !earlier.is_void
+        })
+    }
+
     /// One that a reload has found already is left as it is.
     pub fn add(&mut self, tracked: Tracked) {
         if self.places.contains_key(&tracked.id) {
@@ -217,7 +260,8 @@ impl Submissions {
                     self.parked.push((id, now));
                 } else if tracked.needs_judging() {
                     (tracked.is_running, tracked.was_urgent) = (true, is_urgent);
-                    tracked.cancel = Cancel::default();
+                    (tracked.cancel, tracked.progress) = Default::default();
+                    self.running.push(id);
                     return Some(tracked.clone());
                 }
             }
@@ -227,6 +271,7 @@ impl Submissions {
 
     /// `taken` is what `take_next` gave. A result without a summary was set aside.
     pub fn finish(&mut self, taken: &Tracked, result: Graded, now: Instant) {
+        self.running.retain(|id| *id != taken.id);
         self.queue(taken.was_urgent).finish(&taken.submission().team);
         let Some(&place) = self.places.get(&taken.id) else { return };
         let tracked = &mut self.list[place];

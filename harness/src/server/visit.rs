@@ -88,7 +88,8 @@ impl Visit {
 
     /// The organizer may look before the start.
     pub fn check_started(&self) -> Result<(), HttpError> {
-        self.organizer().or_else(|_| self.snapshot.check_started(self.now))
+        let team = self.team().ok().map(|team| &team.id);
+        self.organizer().or_else(|_| self.snapshot.check_started(team, self.now))
     }
 
     /// Only after the start, since the refusal lists the problems.

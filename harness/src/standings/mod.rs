@@ -39,7 +39,16 @@ pub struct Standing<'a> {
     pub adjustments: Vec<Adjusted>,
     /// The figures that set it apart from its neighbours on the same points.
     pub deciders: Vec<Figure>,
+    /// What puts it ahead of the next team on the same points, or else behind the one before.
+    pub decided_by: Option<Decision>,
     figures: Vec<Figure>,
+}
+
+/// The first figure in which a team differs from a neighbour.
+#[derive(Clone, Copy)]
+pub struct Decision {
+    pub own: Figure,
+    pub other: Figure,
 }
 
 /// What an adjustment or a late mark came to.
@@ -121,6 +130,7 @@ impl<'a> Standings<'a> {
             counted: vec![None; contest.problems.len()],
             adjustments: Vec::new(),
             deciders: Vec::new(),
+            decided_by: None,
             figures: Vec::new(),
         };
         let mut rows: BTreeMap<&TeamId, Standing> =
@@ -180,6 +190,16 @@ impl<'a> Standings<'a> {
                 row.deciders.clear();
             }
         }
+        // A decision also shows a neighbour's figure.
+        if self.hides_figures() {
+            self.rows.iter_mut().for_each(|row| row.decided_by = None);
+        }
+    }
+
+    /// Leaves nothing of other teams but this one's rank among them.
+    pub fn keep_only(&mut self, team: &TeamId) {
+        self.rows.retain(|row| row.team.id == *team);
+        self.rows.iter_mut().for_each(|row| row.decided_by = None);
     }
 
     pub fn hides_figures(&self) -> bool {
@@ -272,24 +292,29 @@ fn figures(counted: &[Counted], keys: &[TieBreak]) -> Vec<Figure> {
 fn assign_ranks(rows: &mut [Standing]) {
     let mut groups: Vec<&mut [Standing]> =
         rows.chunk_by_mut(|a, b| (a.points, &a.figures) == (b.points, &b.figures)).collect();
-    let first_difference = |a: &Standing, b: &Standing| {
-        a.figures
-            .iter()
-            .zip(&b.figures)
-            .position(|(ours, theirs)| ours != theirs)
-            .filter(|_| a.points == b.points)
-    };
-    let borders: Vec<Option<usize>> =
-        groups.windows(2).map(|pair| first_difference(&pair[0][0], &pair[1][0])).collect();
     let mut rank = 1;
-    for (place, group) in groups.iter_mut().enumerate() {
-        let own_borders = &borders[place.saturating_sub(1)..borders.len().min(place + 1)];
-        for row in group.iter_mut() {
+    for place in 0..groups.len() {
+        let own = &groups[place][0];
+        let neighbours = [Some(place + 1), place.checked_sub(1)].into_iter().flatten();
+        let decisions: Vec<Decision> =
+            neighbours.filter_map(|other| decision(own, &groups.get(other)?[0])).collect();
+        let mut deciders = own.figures.clone();
+        deciders.retain(|&figure| decisions.iter().any(|decision| decision.own == figure));
+        for row in groups[place].iter_mut() {
             row.rank = Some(rank);
-            let deciding =
-                row.figures.iter().enumerate().filter(|(key, _)| own_borders.contains(&Some(*key)));
-            row.deciders = deciding.map(|(_, &figure)| figure).collect();
+            row.deciders = deciders.clone();
+            row.decided_by = decisions.first().copied();
         }
-        rank += group.len();
+        rank += groups[place].len();
     }
+}
+
+/// `None` where the points decide.
+fn decision(row: &Standing, neighbour: &Standing) -> Option<Decision> {
+    if row.points != neighbour.points {
+        return None;
+    }
+    let (&own, &other) =
+        row.figures.iter().zip(&neighbour.figures).find(|(own, other)| own != other)?;
+    Some(Decision { own, other })
 }

@@ -23,6 +23,8 @@ pub struct Question {
     pub answer: Option<String>,
     /// Every team may read it and its answer, but not who asked.
     pub is_public: bool,
+    /// When it was last answered.
+    pub answered: Option<Timestamp>,
 }
 
 impl Store {
@@ -45,9 +47,13 @@ impl Store {
                 text: row.get(4)?,
                 answer: row.get(5)?,
                 is_public: row.get(6)?,
+                answered: time_in(row, 7).ok(),
             })
         };
-        let query = "SELECT id, team, time, problem, text, answer, public FROM questions ORDER BY time, rowid";
+        let query = "
+            SELECT id, team, time, problem, text, answer, public, answered FROM questions
+            LEFT JOIN (SELECT subject, max(time) AS answered FROM actions WHERE what = 'answer' GROUP BY subject)
+            ON subject = id ORDER BY time, questions.rowid";
         self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
     }
 
@@ -60,8 +66,16 @@ impl Store {
         )
     }
 
+    /// The log keeps its text.
+    pub fn withdraw_announcement(
+        &self,
+        Announcement { id, text, .. }: &Announcement,
+    ) -> Result<()> {
+        self.act("withdraw", text, "DELETE FROM announcements WHERE id = ?", [id])
+    }
+
     pub fn add_question(&self, question: &Question) -> Result<()> {
-        let Question { id, team, time, problem, text, answer, is_public } = question;
+        let Question { id, team, time, problem, text, answer, is_public, .. } = question;
         let row =
             params![id, team.spelling(), time.as_microsecond(), problem, text, answer, is_public];
         self.with(|connection| {
@@ -70,12 +84,15 @@ impl Store {
         .map(drop)
     }
 
-    pub fn answer_question(&self, id: &str, answer: &str, is_public: bool) -> Result<()> {
+    /// Returns the time that `questions` will give for it.
+    pub fn answer_question(&self, id: &str, answer: &str, is_public: bool) -> Result<Timestamp> {
         self.act(
             "answer",
             id,
             "UPDATE questions SET answer = ?, public = ? WHERE id = ?",
             params![answer, is_public, id],
-        )
+        )?;
+        let query = "SELECT max(time) FROM actions WHERE what = 'answer' AND subject = ?";
+        self.with(|connection| connection.query_row(query, [id], |row| time_in(row, 0)))
     }
 }

@@ -48,6 +48,15 @@ impl Store {
         })?
     }
 
+    /// Changes whenever a team's token does.
+    pub fn stamp_of_tokens(&self) -> Result<String> {
+        let query =
+            "SELECT coalesce(group_concat(hash ORDER BY team), '') FROM tokens WHERE team != ''";
+        let all: String =
+            self.with(|connection| connection.query_row(query, [], |row| row.get(0)))?;
+        Ok(hash(&all))
+    }
+
     pub fn revoke_token(&self, token: &str) -> Result<()> {
         self.with(|connection| {
             connection.execute("DELETE FROM tokens WHERE hash = ?", [hash(token)])

@@ -56,14 +56,18 @@ impl Store {
         NamedTempFile::with_prefix_in(UNFINISHED, self.uploads_folder())
     }
 
-    /// The bytes reach the disk before the row that promises them.
-    pub fn finish_upload(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
+    /// It also mends a damaged copy of the same bytes.
+    pub fn keep_bytes(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
         let keep = || {
             file.as_file().sync_all()?;
             file.persist(self.path_of(upload)).map_err(|failure| failure.error)?;
             File::open(self.uploads_folder())?.sync_all()
         };
-        keep().cannot(format!("write to {}", self.uploads_folder().display()))?;
+        keep().cannot(format!("write to {}", self.uploads_folder().display()))
+    }
+
+    /// Only after `keep_bytes`, since the row promises them.
+    pub fn finish_upload(&self, upload: &Upload) -> Result<()> {
         self.list_upload(upload)?;
         // The upload is safe without it, and the next start adds what is missing.
         let _ = self.add_receipts([Receipt::Upload(upload.clone())]);

@@ -1,6 +1,7 @@
-//! A real Chromium, through its driver.
+//! A real Chromium or Firefox, through its driver.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -10,6 +11,8 @@ use crate::support::{Running, eventually};
 
 pub struct Browser {
     session: String,
+    /// Only Chromium has `devtools` and a `log`.
+    pub is_chromium: bool,
     _driver: Running,
 }
 
@@ -36,8 +39,44 @@ impl Browser {
         flags.push("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         flags.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         let options = json!({ "acceptInsecureCerts": true, "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "performance": "ALL", "browser": "WARNING" } });
-        let mut browser =
-            Browser { session: format!("http://127.0.0.1:{port}/session"), _driver: driver };
+        Browser::connect(driver, &port, options)
+    }
+
+    pub fn firefox(downloads: &Path) -> Browser {
+        let folder = std::env::var("TEST_GECKODRIVER")
+            .expect("TEST_GECKODRIVER names its folder; .ci/test sets it");
+        let mut command = Command::new(format!("{folder}/geckodriver"));
+        command
+            .args(["--port=0", "--websocket-port=0", "--log=info"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut driver = Running(command.spawn().unwrap());
+        let mut lines =
+            BufReader::new(driver.0.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let port = lines
+            .find_map(|line| Some(line.split_once("Listening on 127.0.0.1:")?.1.to_owned()))
+            .unwrap();
+        // A full pipe would stop it.
+        std::thread::spawn(move || lines.count());
+        let preferences = json!({
+            "network.dns.forceResolve": "127.0.0.1", "network.proxy.type": 0,
+            "browser.download.folderList": 2, "browser.download.dir": downloads,
+        });
+        let firefox = json!({ "binary": "/usr/bin/firefox-esr", "args": ["-headless"], "prefs": preferences });
+        Browser::connect(
+            driver,
+            &port,
+            json!({ "acceptInsecureCerts": true, "moz:firefoxOptions": firefox }),
+        )
+    }
+
+    fn connect(driver: Running, port: &str, options: Value) -> Browser {
+        let is_chromium = options.get("goog:chromeOptions").is_some();
+        let mut browser = Browser {
+            session: format!("http://127.0.0.1:{port}/session"),
+            is_chromium,
+            _driver: driver,
+        };
         let started = browser.post("", json!({ "capabilities": { "alwaysMatch": options } }));
         browser.session += &format!("/{}", started["sessionId"].as_str().unwrap());
         browser
@@ -49,6 +88,71 @@ impl Browser {
 
     pub fn back(&self) {
         self.post("/back", json!({}));
+    }
+
+    pub fn reload(&self) {
+        self.post("/refresh", json!({}));
+    }
+
+    /// With the mouse, twice at one place, `pause` milliseconds apart.
+    pub fn click_twice(&self, selector: &str, pause: u32) {
+        let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
+        let [down, up] =
+            ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+        let steps = json!([
+            { "type": "pointerMove", "origin": found, "x": 0, "y": 0 }, down, up,
+            { "type": "pause", "duration": pause }, down, up,
+        ]);
+        self.post(
+            "/actions",
+            json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": steps }] }),
+        );
+    }
+
+    /// `rate` is of uploads, in bytes a second; `None` is offline.
+    pub fn limit_network(&self, rate: Option<i32>) {
+        let conditions = json!({
+            "offline": rate.is_none(), "latency": 0, "downloadThroughput": -1, "uploadThroughput": rate.unwrap_or(-1),
+        });
+        self.devtools("Network.enable", json!({}));
+        self.devtools("Network.emulateNetworkConditions", conditions);
+    }
+
+    pub fn download_to(&self, folder: &Path) {
+        self.devtools(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": folder }),
+        );
+    }
+
+    /// Checks that a phone and a projector need no sideways scrolling. With TEST_SCREENSHOTS set to a
+    /// folder, both are saved there.
+    #[track_caller]
+    pub fn look_at(&self, screen: &str) {
+        for width in [360, 1920] {
+            self.resize(width);
+            if let Ok(folder) = std::env::var("TEST_SCREENSHOTS") {
+                let request =
+                    ureq::get(format!("{}/screenshot", self.session)).config().proxy(None).build();
+                let image: Value = request.call().unwrap().body_mut().read_json().unwrap();
+                let image = BASE64_STANDARD.decode(image["value"].as_str().unwrap()).unwrap();
+                let browser = if self.is_chromium { "" } else { "firefox-" };
+                std::fs::write(format!("{folder}/{browser}{screen}-{width}.png"), image).unwrap();
+            }
+            let fits = self.evaluate("document.documentElement.scrollWidth <= innerWidth");
+            assert_eq!(fits, true, "{screen} at {width}");
+        }
+    }
+
+    /// Firefox keeps a window wider than a phone.
+    fn resize(&self, width: u32) {
+        if self.is_chromium {
+            let metrics =
+                json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+            self.devtools("Emulation.setDeviceMetricsOverride", metrics);
+        } else {
+            self.post("/window/rect", json!({ "width": width, "height": 900 }));
+        }
     }
 
     /// The page as a PDF, on A4.
@@ -107,10 +211,7 @@ impl Browser {
 
     /// Whether the page needs no sideways scrolling at this width.
     pub fn fits(&self, width: u32) -> bool {
-        self.devtools(
-            "Emulation.setDeviceMetricsOverride",
-            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false }),
-        );
+        self.resize(width);
         self.evaluate("[document.documentElement, ...document.querySelectorAll('.scroll')].every(box => box.scrollWidth <= box.clientWidth)") == true
     }
 

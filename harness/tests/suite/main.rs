@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod auditors;
+mod board_screens;
 mod browser;
 mod build_troubles;
 mod builds;
@@ -45,6 +46,8 @@ mod repair;
 mod revisions;
 mod samples;
 mod services;
+mod slips_of_a_team;
+mod slips_of_the_organizer;
 mod sources;
 mod store;
 mod students;

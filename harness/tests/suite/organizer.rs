@@ -287,8 +287,9 @@ fn a_team_is_told_the_figure_that_decides_between_its_uploads() {
         server.judged(&tokens["a"], "second.c", &c_solver("if (guess == 1) gj_check(game, guess)"));
     let cookie = server.sign_in(&tokens["a"]);
     let page = |path: &str| server.get(&format!("/submissions{path}"), &[("cookie", &cookie)]).text;
-    let [counts, does_not] =
-        ["counts: 0 strange, against 1 strange", "not counted: 1 strange, against 0 strange"];
+    let does_not =
+        format!("not counted: <a href=\"/submissions/{first}\">1 strange, against 0 strange");
+    let [counts, does_not] = ["counts: 0 strange, against 1 strange", &does_not];
     contains(&page(""), &[counts, does_not, ".py", "1 MiB"]);
     contains(&page(&format!("/{first}")), &[counts]);
     contains(&page(&format!("/{second}")), &[does_not]);

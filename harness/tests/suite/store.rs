@@ -9,7 +9,7 @@ use crate::support::*;
 /// Prints the time, so that its witness tells one playing from another.
 fn stamped(tag: &str) -> String {
     c_solver(&format!(
-        "/* {tag} */ struct timespec now; clock_gettime(CLOCK_REALTIME, &now); printf(\"%ld.%ld\", now.tv_sec, now.tv_nsec)"
+        "/* {tag} */ long stamp; getentropy(&stamp, sizeof stamp); printf(\"%ld\", stamp)"
     ))
 }
 

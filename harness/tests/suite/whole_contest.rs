@@ -1,11 +1,9 @@
-//! One contest from lobby to export, behind the manual's nginx, in pages that are never reloaded.
-//! With TEST_SCREENSHOTS set to a folder, each screen is saved there.
+//! One contest from lobby to export, in pages that are never reloaded.
 
 use std::net::{TcpListener, TcpStream};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::browser::Browser;
 use crate::live::live_contest;
@@ -40,22 +38,6 @@ fn nginx(room: &Room, server: &Server) -> (Service, String) {
     (nginx, format!("https://{address}"))
 }
 
-fn look_at(browser: &Browser, screen: &str) {
-    for width in [360, 1920] {
-        let fits = browser.fits(width)
-            || browser.evaluate("document.documentElement.scrollWidth <= innerWidth") == true;
-        if let Ok(folder) = std::env::var("TEST_SCREENSHOTS") {
-            let image = browser.devtools("Page.captureScreenshot", json!({}));
-            std::fs::write(
-                format!("{folder}/{screen}-{width}.png"),
-                BASE64_STANDARD.decode(image["data"].as_str().unwrap()).unwrap(),
-            )
-            .unwrap();
-        }
-        assert!(fits, "{screen} at {width}");
-    }
-}
-
 /// Its mark would not survive a reload.
 fn keep_open(browser: &Browser, url: String) -> Value {
     let tab = browser.new_tab(&url);
@@ -65,7 +47,22 @@ fn keep_open(browser: &Browser, url: String) -> Value {
 
 #[test]
 #[ignore = "needs Chromium and nginx"]
-fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
+fn a_whole_contest_is_played_in_chromium_behind_the_manuals_proxy() {
+    let start = |room: &Room| {
+        let browser = Browser::start();
+        browser.download_to(&room.path("downloads"));
+        browser
+    };
+    play_a_whole_contest(start, true);
+}
+
+#[test]
+#[ignore = "needs Firefox"]
+fn a_whole_contest_is_played_in_firefox() {
+    play_a_whole_contest(|room| Browser::firefox(&room.path("downloads")), false);
+}
+
+fn play_a_whole_contest(start_browser: impl Fn(&Room) -> Browser, has_proxy: bool) {
     let in_minutes = |minutes| Timestamp::now() + SignedDuration::from_mins(minutes);
     let room = Room::new();
     let save = |tier: u32, [start, freeze, end, reveal]: [Timestamp; 4]| {
@@ -91,10 +88,11 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     room.write("best.c", format!("{}\n/* {} */", example("solver.c"), "padding ".repeat(50_000)));
     save(4, [30, 60, 90, 600].map(in_minutes));
     let (tokens, server) = (enrol(&room, &["owls", "foxes", "moles"]), Server::start(&room, ""));
-    let (_nginx, url) = nginx(&room, &server);
-    let (owls, organizer) = (Browser::start(), Browser::start());
+    let proxy = has_proxy.then(|| nginx(&room, &server));
+    let url = proxy.as_ref().map_or(&server.url, |(_, url)| url).clone();
+    let (owls, organizer) = (start_browser(&room), start_browser(&room));
     owls.open(&format!("{url}/sign-in"));
-    look_at(&owls, "sign-in");
+    owls.look_at("sign-in");
     owls.sign_in(&tokens["owls"]);
     organizer.open(&format!("{url}/organizer"));
     organizer.sign_in(&organizers_token(&room));
@@ -104,7 +102,7 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
         ["organizer", "questions", "organizer/submissions", "organizer/ceremony"]
             .map(|page| keep_open(&organizer, format!("{url}/{page}")));
     owls.switch_to(&board).wait_for("Starts in 00:2");
-    look_at(&owls, "lobby");
+    owls.look_at("lobby");
 
     let start = Timestamp::now() + SignedDuration::from_secs(3);
     save(4, [start, in_minutes(60), in_minutes(90), in_minutes(600)]);
@@ -112,22 +110,22 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     owls.switch_to(&problems).wait_until(
         "document.querySelector('math') !== null && document.images[0].naturalWidth === 900",
     );
-    look_at(&owls, "problem");
+    owls.look_at("problem");
 
     owls.new_tab(&format!("{url}/submissions"));
     owls.type_into("[name=file]", room.path("best.c").to_str().unwrap());
     owls.click(".upload button");
     owls.wait_for("64 of 64");
-    look_at(&owls, "feedback");
+    owls.look_at("feedback");
     owls.switch_to(&uploads).wait_for("best.c");
-    look_at(&owls, "submissions");
+    owls.look_at("submissions");
 
     owls.switch_to(&questions).type_into("#ask textarea", "Is the second tier <b>4</b> points?");
     owls.click("#ask button");
     organizer.switch_to(&answers).wait_for("<b>4</b>");
     organizer.type_into("details textarea", "A slip: it is 40.");
     organizer.click("[name=public]");
-    look_at(&organizer, "answering");
+    organizer.look_at("answering");
     organizer.click("details button");
     owls.wait_for("A slip: it is 40.");
     organizer.type_into("#announce textarea", "The second tier is mended.");
@@ -135,7 +133,7 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     save(40, [start, in_minutes(60), in_minutes(90), in_minutes(600)]);
     owls.switch_to(&board).wait_for("The second tier is mended.");
     owls.wait_for("✓ 40");
-    look_at(owls.switch_to(&questions), "questions");
+    owls.switch_to(&questions).look_at("questions");
 
     let copied = server.judged(&tokens["foxes"], "copied.c", &example("solver.c"));
     server.judged(&tokens["foxes"], "own.c", &c_solver(""));
@@ -148,7 +146,7 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     organizer.new_tab(&format!("{url}/submissions/{copied}"));
     organizer.click("#void button");
     organizer.wait_for("is void");
-    look_at(&organizer, "submission");
+    organizer.look_at("submission");
     owls.wait_until(&order("owls 100,foxes 60,moles 0"));
 
     let freeze = Timestamp::now();
@@ -158,7 +156,7 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     server.judged(&tokens["foxes"], "wrong.c", &c_solver("guess++"));
     owls.wait_until("document.querySelectorAll('.left-out').length === 2");
     owls.wait_until(&order("owls 100,foxes 60,moles 0"));
-    look_at(&owls, "frozen");
+    owls.look_at("frozen");
 
     save(40, [start, freeze, in_minutes(70), in_minutes(600)]);
     owls.switch_to(&uploads).wait_for("Ends in 01:09");
@@ -167,21 +165,17 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
     owls.switch_to(&board).wait_for("The contest has ended");
 
     organizer.switch_to(&all).wait_for("wrong.c");
-    look_at(&organizer, "all-submissions");
+    organizer.look_at("all-submissions");
     organizer.switch_to(&ceremony).wait_for("2 to go");
-    organizer.type_into("body", " ");
+    organizer.type_into("body", "  ");
     organizer.wait_until(&order("owls 100,moles 100,foxes 60"));
-    look_at(&organizer, "ceremony");
-    organizer.type_into("body", " ");
+    organizer.look_at("ceremony");
+    organizer.type_into("body", "   ");
     organizer.wait_for("The final standings");
     assert_eq!(team(&server.standings(), "moles")["points"], 0);
 
     organizer.switch_to(&console).wait_for("All is judged");
-    look_at(&organizer, "console");
-    organizer.devtools(
-        "Browser.setDownloadBehavior",
-        json!({ "behavior": "allow", "downloadPath": room.path("downloads") }),
-    );
+    organizer.look_at("console");
     organizer.click("#export");
     let export = eventually("the export", || {
         std::fs::File::open(room.path("downloads/export.zip"))
@@ -200,14 +194,18 @@ fn a_whole_contest_is_played_without_a_restart_or_a_reload() {
         assert!(
             tabs.iter().all(|tab| browser.switch_to(tab).evaluate("window.isFirstLoad") == true)
         );
+        if !browser.is_chromium {
+            continue;
+        }
         assert!(browser.requests().iter().all(|address| address.starts_with(&url)));
         let console = browser.log("browser");
         assert!(console.iter().all(|line| line.contains("Failed to load resource")), "{console:?}");
     }
     organizer.open(&format!("{url}/organizer/teams"));
-    look_at(&organizer, "teams");
+    organizer.look_at("teams");
     organizer.evaluate("window.confirm = () => true");
+    organizer.type_into("[name=address]", "https://judge.example");
     organizer.click("#renew-all button");
-    organizer.wait_for(&format!("Sign in at {url}"));
-    look_at(&organizer, "slips");
+    organizer.wait_for("Sign in at https://judge.example");
+    organizer.look_at("slips");
 }

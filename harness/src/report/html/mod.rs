@@ -10,26 +10,34 @@ use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::case::Comparison;
-use super::{Audience, Review, words};
+use super::{Audience, Review, tiers, ties, words};
 use crate::contest::{Language, Problem, TieBreak};
-use crate::rules::Points;
+use crate::rules::{Points, Verdict};
 use crate::standings::{Counted, Standing, Standings};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
-const BOARD_SCRIPT: &str = include_str!("../../../templates/board.js");
-const LIVE_SCRIPT: &str = include_str!("../../../templates/live/live.js");
 
-static FILE_POLICY: LazyLock<String> = LazyLock::new(|| policy(&[BOARD_SCRIPT], "'none'"));
-pub static LIVE_POLICY: LazyLock<String> =
-    LazyLock::new(|| policy(&[BOARD_SCRIPT, LIVE_SCRIPT], "'self'"));
+/// Joins files into one script, in a scope of its own.
+macro_rules! script {
+    ($($name:literal),+) => {
+        concat!("{\n", $(include_str!(concat!("../../../templates/scripts/", $name, ".js")),)+ "}")
+    };
+}
 
-/// Allows our own style and scripts, by their hashes, and requests to `reach` alone.
-fn policy(scripts: &[&str], reach: &str) -> String {
-    let hash = |text: &&str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
-    let (style, scripts) = (hash(&STYLE), scripts.iter().map(hash).collect::<Vec<_>>().join(" "));
+const FILE_SCRIPT: &str = script!("times", "board");
+const LIVE_SCRIPT: &str =
+    script!("times", "board", "morph", "status", "news", "follow", "forms", "upload", "ceremony");
+
+static FILE_POLICY: LazyLock<String> = LazyLock::new(|| policy(FILE_SCRIPT, "'none'"));
+pub static LIVE_POLICY: LazyLock<String> = LazyLock::new(|| policy(LIVE_SCRIPT, "'self'"));
+
+/// Allows our own style and script, by their hashes, and requests to `reach` alone.
+fn policy(script: &str, reach: &str) -> String {
+    let hash = |text: &str| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)));
+    let (style, script) = (hash(STYLE), hash(script));
     let images = if reach == "'none'" { String::new() } else { format!(" {reach}") };
     format!(
-        "default-src 'none'; style-src {style}; script-src {scripts}; img-src data:{images}; \
+        "default-src 'none'; style-src {style}; script-src {script}; img-src data:{images}; \
          base-uri 'none'; connect-src {reach}; form-action {reach}"
     )
 }
@@ -48,7 +56,7 @@ struct Layout<'a> {
     style: &'a str,
     banner: &'a str,
     body: &'a str,
-    scripts: &'a [&'a str],
+    script: &'a str,
 }
 
 #[derive(Template)]
@@ -95,16 +103,16 @@ impl Page {
 
     /// As a file of its own.
     pub fn document(&self) -> String {
-        self.framed(&FILE_POLICY, "", &[BOARD_SCRIPT])
+        self.framed(&FILE_POLICY, "", FILE_SCRIPT)
     }
 
     /// As a page of a live contest, under a `banner` of HTML.
     pub fn live_document(&self, banner: &str) -> String {
-        self.framed(&LIVE_POLICY, banner, &[BOARD_SCRIPT, LIVE_SCRIPT])
+        self.framed(&LIVE_POLICY, banner, LIVE_SCRIPT)
     }
 
-    fn framed(&self, policy: &str, banner: &str, scripts: &[&str]) -> String {
-        Layout { title: &self.title, policy, style: STYLE, banner, body: &self.body, scripts }
+    fn framed(&self, policy: &str, banner: &str, script: &str) -> String {
+        Layout { title: &self.title, policy, style: STYLE, banner, body: &self.body, script }
             .to_string()
     }
 }
@@ -125,10 +133,38 @@ impl Board<'_> {
     /// How full a compact cell's colour is.
     fn grade(&self, Counted { score, .. }: &Counted) -> &'static str {
         match score.points() {
-            points if points == Points::default() && score.won().is_none() => "bad",
+            points if points == Points::default() && score.won().is_none() => {
+                words::tone(&score.summary.verdict)
+            }
             points if points == score.problem.max_points() => "good",
             _ => "part",
         }
+    }
+
+    /// What a compact cell says.
+    fn in_brief(&self, Counted { score, .. }: &Counted) -> String {
+        let (verdict, points) = (score.summary.verdict, score.points());
+        match verdict {
+            Verdict::Ok if points < score.problem.max_points() => points.to_string(),
+            Verdict::JudgeError => words::mark(&verdict).into(),
+            _ => format!("{} {points}", words::mark(&verdict)),
+        }
+    }
+
+    /// For the style, since many columns need a box that scrolls.
+    fn breadth(&self) -> &'static str {
+        match self.standings.contest.problems.len() {
+            ..=2 => "narrow",
+            3..=7 => "broad",
+            _ => "wide",
+        }
+    }
+
+    /// "Provisional" comes and goes, so it has a line of its own that is always there.
+    fn lasting_notices(&self) -> Vec<String> {
+        let mut notices = words::notices(self.standings, &self.audience);
+        notices.retain(|notice| Some(notice) != words::provisional(self.standings).as_ref());
+        notices
     }
 
     fn is_on_podium(&self, row: &Standing) -> bool {

@@ -43,6 +43,12 @@ pub async fn announce(visit: Visit, body: Body) -> Created {
     created(visit.blocking(move |visit| messages::announce(visit, &message.text)).await?)
 }
 
+pub async fn withdraw(visit: Visit, Path(id): Path<String>) -> Result<Json<Value>, HttpError> {
+    let answer = Json(json!({ "id": id }));
+    visit.blocking(move |visit| messages::withdraw(visit, &id)).await?;
+    Ok(answer)
+}
+
 pub async fn ask(visit: Visit, body: Body) -> Created {
     let team = visit.team()?.id.clone();
     let message: Message = body::json(body).await?;

@@ -1,8 +1,10 @@
 //! The organizer's console. `routes` lets nobody else reach these.
 
 pub mod boards;
+pub mod ceremony;
 pub mod export;
 pub mod overview;
+pub mod slips;
 pub mod submissions;
 pub mod teams;
 

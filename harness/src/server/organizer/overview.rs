@@ -2,15 +2,17 @@
 
 use askama::Template;
 
-use super::{boards, follow};
+use super::{ceremony, follow};
 use crate::report::html::{Page, filters};
 use crate::server::pages::Answer;
 use crate::server::results::{Results, Row};
 use crate::server::visit::Visit;
 use crate::store::Action;
+use crate::submission::Submission;
 
 /// How many of a long list are shown.
 const SHOWN: usize = 30;
+const SHOWN_CHARACTERS: usize = 120;
 
 #[derive(Template)]
 #[template(path = "organizer/overview.html")]
@@ -23,7 +25,13 @@ struct Overview<'a> {
     workers: Vec<String>,
     waiting: Vec<&'a Row<'a>>,
     troubled: Vec<&'a Row<'a>>,
-    actions: Vec<Action>,
+    deeds: Vec<Deed>,
+}
+
+/// An action, with its subject in words.
+struct Deed {
+    action: Action,
+    link: Option<String>,
 }
 
 pub async fn page(visit: Visit) -> Answer {
@@ -41,18 +49,43 @@ pub async fn page(visit: Visit) -> Answer {
                 state.reveal_undone && !snapshot.contest.live.is_revealed(visit.now),
             )
         };
+        let actions = visit.server.store.latest_actions(SHOWN)?;
         let overview = Overview {
             name: &snapshot.contest.name,
             reload_error,
             reveal_undone,
             warnings: &snapshot.warnings,
-            no_ceremony: boards::why_no_ceremony(&snapshot.contest),
+            no_ceremony: ceremony::why_no_ceremony(&snapshot.contest),
             workers,
             troubled: waiting.iter().copied().filter(|row| row.tracked.trouble.is_some()).collect(),
             waiting,
-            actions: visit.server.store.latest_actions(SHOWN)?,
+            deeds: actions.into_iter().map(|action| Deed::new(action, visit, &rows)).collect(),
         };
         Ok(Page::new("Console", &overview))
     })
     .await
+}
+
+impl Deed {
+    fn new(mut action: Action, visit: &Visit, rows: &[Row]) -> Deed {
+        let state = visit.server.state();
+        let (id, messages) = (&action.subject, &state.messages);
+        let name_of = |team| state.snapshot.teams.get(team).map_or(team.spelling(), |it| &it.name);
+        let mut link = None;
+        if let Some(row) = rows.iter().find(|row| row.tracked.id == *id) {
+            let Submission { team, name, .. } = row.tracked.submission();
+            link = Some(format!("/submissions/{id}"));
+            action.subject = format!("{name} of {}, for {}", name_of(team), row.problem.title);
+        } else if let Some(question) = messages.questions.iter().find(|it| it.id == *id) {
+            link = Some(format!("/questions#question-{id}"));
+            action.subject = format!("{}: {}", name_of(&question.team), question.text);
+        } else if let Some(announcement) = messages.announcements.iter().find(|it| it.id == *id) {
+            link = Some(format!("/questions#announcement-{id}"));
+            action.subject = announcement.text.clone();
+        } else if action.what == "announce" {
+            action.subject = "withdrawn since".into();
+        }
+        action.subject = action.subject.chars().take(SHOWN_CHARACTERS).collect();
+        Deed { action, link }
+    }
 }

@@ -11,14 +11,18 @@ use crate::common::sync::lock;
 use crate::common::text;
 use crate::contest::TeamId;
 use crate::report::html::{Page, filters};
+use crate::report::words;
 use crate::rules::Verdict;
 use crate::server::http_error::HttpError;
 use crate::server::pages::Answer;
+use crate::server::pages::pager::{self, Pager};
 use crate::server::results::{Results, Row};
 use crate::server::snapshot::Snapshot;
 use crate::server::visit::Visit;
 
-const SHOWN: usize = 200;
+const PAGE_SIZE: usize = 200;
+/// Among the verdicts to filter by.
+const VOID: &str = "void";
 
 /// Each is empty for all.
 #[derive(Default, Deserialize)]
@@ -34,27 +38,44 @@ pub struct Filter {
 struct List<'a> {
     snapshot: &'a Snapshot,
     filter: &'a Filter,
-    rows: Vec<Row<'a>>,
+    /// Those on this page.
+    rows: &'a [Row<'a>],
+    matches: usize,
+    pager: Pager,
 }
 
-pub async fn list(visit: Visit, Query(filter): Query<Filter>) -> Answer {
+pub async fn list(
+    visit: Visit,
+    Query(filter): Query<Filter>,
+    Query(wanted): Query<pager::Wanted>,
+) -> Answer {
     follow(visit, (), move |visit| {
         let (results, team) = (Results::all(visit), TeamId::new(&filter.team));
         let mut rows = results.rows();
         rows.retain(|row| {
             team.as_ref().is_none_or(|team| *team == row.tracked.submission().team)
                 && (filter.problem.is_empty() || row.problem.is_called(&filter.problem))
-                && (filter.verdict.is_empty()
-                    || row
-                        .score
-                        .is_some_and(|score| score.summary.verdict.name() == filter.verdict))
+                && filter.takes_verdict_of(row)
         });
+        rows.reverse();
+        let matches = rows.len();
+        let (pager, rows) = wanted.of(&rows, PAGE_SIZE, &visit.address);
         Ok(Page::new(
             "All submissions",
-            &List { snapshot: &results.snapshot, filter: &filter, rows },
+            &List { snapshot: &results.snapshot, filter: &filter, rows, matches, pager },
         ))
     })
     .await
+}
+
+impl Filter {
+    fn takes_verdict_of(&self, row: &Row) -> bool {
+        match self.verdict.as_str() {
+            "" => true,
+            VOID => row.tracked.submission().is_void,
+            verdict => row.score.is_some_and(|score| score.summary.verdict.name() == verdict),
+        }
+    }
 }
 
 pub async fn act(visit: Visit, Path((id, action)): Path<(String, String)>) -> Answer {
@@ -98,6 +119,7 @@ pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError>
                 "Only an upload can be void. Take this file out of the folder or the contest file.",
             ));
         }
+        "void" | "restore" if tracked.submission().is_void == (action == "void") => return Ok(()),
         "void" | "restore" => {
             server.store.set_void(id, action == "void")?;
             server.change(|state| state.submissions.set_void(id, action == "void"));

@@ -15,12 +15,16 @@ pub struct Banner {
     clock: Clock,
     is_team: bool,
     is_organizer: bool,
-    /// A team's answers, or the questions that wait for the organizer.
-    questions: usize,
+    /// The questions that wait for the organizer.
+    unanswered: usize,
+    /// For the organizer: why the saved files are not taken up.
+    mistake: Option<String>,
     announcement: Option<String>,
     /// Whose page it is, where another's would differ.
     reader: Option<String>,
+    /// Whether the page can be asked for again. If not, only its banner follows the server.
     follows: bool,
+    is_hidden: bool,
 }
 
 /// The next moment that matters. It changes exactly when a view's rules do.
@@ -50,8 +54,8 @@ impl Banner {
     pub fn of(visit: &Visit) -> Banner {
         let (state, contest) = (visit.server.state(), visit.contest());
         let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
-        let questions =
-            visit.principal.iter().flat_map(|reader| state.messages.questions_for(reader));
+        let unanswered = state.messages.questions.iter().filter(|it| it.answer.is_none());
+        let mistake = state.reload_error.as_deref().and_then(|error| error.lines().next());
         Banner {
             clock: Clock::at(
                 &team.map_or(contest.live, |team| contest.schedule_of(&team.id)),
@@ -59,13 +63,12 @@ impl Banner {
             ),
             is_team: team.is_some(),
             is_organizer,
-            questions: questions
-                .filter(|question| question.answer.is_none() == is_organizer)
-                .count(),
+            unanswered: if is_organizer { unanswered.count() } else { 0 },
+            mistake: if is_organizer { mistake.map(Into::into) } else { None },
             announcement: state.messages.announcements.last().map(|latest| latest.text.clone()),
             reader: None,
-            // Asking for the export again would make it, and not show it.
-            follows: visit.method != Method::POST && visit.address.path() != "/organizer/export",
+            follows: visit.method != Method::POST,
+            is_hidden: is_organizer && visit.address.path() == "/organizer/ceremony",
         }
     }
 
@@ -74,7 +77,6 @@ impl Banner {
             Principal::Team(team) => format!("team {}", team.id),
             Principal::Organizer => "the organizer".into(),
         });
-        // The problems are the same for all.
-        Banner { reader: reader.filter(|_| !visit.address.path().starts_with("/problems")), ..self }
+        Banner { reader, ..self }
     }
 }

@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use askama::Template;
+use jiff::Timestamp;
 use tokio::sync::Mutex;
 
 use super::banner::{Banner, Clock};
 use super::{Answer, framed, message};
 use crate::common::error::Cannot;
 use crate::contest::TeamId;
-use crate::report::html::Page;
+use crate::report::html::{Page, filters};
 use crate::report::{self, Audience};
 use crate::server::http_error::HttpError;
 use crate::server::rendered::Rendered;
@@ -40,6 +42,13 @@ enum Rows {
     None,
 }
 
+#[derive(Template)]
+#[template(path = "live/lobby.html")]
+struct Lobby<'a> {
+    name: &'a str,
+    start: Option<Timestamp>,
+}
+
 struct Cached<T> {
     version: u64,
     clock: Clock,
@@ -52,7 +61,7 @@ pub async fn page(visit: Visit) -> Answer {
     let render = |visit: &Visit| {
         let name = &visit.contest().name;
         let page = if !visit.contest().live.has_started(visit.now) {
-            message(name, "The problems and the leaderboard appear when the contest starts.")
+            Page::new(name, &Lobby { name, start: visit.contest().live.start })
         } else if Rows::for_reader(visit) == Rows::None {
             message(name, "The results are private. Sign in to see your own.")
         } else {
@@ -114,7 +123,7 @@ fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
     });
     match Rows::for_reader(visit) {
         Rows::All => {}
-        Rows::Own(team) => standings.rows.retain(|row| row.team.id == team),
+        Rows::Own(team) => standings.keep_only(&team),
         Rows::None => standings.rows.clear(),
     }
     render(&standings)

@@ -3,10 +3,12 @@
 
 mod banner;
 pub mod board;
+pub mod pager;
 pub mod problems;
 pub mod questions;
 pub mod session;
 pub mod team;
+mod upload_form;
 
 use std::hash::Hash;
 
@@ -63,6 +65,11 @@ pub fn once(visit: &Visit, page: &Page) -> Html<String> {
     framed(&Banner::of(visit), page)
 }
 
+/// What such a page asks for instead.
+pub async fn banner_alone(visit: Visit) -> Answer {
+    follow(visit, (), |_| Ok(message("", ""))).await
+}
+
 fn framed(banner: &Banner, page: &Page) -> Html<String> {
     Html(page.live_document(&banner.to_string()))
 }
@@ -90,25 +97,22 @@ pub fn refusal(visit: &Visit, status: StatusCode, why: &str) -> Html<String> {
     } else {
         visit.address.to_string()
     };
-    let page = match status {
-        StatusCode::UNAUTHORIZED => sign_in_page(why, address),
-        _ => {
-            let heading = if visit.check_started().is_err() && !is_form {
-                "Not yet"
-            } else {
-                "That did not work"
-            };
-            Page::new(
-                heading,
-                &Message {
-                    heading,
-                    message: why,
-                    sign_in_to: None,
-                    back: is_form.then_some(address),
-                },
-            )
-        }
-    };
+    let is_upload = is_form && visit.address.path().starts_with("/problems/");
+    let needs_the_organizer = !is_form && visit.address.path().starts_with("/organizer");
+    let mut refusal =
+        Message { heading: "That did not work", message: why, sign_in_to: None, back: None };
+    if status == StatusCode::UNAUTHORIZED || status == StatusCode::FORBIDDEN && needs_the_organizer
+    {
+        (refusal.heading, refusal.sign_in_to) = ("Sign in", Some(address));
+    } else if is_form {
+        refusal.back = Some(address);
+    } else if visit.check_started().is_err() {
+        refusal.heading = "Not yet";
+    }
+    if is_upload {
+        refusal.heading = "Your file was not taken";
+    }
+    let page = Page::new(refusal.heading, &refusal);
     once(visit, &page)
 }
 

@@ -5,6 +5,7 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
 
+use super::upload_form::UploadForm;
 use super::{Answer, download, follow};
 use crate::build::{self, HEADER};
 use crate::common::text;
@@ -26,6 +27,7 @@ struct Statement<'a> {
     contest: &'a Contest,
     problem: &'a Problem,
     statement: &'a str,
+    form: UploadForm<'a>,
     starters: Vec<(String, &'static str)>,
 }
 
@@ -47,7 +49,13 @@ fn statement(visit: &Visit, id: &str) -> Result<Page, HttpError> {
     let statement = &visit.snapshot.statements[place].html;
     Ok(Page::new(
         &problem.title,
-        &Statement { contest: visit.contest(), problem, statement, starters: starters(problem) },
+        &Statement {
+            contest: visit.contest(),
+            problem,
+            statement,
+            form: UploadForm::new(visit, problem),
+            starters: starters(problem),
+        },
     ))
 }
 

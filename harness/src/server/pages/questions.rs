@@ -1,11 +1,14 @@
 //! Announcements and questions, for the public, a team or the organizer.
 
+use std::cmp::Reverse;
+
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::pager::{self, Pager};
 use super::team::ShownTo;
 use super::{Answer, follow, in_address};
 use crate::contest::{Problem, Team};
@@ -15,6 +18,8 @@ use crate::server::http_error::HttpError;
 use crate::server::messages::{self, MAX_CHARACTERS};
 use crate::server::visit::Visit;
 use crate::store::{Announcement, Question};
+
+const PAGE_SIZE: usize = 50;
 
 #[derive(Deserialize)]
 struct Form {
@@ -30,14 +35,20 @@ struct Questions<'a> {
     is_organizer: bool,
     problems: &'a [Problem],
     announcements: Vec<Announcement>,
-    questions: Vec<Question>,
+    /// Those on this page.
+    questions: &'a [Question],
+    pager: Pager,
+    /// In microseconds: the latest news that the first page shows.
+    latest: i64,
 }
 
-pub async fn page(visit: Visit) -> Answer {
-    follow(visit, (), |visit| {
+pub async fn page(visit: Visit, Query(wanted): Query<pager::Wanted>) -> Answer {
+    follow(visit, (), move |visit| {
         let state = visit.server.state();
         let announcements = state.messages.announcements.clone();
-        let questions = visit
+        let news = state.messages.news_for(visit.principal.as_ref().ok());
+        let latest = news.first().map_or(0, |time| time.as_microsecond());
+        let mut questions: Vec<Question> = visit
             .principal
             .iter()
             .flat_map(|reader| state.messages.questions_for(reader))
@@ -46,9 +57,17 @@ pub async fn page(visit: Visit) -> Answer {
         drop(state);
         let problems = visit.check_started().map_or(&[][..], |()| &visit.contest().problems);
         let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        // A correction comes to the top, where it is seen.
+        questions.sort_by_key(|question| Reverse(question.answered.unwrap_or(question.time)));
+        if is_organizer {
+            questions.sort_by_key(|question| {
+                (question.answer.is_some(), question.answer.is_none().then_some(question.time))
+            });
+        }
+        let (pager, questions) = wanted.of(&questions, PAGE_SIZE, &visit.address);
         Ok(Page::new(
             "Questions",
-            &Questions { team, is_organizer, problems, announcements, questions },
+            &Questions { team, is_organizer, problems, announcements, questions, pager, latest },
         ))
     })
     .await
@@ -64,6 +83,11 @@ pub async fn ask(visit: Visit, Query(shown_to): Query<ShownTo>, body: Body) -> A
 
 pub async fn announce(visit: Visit, body: Body) -> Answer {
     send(visit, body, |visit, form| messages::announce(visit, &form.text)).await
+}
+
+pub async fn withdraw(visit: Visit, Path(id): Path<String>) -> Answer {
+    visit.blocking(move |visit| messages::withdraw(visit, &id)).await?;
+    Ok(Redirect::to("/questions").into_response())
 }
 
 pub async fn answer(visit: Visit, Path(id): Path<String>, body: Body) -> Answer {

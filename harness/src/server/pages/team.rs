@@ -7,14 +7,17 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::{Answer, follow, in_address, session};
-use crate::common::text;
-use crate::contest::{Contest, Language, Problem, Team};
+use super::upload_form::UploadForm;
+use super::{Answer, follow, session};
+use crate::contest::{Language, Problem, Team};
+use crate::judge::Progress;
 use crate::report::html::{Feedback, Page, filters};
+use crate::report::words;
+use crate::rules::PASSES;
 use crate::server::http_error::HttpError;
 use crate::server::intake;
 use crate::server::results::{Results, Row};
-use crate::server::submissions::Tracked;
+use crate::server::submissions::{Stage, Tracked};
 use crate::server::visit::Visit;
 
 /// The team that a form was shown to.
@@ -26,10 +29,14 @@ pub struct ShownTo {
 #[derive(Template)]
 #[template(path = "live/submissions.html")]
 struct List<'a> {
-    contest: &'a Contest,
+    visit: &'a Visit,
     team: &'a Team,
+    /// None before the start.
+    problems: &'a [Problem],
     /// Why no upload is taken now.
     closed: Option<String>,
+    /// Where there is only one problem.
+    form: Option<UploadForm<'a>>,
     rows: Vec<Row<'a>>,
 }
 
@@ -39,6 +46,7 @@ struct Details<'a> {
     row: &'a Row<'a>,
     team: &'a str,
     is_organizer: bool,
+    stage: Option<String>,
     feedback: Option<String>,
     source: Option<String>,
 }
@@ -64,13 +72,17 @@ pub async fn list(visit: Visit) -> Answer {
         _ => {}
     }
     let results = Results::of_reader(&visit)?;
-    follow(visit, stamps(&results), move |visit| {
+    let stamps = stamps(&visit, &results);
+    follow(visit, stamps, move |visit| {
         let (team, snapshot) = (visit.team()?, &results.snapshot);
         let closed = snapshot.check_open(&team.id, visit.now).err().map(HttpError::into_message);
-        Ok(Page::new(
-            "Submissions",
-            &List { contest: &snapshot.contest, team, closed, rows: results.rows() },
-        ))
+        let problems = visit.check_started().map_or(&[][..], |()| &snapshot.contest.problems);
+        let form = match problems {
+            [only] if closed.is_none() => Some(UploadForm::new(visit, only)),
+            _ => None,
+        };
+        let rows = results.rows();
+        Ok(Page::new("Submissions", &List { visit, team, problems, closed, form, rows }))
     })
     .await
 }
@@ -78,7 +90,8 @@ pub async fn list(visit: Visit) -> Answer {
 /// The organizer gets the same page, with the source and what can be done.
 pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
     let (results, id) = Results::around(&visit, &id)?;
-    follow(visit, stamps(&results), move |visit| {
+    let stamps = stamps(&visit, &results);
+    follow(visit, stamps, move |visit| {
         let (row, is_organizer) = (results.row(&id)?, visit.organizer().is_ok());
         let submission = row.tracked.submission();
         let team = results
@@ -94,34 +107,41 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
         let source = code.map(|code| code.text().into());
         Ok(Page::new(
             &submission.name,
-            &Details { row: &row, team, is_organizer, feedback, source },
+            &Details {
+                row: &row,
+                team,
+                is_organizer,
+                stage: stage_in_words(visit, row.tracked),
+                feedback,
+                source,
+            },
         ))
     })
     .await
 }
 
-fn stamps(results: &Results) -> impl std::hash::Hash + use<> {
-    results.tracked().iter().map(Tracked::stamp).collect::<Vec<_>>()
+fn stamps(visit: &Visit, results: &Results) -> impl std::hash::Hash + use<> {
+    let state = visit.server.state();
+    let stamp = |tracked: &Tracked| (tracked.stamp(), state.submissions.stage(&tracked.id));
+    results.tracked().iter().map(stamp).collect::<Vec<_>>()
+}
+
+/// "number 3 in the queue".
+pub fn stage_in_words(visit: &Visit, tracked: &Tracked) -> Option<String> {
+    Some(match visit.server.state().submissions.stage(&tracked.id)? {
+        Stage::Queued(place) => format!("number {place} in the queue"),
+        Stage::Playing(Progress { games: 0, .. }) => "being built".into(),
+        Stage::Playing(Progress { played, games, pass: 1 }) => {
+            format!("being judged: {played} of {games} games played")
+        }
+        Stage::Playing(Progress { played, games, pass }) => {
+            format!("being judged: {played} of {games} games played, in pass {pass} of {PASSES}")
+        }
+    })
 }
 
 impl List<'_> {
-    /// "Python (.py), of up to 1 MiB".
-    fn takes(&self, problem: &Problem) -> String {
-        let sources: Vec<Language> = problem
-            .languages
-            .iter()
-            .copied()
-            .filter(|&language| language != Language::Library)
-            .collect();
-        let sized = |languages: &[Language]| {
-            Some(format!(
-                "{}, of up to {}",
-                Language::list(languages),
-                text::bytes(languages.first()?.max_size())
-            ))
-        };
-        let library =
-            sized(&[Language::Library]).filter(|_| problem.languages.contains(&Language::Library));
-        sized(&sources).into_iter().chain(library).collect::<Vec<_>>().join("; or a ")
+    fn counted(&self, problem: &Problem) -> Option<&Row<'_>> {
+        self.rows.iter().find(|row| row.problem.id == problem.id && row.counts())
     }
 }
