@@ -165,7 +165,9 @@ fn feedback_on_many_problems_has_a_summary_and_prints_each_chart_whole() {
     for sheet in printed(&room, &browser).split('\u{c}') {
         let [titles, labels] =
             ["Queries for each secret", "   secret   "].map(|it| sheet.matches(it).count());
-        assert_eq!((titles, titles), (labels, sheet.matches("your longest").count()), "{sheet}");
+        // The halo of a chart's text is printed as text too.
+        let heights = sheet.matches("your longest").count() / 2;
+        assert_eq!((titles, titles), (labels, heights), "{sheet}");
     }
 }
 

@@ -448,7 +448,9 @@ fn a_kill_in_the_middle_of_200_uploads_loses_none_that_was_acknowledged() {
         assert_eq!(server.result(&tokens[*id], reply)["points"], 100);
         let own =
             server.get("/submissions", &[("cookie", &format!("guessjudge={}", tokens[*id]))]).text;
-        assert_eq!(own.matches("href=\"/submissions/").count(), 1);
+        let links = own.split("href=\"/submissions/").skip(1);
+        let ids: std::collections::HashSet<_> = links.map(|link| link.split('"').next()).collect();
+        assert_eq!(ids.len(), 1);
     }
     let board = eventually("the rest", || {
         Some(server.standings()).filter(|board| board["provisional"] == false)

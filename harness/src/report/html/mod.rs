@@ -17,10 +17,10 @@ use crate::standings::{Counted, Standing, Standings};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
 
-/// Joins files into one script, in a scope of its own.
+/// Joins files into one script. Only in strict mode do its functions stay within their block.
 macro_rules! script {
     ($($name:literal),+) => {
-        concat!("{\n", $(include_str!(concat!("../../../templates/scripts/", $name, ".js")),)+ "}")
+        concat!("'use strict';{\n", $(include_str!(concat!("../../../templates/scripts/", $name, ".js")),)+ "}")
     };
 }
 
