@@ -1,7 +1,7 @@
 //! The files that the binary carries, so that it needs no checkout.
 
 use crate::contest::Language;
-use crate::rules::{Play, Role};
+use crate::rules::{GamePlan, Role};
 
 macro_rules! asset {
     ($($path:expr),+) => {
@@ -48,7 +48,7 @@ pub fn example(language: Language, role: Role) -> &'static str {
 }
 
 /// A player that is legal in this game. The solver asks which game that is, as not every guesser can.
-pub fn starter(language: Language, play: &Play) -> &'static str {
+pub fn starter(language: Language, play: &GamePlan) -> &'static str {
     match play.role {
         Role::Guesser if play.game.for_player() != Default::default() => {
             source!("counting_guesser", language)

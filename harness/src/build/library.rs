@@ -9,7 +9,7 @@ use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 use super::misnamed;
 use crate::common::text;
 use crate::rules::{Role, Verdict};
-use crate::sandbox::{Part, glibc_version};
+use crate::sandbox::{EntryPoint, glibc_version};
 use crate::submission::Refusal;
 
 const REBUILD: &str = "Hand in the source file, or build it on Linux";
@@ -43,12 +43,12 @@ pub struct Library {
     sanitizer: Option<&'static str>,
 }
 
-fn exports_of(part: Part) -> Vec<&'static str> {
-    let names: &[&CStr] = match part {
-        Part::Referee => &[REFEREE],
-        Part::Player(Role::Auditor) => &[],
-        Part::Player(Role::Solver) => &[SOLVE],
-        Part::Player(Role::Guesser) => &[GUESSER_START, GUESSER_NEXT],
+fn exports_of(entry_point: EntryPoint) -> Vec<&'static str> {
+    let names: &[&CStr] = match entry_point {
+        EntryPoint::Referee => &[REFEREE],
+        EntryPoint::Player(Role::Auditor) => &[],
+        EntryPoint::Player(Role::Solver) => &[SOLVE],
+        EntryPoint::Player(Role::Guesser) => &[GUESSER_START, GUESSER_NEXT],
     };
     names.iter().filter_map(|name| name.to_str().ok()).collect()
 }
@@ -145,26 +145,30 @@ impl Library {
     /// The roles that it tries to play, even with a faulty export.
     pub fn roles(&self) -> Vec<Role> {
         let tries = |role: &Role| {
-            exports_of(Part::Player(*role))
+            exports_of(EntryPoint::Player(*role))
                 .iter()
                 .any(|name| self.exports(name) || self.mangles(name))
         };
         Role::PLAYERS.into_iter().filter(tries).collect()
     }
 
-    pub fn check_exports(&self, part: Part) -> Result<(), Refusal> {
+    pub fn check_exports(&self, entry_point: EntryPoint) -> Result<(), Refusal> {
         let (role, header) = (
-            part.name(),
-            if part == Part::Referee { "guessjudge_referee.h" } else { "guessjudge.h" },
+            entry_point.name(),
+            if entry_point == EntryPoint::Referee {
+                "guessjudge_referee.h"
+            } else {
+                "guessjudge.h"
+            },
         );
-        match exports_of(part).iter().find(|name| !self.exports(name)) {
+        match exports_of(entry_point).iter().find(|name| !self.exports(name)) {
             None => Ok(()),
             Some(name) if self.mangles(name) => Err(Refusal::load(format!(
                 "`{name}` is exported under a C++ name. Include {header} and match its declaration, or use extern \"C\"."
             ))),
             Some(name) => Err(Refusal::load(format!(
                 "it does not export `{name}`. A {role} needs {}.",
-                text::quoted_list(exports_of(part))
+                text::quoted_list(exports_of(entry_point))
             ))),
         }
     }

@@ -34,8 +34,10 @@ use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::contest::Language;
-use crate::rules::{PLAYER_SEED, Play, Role};
-use crate::sandbox::{AWAIT_RUNTIME, Interpreter, Isolation, LaunchSetup, Part, Program, Runtime};
+use crate::rules::{GamePlan, PLAYER_SEED, Role};
+use crate::sandbox::{
+    AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Program, Runtime,
+};
 use crate::submission::{Code, Refusal};
 
 pub struct Builder {
@@ -164,34 +166,36 @@ impl Built {
         self.code
     }
 
-    pub fn into_program(self, play: &Play, function: Option<&str>) -> Result<Program, Refusal> {
+    pub fn into_program(self, play: &GamePlan, function: Option<&str>) -> Result<Program, Refusal> {
         let named_by_user = function.is_some() && self.language == Language::Python;
         if !self.roles.contains(&play.role) && !named_by_user {
             return Err(forms::missing_role(self.language, play.role, self.roles.first().copied()));
         }
-        self.into_part(Part::Player(play.role), play, function)
+        self.into_part(EntryPoint::Player(play.role), play, function)
     }
 
-    pub fn into_referee(self, play: &Play) -> Result<Program, Refusal> {
-        self.into_part(Part::Referee, play, None)
+    pub fn into_referee(self, play: &GamePlan) -> Result<Program, Refusal> {
+        self.into_part(EntryPoint::Referee, play, None)
     }
 
     fn into_part(
         self,
-        part: Part,
-        play: &Play,
+        entry_point: EntryPoint,
+        play: &GamePlan,
         function: Option<&str>,
     ) -> Result<Program, Refusal> {
         let rules = play.game.for_player();
         let awaits_runtime = matches!(&self.kind, Kind::Library(library) if library.exports(&AWAIT_RUNTIME.to_string_lossy()));
         let runtime = match self.kind {
-            Kind::Library(library) => library.check_exports(part).map(|()| Runtime::Native)?,
+            Kind::Library(library) => {
+                library.check_exports(entry_point).map(|()| Runtime::Native)?
+            }
             Kind::Python(interpreter) => {
                 Runtime::Python { interpreter, function: function.map(Into::into) }
             }
         };
         let setup = LaunchSetup {
-            part,
+            entry_point,
             rules: (rules.kind, rules.lies, rules.too_high_limit),
             range: play.range,
             seed: PLAYER_SEED,

@@ -10,7 +10,7 @@ use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::judge::{Judge, Record};
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Case, MAX_CASE_GUESSES, MAX_LIES, Play, Scenario, Secret};
+use crate::rules::{Case, GamePlan, MAX_CASE_GUESSES, MAX_LIES, Scenario, Secret};
 use crate::sandbox::Isolation;
 use crate::standings::Score;
 
@@ -87,7 +87,7 @@ impl Replay {
         Ok(verdict.into())
     }
 
-    fn case(&self, play: &Play) -> Result<Case> {
+    fn case(&self, play: &GamePlan) -> Result<Case> {
         let spell_out =
             |runs: Vec<_>| Vec::from_iter(runs.into_iter().flatten().take(MAX_CASE_GUESSES + 1));
         match (self.scenario(play)?.secret(), self.guesses.clone().map(spell_out)) {
@@ -100,7 +100,7 @@ impl Replay {
         }
     }
 
-    fn scenario(&self, play: &Play) -> Result<Scenario> {
+    fn scenario(&self, play: &GamePlan) -> Result<Scenario> {
         let (lies, range) =
             (BTreeSet::from_iter(self.lies.iter().map(|query| query.get())), play.range);
         Err(Error::Input(match self.secret {

@@ -13,7 +13,7 @@ use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Language, Pattern, secrets};
 use crate::rules::{
-    Coverage, Limits, MAX_GAMES, Optimum, Play, Points, Range, Role, Strikes, Tier,
+    Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Points, Range, Role, Strikes, Tier,
 };
 
 pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
@@ -30,7 +30,7 @@ pub struct Problem {
     pub files: Option<Pattern>,
     /// Its own folder or download, in place of the contest's.
     pub submissions: Option<PathBuf>,
-    pub play: Play,
+    pub play: GamePlan,
     pub languages: Vec<Language>,
     /// Sorted; `None` allows every standard package.
     pub go_imports: Option<Vec<String>>,
@@ -154,7 +154,7 @@ impl Problem {
             statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
             files: optional(&raw.files, pattern)?,
             submissions: optional(&raw.submissions, values::string)?.map(|path| home.join(path)),
-            play: Play {
+            play: GamePlan {
                 role,
                 range,
                 strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),

@@ -1,7 +1,7 @@
 //! Grades an auditor, one case to a process.
 
 use super::ending::Stop;
-use super::game::{GameRunner, Opponent};
+use super::game::{GameRunner, PlayerEnd};
 use super::{Progress, Record, Usage};
 use crate::common::error::Result;
 use crate::rules::{Case, Conduct, Ending, Game, Group, Groups, Totals};
@@ -42,13 +42,13 @@ pub fn grade(
     Ok(record)
 }
 
-pub fn hand_over(player: &mut impl Opponent, case: &Case) {
+pub fn hand_over(player: &mut impl PlayerEnd, case: &Case) {
     let head = [case.range.min, case.range.max, case.secret, case.guesses.len() as i64];
     player.send_numbers(&[&head[..], &case.guesses].concat());
 }
 
 /// The first of its two calls that goes wrong, or else the first.
-pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop)> {
+pub fn observe(player: &mut impl PlayerEnd, case: &Case) -> Result<(Conduct, Stop)> {
     let is_right = |stop: &Stop| matches!(stop, Stop::Decided(ending) if *ending == Ending::WON);
     hand_over(player, case);
     let first = observe_call(player, case, false)?;
@@ -61,7 +61,7 @@ pub fn observe(player: &mut impl Opponent, case: &Case) -> Result<(Conduct, Stop
 }
 
 fn observe_call(
-    player: &mut impl Opponent,
+    player: &mut impl PlayerEnd,
     case: &Case,
     is_second_call: bool,
 ) -> Result<(Conduct, Stop)> {

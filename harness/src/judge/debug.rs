@@ -5,14 +5,14 @@ use std::path::Path;
 use super::auditor::observe;
 use super::death::describe;
 use super::ending::Stop;
-use super::game::{Opponent, exchange};
+use super::game::{PlayerEnd, exchange};
 use super::referee::RefereeProcess;
 use super::{Job, Judge, Record, Usage};
 use crate::build::{DebugFile, explain_load_failure};
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::rules::{
-    Case, Counts, Ending, Game, GameState, Limits, Play, Scenario, Totals, Verdict,
+    Case, Counts, Ending, Game, GamePlan, GameState, Limits, Scenario, Totals, Verdict,
 };
 use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
 use crate::submission::Refusal;
@@ -69,7 +69,7 @@ impl Judge {
         path: &Path,
         on_move: &'a dyn Fn(i64, i32),
     ) -> Result<Session<'a>, Refusal> {
-        let play @ Play { limits: Limits { memory, .. }, .. } = &job.terms.play;
+        let play @ GamePlan { limits: Limits { memory, .. }, .. } = &job.terms.play;
         let channel = DebugChannel::open()?;
         let (built, file) = self.builder.build_to_debug(&job.code, path)?;
         let program = built.into_program(play, job.terms.function.as_deref())?;
@@ -102,7 +102,7 @@ impl Session<'_> {
     }
 }
 
-impl Opponent for Session<'_> {
+impl PlayerEnd for Session<'_> {
     fn receive(&mut self) -> Result<Received> {
         let received = self.debuggee.receive()?;
         if let Received::Message(Message::Guess(guess)) = received {

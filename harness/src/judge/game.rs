@@ -6,7 +6,7 @@ use super::ending::{Stop, passed_limit};
 use super::referee::RefereeProcess;
 use crate::common::error::{Error, Result};
 use crate::rules::{
-    Ending, Game, GameState, Limits, MAX_SUBMISSION_QUERIES, Play, Role, Scenario, Verdict,
+    Ending, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Role, Scenario, Verdict,
 };
 use crate::sandbox::{
     Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, check_headroom,
@@ -19,7 +19,7 @@ const ATTEMPTS: usize = 4;
 /// Plays one submission's games, one after another.
 pub struct GameRunner<'a> {
     program: &'a Program,
-    play: &'a Play,
+    play: &'a GamePlan,
     referee: Option<&'a RefereeProcess<'a>>,
     guard: &'a Guard,
     launcher: Option<Launcher>,
@@ -51,14 +51,14 @@ pub struct Played {
 type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop)>;
 
 /// The other end of the channel: a player in its sandbox, or one that is being debugged.
-pub trait Opponent {
+pub trait PlayerEnd {
     fn receive(&mut self) -> Result<Received>;
     /// False if it has left a whole pipe of replies unread.
     fn reply(&mut self, reply: i32) -> bool;
     fn send_numbers(&mut self, numbers: &[i64]);
 }
 
-impl Opponent for Player<'_> {
+impl PlayerEnd for Player<'_> {
     fn receive(&mut self) -> Result<Received> {
         Player::receive(self)
     }
@@ -75,7 +75,7 @@ impl Opponent for Player<'_> {
 impl<'a> GameRunner<'a> {
     pub fn new(
         program: &'a Program,
-        play: &'a Play,
+        play: &'a GamePlan,
         referee: Option<&'a RefereeProcess<'a>>,
         guard: &'a Guard,
     ) -> GameRunner<'a> {
@@ -231,7 +231,7 @@ fn kept_the_referee(in_game: Duration, before: Duration, limits: &Limits) -> Opt
 
 /// `interrupt` is asked before each query, and may end the game.
 pub fn exchange(
-    player: &mut impl Opponent,
+    player: &mut impl PlayerEnd,
     state: &mut GameState,
     role: Role,
     interrupt: impl Fn() -> Option<Ending>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::contest::{Contest, Language, Problem};
-use crate::rules::{Play, Role};
+use crate::rules::{GamePlan, Role};
 use crate::submission::{Code, Refusal};
 
 pub struct Job {
@@ -19,7 +19,7 @@ pub struct Job {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Terms {
-    pub play: Play,
+    pub play: GamePlan,
     pub function: Option<String>,
     pub languages: Vec<Language>,
     pub go_imports: Option<Vec<String>>,

@@ -29,7 +29,7 @@ use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::token;
 use crate::contest::{Contest, Language, Problem};
-use crate::rules::{Case, Play, Referee, Role, Scenario, Secret, Verdict, all_cases};
+use crate::rules::{Case, GamePlan, Referee, Role, Scenario, Secret, Verdict, all_cases};
 use crate::sandbox::{self, Guard, Isolation, Launcher, Program};
 use crate::submission::{Code, Refusal};
 
@@ -165,7 +165,7 @@ impl Judge {
         Record { toolchain: self.toolchain(language).ok(), referee_toolchain, ..record }
     }
 
-    fn build_referee(&self, referee: &Code, play: &Play, cancel: &Cancel) -> Result<Program> {
+    fn build_referee(&self, referee: &Code, play: &GamePlan, cancel: &Cancel) -> Result<Program> {
         let program =
             self.builder.build(referee, None, cancel).and_then(|built| built.into_referee(play));
         program.map_err(|Refusal { verdict, message, .. }| match verdict {

@@ -8,14 +8,14 @@ use super::recheck::{Recheck, await_next_second};
 use super::referee::RefereeProcess;
 use super::round::Round;
 use super::{Progress, Record, Usage};
-use crate::rules::{PASSES, Play, Rounds, Scenario, Tally, Totals};
+use crate::rules::{GamePlan, PASSES, Rounds, Scenario, Tally, Totals};
 use crate::sandbox::{Guard, Launcher, Program};
 use crate::submission::Refusal;
 
 pub struct Passes<'a> {
     pub program: &'a Program,
     pub referee: Option<&'a Program>,
-    pub play: &'a Play,
+    pub play: &'a GamePlan,
     pub guard: &'a Guard,
     pub cores: &'a Cores,
 }

@@ -11,7 +11,7 @@ use super::grid::{Column, Kind};
 use super::tiers::why_missed;
 use super::{Outcome, Review, table, words};
 use crate::common::text::{self, count};
-use crate::rules::{Game, Play, Step, Unit};
+use crate::rules::{Game, GamePlan, Step, Unit};
 use crate::standings::Score;
 
 pub const BOLD: Style = Style::new().bold();
@@ -251,7 +251,7 @@ fn histogram(out: &mut dyn Write, score: &Score) -> io::Result<()> {
 /// Laid out by hand, since a game may have millions of rows.
 fn moves(
     out: &mut dyn Write,
-    play: &Play,
+    play: &GamePlan,
     game: &Game,
     rows: impl IntoIterator<Item = Result<Step, usize>>,
 ) -> io::Result<()> {

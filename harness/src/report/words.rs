@@ -6,8 +6,8 @@ use super::{Audience, Outcome};
 use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
 use crate::rules::{
-    Case, Coverage, Game, Groups, Move, Play, Points, Role, Rule, Step, Strikes, Tier, Unit,
-    Verdict, all_cases,
+    AuditRule, Case, Coverage, Game, GamePlan, Groups, Move, Points, Role, Step, Strikes, Tier,
+    Unit, Verdict, all_cases,
 };
 use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
 
@@ -244,7 +244,7 @@ pub fn occasion(game: &Game) -> String {
     format!("{adversary}secret {}{lies}", game.secret)
 }
 
-pub fn reply(play: &Play, played: &Move) -> String {
+pub fn reply(play: &GamePlan, played: &Move) -> String {
     played.reply.map_or("no reply".into(), |reply| play.game.reply_in_words(reply))
 }
 
@@ -254,9 +254,9 @@ pub fn is_fault(game: &Game, played: &Move) -> bool {
 }
 
 /// What is wrong or wasteful about a guess, or about its reply.
-pub fn remark(play: &Play, game: &Game, step: &Step) -> Option<String> {
+pub fn remark(play: &GamePlan, game: &Game, step: &Step) -> Option<String> {
     let played = &step.played;
-    let broken = |rule: Rule| {
+    let broken = |rule: AuditRule| {
         format!("{} {}: {}", played.marks().join(" "), rule.name(), rule.explanation())
     };
     let foul = || is_fault(game, played).then(|| "foul".into());
@@ -269,7 +269,7 @@ pub fn remark(play: &Play, game: &Game, step: &Step) -> Option<String> {
 
 /// The moves worth showing of a long game, with `Err(n)` where n are left out: the first, the
 /// last, the lies, and the first strange ones with what made them strange.
-pub fn abridged(play: &Play, game: &Game) -> Vec<Result<Step, usize>> {
+pub fn abridged(play: &GamePlan, game: &Game) -> Vec<Result<Step, usize>> {
     let (head, tail, mut strange_left) = (24, 6, 20);
     let (mut shown, mut is_found) = (Vec::new(), false);
     // How many have been left out since the last that is shown, and the last of those.

@@ -7,32 +7,32 @@ use super::Range;
 
 /// Why a guess is strange.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
+pub enum AuditRule {
     AfterCorrect,
     OutOfRange,
     NotLower,
     NotHigher,
 }
 
-impl Rule {
-    pub const ALL: [Rule; 4] =
-        [Rule::AfterCorrect, Rule::OutOfRange, Rule::NotLower, Rule::NotHigher];
+impl AuditRule {
+    pub const ALL: [AuditRule; 4] =
+        [AuditRule::AfterCorrect, AuditRule::OutOfRange, AuditRule::NotLower, AuditRule::NotHigher];
 
     pub fn name(self) -> &'static str {
         match self {
-            Rule::AfterCorrect => "after-correct",
-            Rule::OutOfRange => "out-of-range",
-            Rule::NotLower => "not-lower",
-            Rule::NotHigher => "not-higher",
+            AuditRule::AfterCorrect => "after-correct",
+            AuditRule::OutOfRange => "out-of-range",
+            AuditRule::NotLower => "not-lower",
+            AuditRule::NotHigher => "not-higher",
         }
     }
 
     pub fn explanation(self) -> &'static str {
         match self {
-            Rule::AfterCorrect => "an earlier guess was already correct",
-            Rule::OutOfRange => "it is outside the range",
-            Rule::NotLower => "the guess before was too high, and this one is not lower",
-            Rule::NotHigher => "the guess before was too low, and this one is not higher",
+            AuditRule::AfterCorrect => "an earlier guess was already correct",
+            AuditRule::OutOfRange => "it is outside the range",
+            AuditRule::NotLower => "the guess before was too high, and this one is not lower",
+            AuditRule::NotHigher => "the guess before was too low, and this one is not higher",
         }
     }
 }
@@ -57,13 +57,13 @@ impl fmt::Display for Strikes {
 /// Watches one game's guesses.
 pub struct Audit {
     range: Range,
-    rules: &'static [Rule],
+    rules: &'static [AuditRule],
     previous: Option<(i64, i32)>,
     found: bool,
 }
 
 impl Audit {
-    pub fn new(range: Range, rules: &'static [Rule]) -> Audit {
+    pub fn new(range: Range, rules: &'static [AuditRule]) -> Audit {
         Audit { range, rules, previous: None, found: false }
     }
 
@@ -72,12 +72,12 @@ impl Audit {
     }
 
     /// Takes the next guess with its reply, and names the first rule that it breaks.
-    pub fn inspect(&mut self, guess: i64, reply: i32) -> Option<Rule> {
+    pub fn inspect(&mut self, guess: i64, reply: i32) -> Option<AuditRule> {
         let broken = match self.previous {
-            _ if self.found => Some(Rule::AfterCorrect),
-            _ if !self.range.contains(guess) => Some(Rule::OutOfRange),
-            Some((before, GJ_TOO_HIGH)) if guess >= before => Some(Rule::NotLower),
-            Some((before, GJ_TOO_LOW)) if guess <= before => Some(Rule::NotHigher),
+            _ if self.found => Some(AuditRule::AfterCorrect),
+            _ if !self.range.contains(guess) => Some(AuditRule::OutOfRange),
+            Some((before, GJ_TOO_HIGH)) if guess >= before => Some(AuditRule::NotLower),
+            Some((before, GJ_TOO_LOW)) if guess <= before => Some(AuditRule::NotHigher),
             _ => None,
         };
         self.previous = Some((guess, reply));
@@ -88,12 +88,12 @@ impl Audit {
 
 #[cfg(test)]
 mod tests {
-    use super::Rule::*;
+    use super::AuditRule::*;
     use super::*;
     use crate::rules::games::compare;
 
-    fn rules_broken(guesses: &[i64]) -> Vec<Option<Rule>> {
-        let mut audit = Audit::new(Range { min: 1, max: 10 }, &Rule::ALL);
+    fn rules_broken(guesses: &[i64]) -> Vec<Option<AuditRule>> {
+        let mut audit = Audit::new(Range { min: 1, max: 10 }, &AuditRule::ALL);
         guesses.iter().map(|&guess| audit.inspect(guess, compare(guess, 5))).collect()
     }
 

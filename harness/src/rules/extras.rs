@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Game, Play, Range};
+use super::{Game, GamePlan, Range};
 
 /// How many of a game's first guesses are played as secrets.
 pub const FIRST_GUESSES: usize = 3;
@@ -24,7 +24,7 @@ pub fn usual_suspects(range: Range) -> [i64; 3] {
 }
 
 impl Extras {
-    pub fn new(play: &Play, sample: Vec<i64>) -> Extras {
+    pub fn new(play: &GamePlan, sample: Vec<i64>) -> Extras {
         let fixed = [&usual_suspects(play.range)[..], &play.include].concat();
         Extras { range: play.range, sample, fixed, guessed: BTreeSet::new() }
     }
@@ -61,7 +61,7 @@ impl Extras {
 #[test]
 fn a_hundred_own_guesses_at_most_are_played_and_the_earliest_go_first() {
     let range = Range { min: -9, max: 9999 };
-    let play = Play { range, include: vec![7777, 5], ..Play::example() };
+    let play = GamePlan { range, include: vec![7777, 5], ..GamePlan::example() };
     let mut extras = Extras::new(&play, vec![-9, 5, 9999]);
     for third in (1000..2000).rev() {
         extras.observe(&Game::won(range, 5, vec![9000, -10, third, 10]));

@@ -1,7 +1,7 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Game, MAX_SUBMISSION_QUERIES, Play, Referee, Role, Ruling, Scenario, Secret, Strikes, Unit,
+    Game, GamePlan, MAX_SUBMISSION_QUERIES, Referee, Role, Ruling, Scenario, Secret, Strikes, Unit,
     Verdict,
 };
 use crate::common::error::Result;
@@ -35,7 +35,7 @@ impl Ending {
 
 /// One game, as a state machine that is fed the player's moves.
 pub struct GameState<'a> {
-    play: &'a Play,
+    play: &'a GamePlan,
     oracle: Box<dyn Oracle + 'a>,
     audit: Audit,
     /// So far; its verdict and secret are settled at the end.
@@ -46,7 +46,7 @@ pub struct GameState<'a> {
 impl<'a> GameState<'a> {
     /// `earlier_queries` counts those of the submission's earlier games.
     pub fn new(
-        play: &'a Play,
+        play: &'a GamePlan,
         scenario: Scenario,
         referee: Option<&'a dyn Referee>,
         earlier_queries: u64,
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn only_the_exact_sentence_wins() {
-        let play = Play::example();
+        let play = GamePlan::example();
         let verdict = |text: &str| {
             GameState::new(&play, Secret::Fixed(5).into(), None, 0).answer(text.as_bytes()).verdict
         };
@@ -186,7 +186,7 @@ mod tests {
 
     #[test]
     fn a_long_sentence_is_cut_and_marked() {
-        let play = Play::example();
+        let play = GamePlan::example();
         let message = |length| {
             GameState::new(&play, Secret::Fixed(5).into(), None, 0)
                 .answer(&vec![b'x'; length])
@@ -200,7 +200,7 @@ mod tests {
 
     #[test]
     fn the_adversary_avoids_an_answer_that_was_not_proved() {
-        let play = Play::example();
+        let play = GamePlan::example();
         for (answer, secret) in [(9, 10), (10, 9)] {
             let mut state = GameState::new(&play, Secret::Adversary.into(), None, 0);
             assert_eq!(
@@ -216,7 +216,7 @@ mod tests {
 
     #[test]
     fn the_last_allowed_query_is_answered_and_the_next_is_not() {
-        let play = Play::example();
+        let play = GamePlan::example();
         for (earlier, allowed) in [(0, 3), (MAX_SUBMISSION_QUERIES - 2, 2)] {
             let mut state = GameState::new(&play, Secret::Fixed(10).into(), None, earlier);
             for guess in 1..=allowed {

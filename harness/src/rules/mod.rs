@@ -26,7 +26,7 @@ mod verdict;
 
 use serde::{Deserialize, Serialize};
 
-pub use audit::{Rule, Strikes};
+pub use audit::{AuditRule, Strikes};
 pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, all_cases};
 pub use counts::{Counts, SecretResult};
 pub use game_state::{Ending, GameState, KEPT_SENTENCE};
@@ -100,7 +100,7 @@ impl std::fmt::Display for Role {
 /// How a problem's games are played. Points are no part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Play {
+pub struct GamePlan {
     pub role: Role,
     pub range: Range,
     pub strikes: Strikes,
@@ -115,14 +115,14 @@ pub struct Play {
     pub include: Vec<i64>,
 }
 
-impl Play {
+impl GamePlan {
     pub fn has_adversary(&self) -> bool {
         self.secrets.coverage() == Coverage::Sampled && self.game.compares_truthfully()
     }
 
     #[cfg(test)]
-    pub fn example() -> Play {
-        Play {
+    pub fn example() -> GamePlan {
+        GamePlan {
             role: Role::Solver,
             range: Range { min: 1, max: 10 },
             strikes: Strikes::Unlimited,

@@ -92,11 +92,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rules::{Play, Points, Scenario, Secret, Tally, Verdict};
+    use crate::rules::{GamePlan, Points, Scenario, Secret, Tally, Verdict};
 
     /// A game of no queries is lost.
     fn pass(queries: &[usize]) -> Totals {
-        let play = Play::example();
+        let play = GamePlan::example();
         let round: Vec<Scenario> = (1..=4).map(|secret| Secret::Fixed(secret).into()).collect();
         let mut tally = Tally::new(&play, &round);
         for (&scenario, &queries) in round.iter().zip(queries) {

@@ -8,7 +8,7 @@ use guessjudge_api::abi::GJ_CORRECT;
 
 use super::dice::Dice;
 use super::extras::Extras;
-use super::{Coverage, Game, MAX_GAMES, Play, Scenario, Secret, Verdict};
+use super::{Coverage, Game, GamePlan, MAX_GAMES, Scenario, Secret, Verdict};
 
 pub struct Rounds {
     dice: Box<Dice>,
@@ -22,7 +22,7 @@ pub struct Rounds {
 
 impl Rounds {
     /// The order depends on the `submission`, so that one upload learns nothing about the next one's.
-    pub fn all(play: &Play, submission: &[u8]) -> Rounds {
+    pub fn all(play: &GamePlan, submission: &[u8]) -> Rounds {
         let numbers = play.secrets.numbers(play.range, &play.seed);
         let adversary = play.has_adversary().then_some(Secret::Adversary);
         let secrets = adversary.into_iter().chain(numbers.iter().copied().map(Secret::Fixed));

@@ -2,11 +2,11 @@ use std::cmp::Reverse;
 
 use super::reproducibility::Reproducibility;
 use super::tree::TreeBuilder;
-use super::{Counts, DecisionTree, Game, Play, Scenario, SecretResult, Wins};
+use super::{Counts, DecisionTree, Game, GamePlan, Scenario, SecretResult, Wins};
 
 /// Adds up a submission's games as they are played.
 pub struct Tally<'a> {
-    play: &'a Play,
+    play: &'a GamePlan,
     counts: Counts,
     /// One for each secret.
     games: Vec<SecretResult>,
@@ -38,7 +38,7 @@ pub struct Totals {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(play: &'a Play, first_round: &[Scenario]) -> Tally<'a> {
+    pub fn new(play: &'a GamePlan, first_round: &[Scenario]) -> Tally<'a> {
         Tally {
             play,
             extras: None,
@@ -157,7 +157,7 @@ mod tests {
 
     fn witness_of(games: &[(i64, usize, Verdict)]) -> i64 {
         let round: Vec<Scenario> = games.iter().map(|game| Secret::Fixed(game.0).into()).collect();
-        let play = Play::example();
+        let play = GamePlan::example();
         let mut tally = Tally::new(&play, &round);
         for &(secret, queries, verdict) in games {
             let won = Game::won(Range { min: 1, max: 9 }, secret, vec![secret; queries]);

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::audit::Audit;
 use super::extras::{FIRST_GUESSES, usual_suspects};
 use super::games::compare;
-use super::{Case, Conduct, Play, Possible, Range, Rule, Scenario, Secret, Verdict};
+use super::{AuditRule, Case, Conduct, GamePlan, Possible, Range, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ pub struct Move {
     pub reply: Option<i32>,
     pub cost: u64,
     pub is_lie: bool,
-    pub broke: Option<Rule>,
+    pub broke: Option<AuditRule>,
 }
 
 /// A move, with the secrets that were possible, if the judge can tell.
@@ -75,7 +75,7 @@ impl Game {
         self.costs.as_ref().map_or(self.guesses.len() as u64, sum)
     }
 
-    pub fn moves<'a>(&'a self, play: &Play) -> impl Iterator<Item = Move> + use<'a> {
+    pub fn moves<'a>(&'a self, play: &GamePlan) -> impl Iterator<Item = Move> + use<'a> {
         let (mut audit, mut replies) = (Audit::new(self.range, play.game.audit()), self.replies());
         self.guesses.iter().enumerate().map(move |(made, &guess)| {
             let reply = replies.next();
@@ -92,7 +92,7 @@ impl Game {
         })
     }
 
-    pub fn steps<'a>(&'a self, play: &'a Play) -> impl Iterator<Item = Step> + 'a {
+    pub fn steps<'a>(&'a self, play: &'a GamePlan) -> impl Iterator<Item = Step> + 'a {
         let mut possible = Some(Possible::all(self.range));
         self.moves(play).map(move |played| {
             let before = possible.clone();
@@ -112,7 +112,7 @@ impl Game {
     }
 
     /// Whether it is a loss in one of the games that any sample brings, which give no secret away.
-    pub fn is_public_loss(&self, play: &Play, is_reproducible: bool) -> bool {
+    pub fn is_public_loss(&self, play: &GamePlan, is_reproducible: bool) -> bool {
         let Game { range, secret, .. } = self;
         let is_always_played = self.adversary
             || [range.min, range.max].contains(secret)

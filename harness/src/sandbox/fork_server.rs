@@ -30,7 +30,7 @@ pub const THREAD_STACK: usize = 8 << 20;
 /// All that a launcher is told.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LaunchSetup {
-    pub part: Part,
+    pub entry_point: EntryPoint,
     pub range: Range,
     /// The fields of `gj_rules`.
     pub rules: (u32, u32, u64),
@@ -42,17 +42,17 @@ pub struct LaunchSetup {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Part {
+pub enum EntryPoint {
     Player(Role),
     /// The organizer's referee, whose one process rules on every game.
     Referee,
 }
 
-impl Part {
+impl EntryPoint {
     pub fn name(self) -> &'static str {
         match self {
-            Part::Player(role) => role.name(),
-            Part::Referee => "referee",
+            EntryPoint::Player(role) => role.name(),
+            EntryPoint::Referee => "referee",
         }
     }
 }

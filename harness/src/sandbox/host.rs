@@ -10,7 +10,7 @@ use std::{mem, ptr, slice};
 use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 
 use super::channel::{self, tag};
-use super::fork_server::{LaunchSetup, MOVES, PROGRAM, Part, REPLIES};
+use super::fork_server::{EntryPoint, LaunchSetup, MOVES, PROGRAM, REPLIES};
 use super::last_words;
 use crate::rules::{KEPT_SENTENCE, Range, Role};
 
@@ -85,7 +85,7 @@ unsafe fn play_loaded(
     names: &Names,
     library: *mut c_void,
 ) -> Option<Infallible> {
-    let solver = setup.part == Part::Player(Role::Solver);
+    let solver = setup.entry_point == EntryPoint::Player(Role::Solver);
     let rules = GjRules::new(setup.rules.0, setup.rules.1, setup.rules.2);
     let size =
         if rules == GjRules::default() { size_of::<GjGame>() } else { size_of::<GameWithRules>() };
@@ -105,7 +105,7 @@ unsafe fn play_loaded(
         if setup.awaits_runtime {
             function::<unsafe extern "C" fn()>(library, AWAIT_RUNTIME)?();
         }
-        if setup.part == Part::Referee {
+        if setup.entry_point == EntryPoint::Referee {
             rule_on_turns(function(library, abi::REFEREE)?, setup.range);
         } else if solver {
             let solve = function::<abi::Solve>(library, &names.solve)?;

@@ -50,7 +50,7 @@ pub use confine::{Guard, Isolation, check_kernel};
 pub use core_pin::leave_inherited_core;
 pub use debuggee::{DebugChannel, Debuggee, restart_with};
 pub use files::SYSTEM_LIBRARIES;
-pub use fork_server::{LaunchSetup, Part};
+pub use fork_server::{EntryPoint, LaunchSetup};
 pub use host::AWAIT_RUNTIME;
 pub use launcher::{Launcher, Program, Runtime};
 pub use player::{Aftermath, Death, Player};

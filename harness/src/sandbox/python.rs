@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::fork_server::Exit;
 use super::player_filter::PlayerFilter;
-use super::{LaunchSetup, Part};
+use super::{EntryPoint, LaunchSetup};
 use crate::rules::{Range, Role};
 
 const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
@@ -36,10 +36,10 @@ impl Interpreter {
         let (Range { min, max }, (kind, lies, too_high_limit)) = (setup.range, setup.rules);
         let mut command = self.command(LAUNCHER);
         command.args([
-            setup.part.name(),
+            setup.entry_point.name(),
             &format!("{min} {max} {} {kind} {lies} {too_high_limit}", setup.seed),
             function.unwrap_or(""),
-            if setup.part == Part::Player(Role::Auditor) { GENERATORS } else { "" },
+            if setup.entry_point == EntryPoint::Player(Role::Auditor) { GENERATORS } else { "" },
             &if confined { PlayerFilter::new().template() } else { String::new() },
             &size_of::<libc::rusage>().to_string(),
             &size_of::<Exit>().to_string(),

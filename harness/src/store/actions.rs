@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use rusqlite::{Connection, Params, Row, params};
 
-use super::receipts::{Receipt, Ruling};
+use super::receipts::{Receipt, VoidChange};
 use super::{Store, time_in};
 use crate::common::error::Result;
 use crate::judge::JobKey;
@@ -43,7 +43,7 @@ impl Store {
             false => self.act("restore", upload, "DELETE FROM void_uploads WHERE id = ?", [upload]),
         }?;
         // It holds without the receipt, and the next start adds what is missing.
-        let _ = self.add_receipts([Receipt::Ruling(Ruling::now(upload, is_void))]);
+        let _ = self.add_receipts([Receipt::VoidChange(VoidChange::now(upload, is_void))]);
         Ok(())
     }
 

@@ -23,7 +23,7 @@ pub(super) const FILE: &str = "receipts.jsonl";
 #[serde(untagged)]
 pub(super) enum Receipt {
     Upload(Upload),
-    Ruling(Ruling),
+    VoidChange(VoidChange),
     /// The name of a file that no list had when the receipts were begun.
     Unexplained {
         unexplained: String,
@@ -61,15 +61,15 @@ pub struct Garbled {
 
 /// The organizer has made an upload void, or restored it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Ruling {
+pub(super) struct VoidChange {
     pub upload: String,
     pub void: bool,
     time: Timestamp,
 }
 
-impl Ruling {
-    pub fn now(upload: &str, void: bool) -> Ruling {
-        Ruling { upload: upload.into(), void, time: super::now() }
+impl VoidChange {
+    pub fn now(upload: &str, void: bool) -> VoidChange {
+        VoidChange { upload: upload.into(), void, time: super::now() }
     }
 }
 
@@ -77,7 +77,7 @@ impl Ruling {
 struct Receipts {
     uploads: Vec<Upload>,
     /// The last for each upload.
-    rulings: BTreeMap<String, Ruling>,
+    void_changes: BTreeMap<String, VoidChange>,
     unexplained: HashSet<String>,
     seed: Option<String>,
 }
@@ -97,7 +97,7 @@ impl Store {
     /// The uploads whose void or restore the database has lost.
     pub fn lost_voids(&self) -> Result<Vec<Upload>> {
         let lost: HashSet<String> =
-            self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
+            self.lost_void_changes()?.into_iter().map(|void_change| void_change.upload).collect();
         let mut uploads = self.receipts().uploads;
         uploads.retain(|upload| lost.contains(&upload.id));
         Ok(uploads)
@@ -115,12 +115,13 @@ impl Store {
 
     /// Adds a receipt for each upload, void and restore that has none.
     pub(super) fn complete_receipts(&self) -> Result<()> {
-        let (Receipts { uploads, rulings, .. }, void) = (self.receipts(), self.void_uploads()?);
+        let (Receipts { uploads, void_changes, .. }, void) =
+            (self.receipts(), self.void_uploads()?);
         let garbled = self.garbled_uploads()?.into_iter().map(|garbled| garbled.row);
         let known: HashSet<String> =
             uploads.into_iter().chain(garbled).map(|upload| upload.id).collect();
         let lost: HashSet<String> =
-            self.lost_rulings()?.into_iter().map(|ruling| ruling.upload).collect();
+            self.lost_void_changes()?.into_iter().map(|void_change| void_change.upload).collect();
         let mut missing = Vec::new();
         if !self.has_receipts() {
             let files = self.unclaimed_files()?;
@@ -130,9 +131,10 @@ impl Store {
         for upload in self.uploads()? {
             let (id, is_void) = (upload.id.clone(), void.contains(&upload.id));
             missing.extend((!known.contains(&id)).then_some(Receipt::Upload(upload)));
-            if is_void != rulings.get(&id).is_some_and(|ruling| ruling.void) && !lost.contains(&id)
+            if is_void != void_changes.get(&id).is_some_and(|void_change| void_change.void)
+                && !lost.contains(&id)
             {
-                missing.push(Receipt::Ruling(Ruling::now(&id, is_void)));
+                missing.push(Receipt::VoidChange(VoidChange::now(&id, is_void)));
             }
         }
         self.add_receipts(missing)
@@ -171,12 +173,14 @@ impl Store {
     }
 
     /// Those that the database goes against, without knowing of a later one.
-    pub(super) fn lost_rulings(&self) -> Result<Vec<Ruling>> {
-        let (rulings, void) = (self.receipts().rulings, self.void_uploads()?);
+    pub(super) fn lost_void_changes(&self) -> Result<Vec<VoidChange>> {
+        let (void_changes, void) = (self.receipts().void_changes, self.void_uploads()?);
         let mut lost = Vec::new();
-        for (id, ruling) in rulings {
-            if ruling.void != void.contains(&id) && !self.is_ruled_on_since(&id, ruling.time)? {
-                lost.push(ruling);
+        for (id, void_change) in void_changes {
+            if void_change.void != void.contains(&id)
+                && !self.is_ruled_on_since(&id, void_change.time)?
+            {
+                lost.push(void_change);
             }
         }
         Ok(lost)
@@ -202,7 +206,9 @@ impl Store {
         for receipt in text.split(|&byte| byte == b'\n').filter_map(Receipt::from_line) {
             match receipt {
                 Receipt::Upload(upload) => all.uploads.push(upload),
-                Receipt::Ruling(ruling) => _ = all.rulings.insert(ruling.upload.clone(), ruling),
+                Receipt::VoidChange(void_change) => {
+                    _ = all.void_changes.insert(void_change.upload.clone(), void_change)
+                }
                 Receipt::Unexplained { unexplained } => _ = all.unexplained.insert(unexplained),
                 Receipt::Seed { seed } => all.seed = Some(seed),
             }

@@ -43,9 +43,11 @@ pub fn repair(folder: &Path) -> Result<Repair> {
         let delete = "DELETE FROM uploads WHERE id = ?";
         store.with(|connection| connection.execute(delete, [&garbled.row.id]))?;
     }
-    let (uploads, rulings) = (store.unlisted_receipts()?, store.lost_rulings()?);
+    let (uploads, void_changes) = (store.unlisted_receipts()?, store.lost_void_changes()?);
     uploads.iter().try_for_each(|upload| store.list_upload(upload))?;
-    rulings.iter().try_for_each(|ruling| store.set_void(&ruling.upload, ruling.void))?;
+    void_changes
+        .iter()
+        .try_for_each(|void_change| store.set_void(&void_change.upload, void_change.void))?;
     let unexplained = store.unexplained_files()?.len();
     let (files, unclaimed) = (store.unclaimed_files()?, folder.join(UNCLAIMED));
     for file in &files {
@@ -57,7 +59,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
     Ok(Repair {
         had_losses: was_gone
             || set_aside.is_some()
-            || uploads.len() + rulings.len() + unexplained > 0,
+            || uploads.len() + void_changes.len() + unexplained > 0,
         set_aside,
         restored: uploads,
         uploads: store.uploads()?.len(),

@@ -9,7 +9,7 @@ pub use cases::all_cases;
 
 use super::audit::Audit;
 use super::games::compare;
-use super::{Ending, Game, Move, Range, Rule, Verdict};
+use super::{AuditRule, Ending, Game, Move, Range, Verdict};
 
 const STRIKES: usize = 3;
 /// All of a case must fit in the smallest pipe.
@@ -32,7 +32,7 @@ pub enum Group {
     /// No guess is strange.
     Clean,
     /// Only this rule is broken, and fewer than three times.
-    Only(Rule),
+    Only(AuditRule),
     Strikes,
 }
 
@@ -62,10 +62,10 @@ pub struct Conduct {
 impl Group {
     pub const ALL: [Group; 6] = [
         Group::Clean,
-        Group::Only(Rule::AfterCorrect),
-        Group::Only(Rule::OutOfRange),
-        Group::Only(Rule::NotLower),
-        Group::Only(Rule::NotHigher),
+        Group::Only(AuditRule::AfterCorrect),
+        Group::Only(AuditRule::OutOfRange),
+        Group::Only(AuditRule::NotLower),
+        Group::Only(AuditRule::NotHigher),
         Group::Strikes,
     ];
 
@@ -128,7 +128,7 @@ impl Case {
     /// As the judge itself audits them, up to the third strike.
     pub fn moves(&self) -> Vec<Move> {
         let (mut audit, mut moves, mut strikes) =
-            (Audit::new(self.range, &Rule::ALL), Vec::<Move>::new(), 0);
+            (Audit::new(self.range, &AuditRule::ALL), Vec::<Move>::new(), 0);
         for (&guess, number) in self.guesses.iter().zip(1..) {
             let (reply, previous) =
                 (compare(guess, self.secret), moves.last().map(|played| played.guess));

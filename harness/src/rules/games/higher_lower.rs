@@ -3,10 +3,10 @@
 use guessjudge_api::abi::{GJ_CORRECT, GJ_HIGHER_LOWER, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{GameKind, Oracle, Referee, Rules, Ruling, Unit, higher_lower_optimum};
+use super::{GameKind, GameRules, Oracle, Referee, Ruling, Unit, higher_lower_optimum};
 use crate::common::error::Result;
 use crate::common::text::count;
-use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Secret, Step};
+use crate::rules::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Secret, Step};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +41,7 @@ struct Comparer<'a> {
     too_high: u64,
 }
 
-impl Rules for HigherLower {
+impl GameRules for HigherLower {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_HIGHER_LOWER, 0, self.too_high_limit.unwrap_or(0))
     }
@@ -121,8 +121,8 @@ impl Rules for HigherLower {
         &[Role::Solver, Role::Guesser]
     }
 
-    fn audit(&self) -> &'static [Rule] {
-        &Rule::ALL
+    fn audit(&self) -> &'static [AuditRule] {
+        &AuditRule::ALL
     }
 
     fn unit(&self) -> Unit {

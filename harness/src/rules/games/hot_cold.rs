@@ -3,7 +3,7 @@
 use guessjudge_api::abi::{GJ_COLDER, GJ_HOT_COLD, GJ_HOTTER, GJ_SAME, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{Oracle, Referee, Rules, Ruling};
+use super::{GameRules, Oracle, Referee, Ruling};
 use crate::common::error::Result;
 use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 
@@ -19,7 +19,7 @@ struct HotColdOracle {
     secret: i64,
 }
 
-impl Rules for HotCold {
+impl GameRules for HotCold {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_HOT_COLD, 0, 0)
     }

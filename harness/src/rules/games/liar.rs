@@ -6,10 +6,10 @@ use guessjudge_api::abi::{GJ_CORRECT, GJ_LIAR, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules}
 use serde::{Deserialize, Serialize};
 
 use super::higher_lower::{compare, comparison_in_words, side, wasted};
-use super::{Oracle, Referee, Rules, Ruling};
+use super::{GameRules, Oracle, Referee, Ruling};
 use crate::common::error::Result;
 use crate::common::text::count;
-use crate::rules::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step, Stretch};
+use crate::rules::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Step, Stretch};
 
 /// The most secrets whose optimum is worked out, for one, two and three lies.
 const MAX_SECRETS: [u128; 3] = [128, 20, 12];
@@ -22,7 +22,7 @@ pub struct Liar {
 
 struct LiarOracle(Scenario);
 
-impl Rules for Liar {
+impl GameRules for Liar {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_LIAR, self.lies as u32, 0)
     }
@@ -81,8 +81,8 @@ impl Rules for Liar {
         &[Role::Solver, Role::Guesser]
     }
 
-    fn audit(&self) -> &'static [Rule] {
-        &[Rule::AfterCorrect, Rule::OutOfRange]
+    fn audit(&self) -> &'static [AuditRule] {
+        &[AuditRule::AfterCorrect, AuditRule::OutOfRange]
     }
 
     fn lies(&self) -> usize {

@@ -1,4 +1,4 @@
-//! The games. Each is one file that implements [`Rules`], and nothing outside asks which is played.
+//! The games. Each is one file that implements [`GameRules`], and nothing outside asks which is played.
 
 mod higher_lower;
 mod higher_lower_optimum;
@@ -18,7 +18,7 @@ pub use hot_cold::HotCold;
 pub use liar::Liar;
 pub use refereed::{Referee, Refereed};
 
-use super::{Move, Optimum, Possible, Range, Role, Rule, Scenario, Step};
+use super::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Step};
 use crate::common::error::Result;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub enum GameKind {
 }
 
 /// All that differs between games. A reply is its code in the ABI.
-pub trait Rules {
+pub trait GameRules {
     /// What a player is told of the game.
     fn for_player(&self) -> GjRules;
 
@@ -70,7 +70,7 @@ pub trait Rules {
     }
 
     /// The rules under which a guess is strange.
-    fn audit(&self) -> &'static [Rule] {
+    fn audit(&self) -> &'static [AuditRule] {
         &[]
     }
 
@@ -152,7 +152,7 @@ impl Default for GameKind {
 }
 
 impl Deref for GameKind {
-    type Target = dyn Rules;
+    type Target = dyn GameRules;
 
     fn deref(&self) -> &Self::Target {
         match self {

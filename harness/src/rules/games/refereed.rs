@@ -3,7 +3,7 @@
 use guessjudge_api::abi::{GJ_REFEREED, GjRules};
 use serde::{Deserialize, Serialize};
 
-use super::{Oracle, Rules, Ruling, Unit};
+use super::{GameRules, Oracle, Ruling, Unit};
 use crate::common::error::{Error, Result};
 use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
 
@@ -24,7 +24,7 @@ struct Relay<'a> {
     secret: i64,
 }
 
-impl Rules for Refereed {
+impl GameRules for Refereed {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_REFEREED, 0, 0)
     }
