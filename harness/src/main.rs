@@ -18,6 +18,7 @@ compile_error!("guessjudge runs on x86-64 or AArch64 Linux with glibc; on Window
 mod build;
 mod cli;
 mod client;
+mod code;
 mod common;
 mod contest;
 mod export;

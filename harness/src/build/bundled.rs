@@ -1,6 +1,6 @@
 //! The files that the binary carries, so that it needs no checkout.
 
-use crate::contest::Language;
+use crate::code::Language;
 use crate::rules::{GamePlan, Role};
 
 macro_rules! asset {

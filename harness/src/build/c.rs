@@ -7,9 +7,9 @@ use std::{fs, io};
 
 use super::bundled::{HEADER, REFEREE_HEADER};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask};
+use crate::code::Language;
 use crate::common::error::Result;
-use crate::contest::Language;
-use crate::submission::Refusal;
+use crate::rules::Failure;
 
 const FLAGS: [&str; 3] = ["-shared", "-fPIC", "-pipe"];
 /// Fewer libraries, segments and lookups for the loader, which runs once for every game.
@@ -90,7 +90,7 @@ impl Toolchain for Cc {
         fs::write(support.join("guessjudge.h"), HEADER).map(|()| None)
     }
 
-    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Refusal> {
+    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Failure> {
         let mut command = self.in_clean_environment(&self.path);
         command.args(self.dialect).args(FLAGS).arg(LEAN_LINK).arg("-I").arg(support);
         command.args(["-o", OUTPUT, file]).args(self.runtime).args(["-lm", "-pthread"]);

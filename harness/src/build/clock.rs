@@ -4,8 +4,7 @@ use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSymbol};
 
 use super::go_outline::Outline;
-use crate::contest::Language;
-use crate::submission::Code;
+use crate::code::{Code, Language};
 
 const C_CLOCKS: [&str; 6] =
     ["time", "gettimeofday", "clock_gettime", "timespec_get", "ftime", "times"];

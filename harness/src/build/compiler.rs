@@ -8,16 +8,15 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 
 use super::cache::{self, Cache};
-use super::failure::Failure;
+use super::failed_build::FailedBuild;
 use super::made::Made;
 use super::{bundled, c, go, misnamed, python, rust};
+use crate::code::{Code, Language, SOURCE_STEM};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::Language;
-use crate::rules::Role;
+use crate::rules::{Failure, Role};
 use crate::sandbox::{self, Guard, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
-use crate::submission::{Code, Refusal, SOURCE_STEM};
 
 /// The file that a build leaves in its build folder.
 pub const OUTPUT: &str = "gj_output";
@@ -51,7 +50,7 @@ pub trait Toolchain: Send + Sync {
     /// Fills the folder that all builds share, and may return a command to run in it.
     fn prepare(&self, support: &Path) -> std::io::Result<Option<Command>>;
     /// Sets up `work`, where the source lies as `file`, and returns the command that makes `OUTPUT`.
-    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Refusal>;
+    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure>;
 
     /// What `command` lacks for this purpose.
     fn flags(&self, _purpose: Purpose) -> &'static [&'static str] {
@@ -106,7 +105,7 @@ impl Compiler {
         self.toolchain.files()
     }
 
-    pub fn build(&self, code: &Code, purpose: Purpose, cancel: &Cancel) -> Result<Made, Refusal> {
+    pub fn build(&self, code: &Code, purpose: Purpose, cancel: &Cancel) -> Result<Made, Failure> {
         let text = code.text();
         let source = text.as_bytes();
         // An unconfined build may hold files that a confined one could not have read.
@@ -126,12 +125,12 @@ impl Compiler {
         match outcome {
             Ok(made) => self.cache.put(&key, &made.to_bytes()).map(|()| made).map_err(Into::into),
             Err(failure) => Err(misnamed::instead_of_code(&code.bytes)
-                .map_or_else(|| self.blame(failure, cancel), Refusal::build)),
+                .map_or_else(|| self.blame(failure, cancel), Failure::build)),
         }
     }
 
     /// Compiles the user's own file where it lies, so that a debugger finds it. It is not confined.
-    pub fn compile_in_place(&self, file: &Path, work: &Path) -> Result<(), Refusal> {
+    pub fn compile_in_place(&self, file: &Path, work: &Path) -> Result<(), Failure> {
         let mut command =
             self.toolchain.command(&file.to_string_lossy(), work, &self.support()?)?;
         command.args(self.toolchain.flags(Purpose::Debug));
@@ -140,7 +139,7 @@ impl Compiler {
         }
         match self.run(command, work, None, LIMITS, &Isolation::Unconfined.into())? {
             run if run.succeeded => Ok(()),
-            run => Err(Refusal::build(format!(
+            run => Err(Failure::build(format!(
                 "it does not compile for debugging:\n{}",
                 self.toolchain.tidy(run.text).trim_end()
             ))),
@@ -149,7 +148,7 @@ impl Compiler {
 
     /// A failure is the contestant's only if the build had room, and the same tools can build a good
     /// source right now. What the tools said proves nothing, since a source can make them say anything.
-    fn blame(&self, failure: Failure, cancel: &Cancel) -> Refusal {
+    fn blame(&self, failure: FailedBuild, cancel: &Cancel) -> Failure {
         if let Some(ours) = failure.lack_of_room(self.cache.free_space(), LIMITS.written) {
             return ours.into();
         }
@@ -172,13 +171,13 @@ impl Compiler {
             ) {
                 Ok(Ok(_)) => format!("it does not compile:\n{}", failure.text.trim_end()),
                 Ok(Err(ours)) => return self.explain_own_failure(&ours, "a good source").into(),
-                Err(refusal) => return refusal,
+                Err(failure) => return failure,
             },
         };
-        Refusal::build(message)
+        Failure::build(message)
     }
 
-    fn explain_own_failure(&self, failure: &Failure, built: &str) -> Error {
+    fn explain_own_failure(&self, failure: &FailedBuild, built: &str) -> Error {
         let said = format!("it fails on {built}: {}", failure.text.trim());
         failure
             .lack_of_room(self.cache.free_space(), LIMITS.written)
@@ -191,7 +190,7 @@ impl Compiler {
         source: &[u8],
         purpose: Purpose,
         cancel: &Cancel,
-    ) -> Result<Result<Made, Failure>, Refusal> {
+    ) -> Result<Result<Made, FailedBuild>, Failure> {
         let support = self.support()?;
         let build_folder = self.cache.build_folder()?;
         let work = build_folder.path();

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::cache::{BuildFolder, Cache};
 use super::compiler::{OUTPUT, Purpose};
 use super::{Builder, Built, Kind};
+use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Result};
-use crate::contest::Language;
-use crate::submission::{Code, Refusal};
+use crate::rules::Failure;
 
 /// The user's own file, as a debugger needs it.
 pub struct DebugFile {
@@ -21,12 +21,12 @@ pub struct DebugFile {
 
 impl Builder {
     /// The library that `build` makes of a C, C++ or Rust source, with debug information.
-    pub fn build_with_lines(&self, code: &Code, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
+    pub fn build_with_lines(&self, code: &Code, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
         self.compiler(code.language)?.build(code, Purpose::Lines, cancel).map(|made| made.code)
     }
 
     /// `code` is what lies at `path`, or in the zip there.
-    pub fn build_to_debug(&self, code: &Code, path: &Path) -> Result<(Built, DebugFile), Refusal> {
+    pub fn build_to_debug(&self, code: &Code, path: &Path) -> Result<(Built, DebugFile), Failure> {
         // The usual build comes first, since it knows whom to blame for a failure.
         let usual = self.build(code, None, &Cancel::default())?;
         let build_folder = Cache::open()?.build_folder()?;
@@ -67,7 +67,7 @@ fn readable_copy(code: &Code, path: &Path, folder: &Path) -> Result<PathBuf> {
 
 impl Built {
     /// Before any game but a debugger's.
-    pub fn refuse_sanitizers(&self) -> Result<(), Refusal> {
+    pub fn refuse_sanitizers(&self) -> Result<(), Failure> {
         match &self.kind {
             Kind::Library(library) => library.refuse_sanitizers(),
             Kind::Python(_) => Ok(()),

@@ -1,8 +1,8 @@
 //! What each role looks like in each language, for a file that has it wrong.
 
-use crate::contest::Language::{self, *};
+use crate::code::Language::{self, *};
+use crate::rules::Failure;
 use crate::rules::Role::{self, *};
-use crate::submission::Refusal;
 
 const JUDGE_DRIVES: &str =
     "The judge itself drives the generator with `send`, so the file needs no loop that plays it.";
@@ -36,16 +36,16 @@ fn advice(language: Language, roles: &[Role]) -> String {
     forms.chain(hint.map(Into::into)).collect::<Vec<_>>().join(" ")
 }
 
-pub fn no_player(language: Language) -> Refusal {
-    Refusal::load(format!(
+pub fn no_player(language: Language) -> Failure {
+    Failure::load(format!(
         "it holds no player. {}",
         advice(language, if language == Python { &Role::ALL } else { &Role::PLAYERS })
     ))
 }
 
 /// `other` is a role that the file does have.
-pub fn missing_role(language: Language, role: Role, other: Option<Role>) -> Refusal {
-    Refusal::load(match other {
+pub fn missing_role(language: Language, role: Role, other: Option<Role>) -> Failure {
+    Failure::load(match other {
         Some(other) => {
             format!(
                 "it is {}, but the problem asks for {}. {}",

@@ -9,11 +9,10 @@ use super::bundled::GO_ADAPTER;
 use super::c;
 use super::compiler::{OUTPUT, Toolchain, ask, write_files};
 use super::go_outline::Outline;
+use crate::code::Language;
 use crate::common::error::{Cannot, Result};
 use crate::common::text;
-use crate::contest::Language;
-use crate::rules::PLAYER_SEED;
-use crate::submission::Refusal;
+use crate::rules::{Failure, PLAYER_SEED};
 
 const BUILD: [&str; 5] =
     ["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
@@ -43,17 +42,17 @@ pub struct Go {
     linker: c::Cc,
 }
 
-pub fn check_imports(source: &[u8], allowed: Option<&[String]>) -> Result<(), Refusal> {
+pub fn check_imports(source: &[u8], allowed: Option<&[String]>) -> Result<(), Failure> {
     let Some(allowed) = allowed else { return Ok(()) };
     match Outline::of(&String::from_utf8_lossy(source))
         .imports
         .iter()
         .find(|import| !allowed.contains(import))
     {
-        Some(import) if allowed.is_empty() => Err(Refusal::build(format!(
+        Some(import) if allowed.is_empty() => Err(Failure::build(format!(
             "it imports \"{import}\", and this problem allows no imports."
         ))),
-        Some(import) => Err(Refusal::build(format!(
+        Some(import) => Err(Failure::build(format!(
             "it imports \"{import}\", which this problem does not allow. Use only {}.",
             text::quoted_list(allowed)
         ))),
@@ -156,21 +155,21 @@ impl Toolchain for Go {
         Ok(Some(self.go_build(support)))
     }
 
-    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Refusal> {
+    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure> {
         let action = format!("write to {}", work.display());
         let source =
             String::from_utf8(fs::read(work.join(file)).cannot(&action)?).map_err(|_| {
-                Refusal::build("it is not UTF-8 text, as Go requires. Save it as UTF-8.")
+                Failure::build("it is not UTF-8 text, as Go requires. Save it as UTF-8.")
             })?;
         let outline = Outline::of(&source);
         if let Some(import) = outline.imports.iter().find(|import| !self.is_standard(import)) {
-            return Err(Refusal::build(format!(
+            return Err(Failure::build(format!(
                 "it imports \"{import}\", which is not a standard package of {}.",
                 self.version
             )));
         }
         let clause_end = outline.clause_end.ok_or_else(|| {
-            Refusal::build("it has no package clause. Begin it with `package main`.")
+            Failure::build("it has no package clause. Begin it with `package main`.")
         })?;
         let line_of = |offset: usize| source[..offset].matches('\n').count() + 1;
 

@@ -8,9 +8,8 @@ use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 
 use super::misnamed;
 use crate::common::text;
-use crate::rules::{Role, Verdict};
+use crate::rules::{Failure, Role, Verdict};
 use crate::sandbox::{EntryPoint, glibc_version};
-use crate::submission::Refusal;
 
 const REBUILD: &str = "Hand in the source file, or build it on Linux";
 const HOW: &str = "with `cc -shared -fPIC`";
@@ -54,10 +53,10 @@ fn exports_of(entry_point: EntryPoint) -> Vec<&'static str> {
 }
 
 impl Library {
-    pub fn inspect(bytes: &[u8]) -> Result<Library, Refusal> {
+    pub fn inspect(bytes: &[u8]) -> Result<Library, Failure> {
         let processor = std::env::consts::ARCH;
         let foreign = |what: &str| {
-            Refusal::load(format!(
+            Failure::load(format!(
                 "it is {what}, and the judge runs on {processor} Linux. {REBUILD} for {processor}."
             ))
         };
@@ -69,16 +68,16 @@ impl Library {
             [0x7F, b'E', b'L', b'F', 1, ..] => return Err(foreign("built for a 32-bit processor")),
             [0x7F, b'E', b'L', b'F', ..] => {}
             _ if bytes.starts_with(b"!<arch>") => {
-                return Err(Refusal::load(format!("it is a static library. {REBUILD} {HOW}.")));
+                return Err(Failure::load(format!("it is a static library. {REBUILD} {HOW}.")));
             }
             _ => {
-                return Err(Refusal::load(misnamed::instead_of_a_library(bytes).unwrap_or_else(|| format!(
+                return Err(Failure::load(misnamed::instead_of_a_library(bytes).unwrap_or_else(|| format!(
                     "it is not a shared library. Hand in a .c, .cpp, .rs, .go or .py file, or a library built {HOW}."
                 ))));
             }
         }
         let damaged =
-            |_| Refusal::load("the library is truncated or damaged. Build or copy it again.");
+            |_| Failure::load("the library is truncated or damaged. Build or copy it again.");
         let file = ElfFile64::<Endianness>::parse(bytes).map_err(damaged)?;
         let endian = file.endian();
         if file.architecture() != THIS_PROCESSOR {
@@ -95,7 +94,7 @@ impl Library {
             .iter()
             .any(|segment| segment.data(endian, bytes).is_err())
         {
-            return Err(Refusal::load("the library is truncated. Build or copy it again."));
+            return Err(Failure::load("the library is truncated. Build or copy it again."));
         }
         let mut library = Library { exports: Vec::new(), needed: Vec::new(), sanitizer: None };
         let mut is_program = file.kind() == ObjectKind::Executable;
@@ -115,7 +114,7 @@ impl Library {
         }
         if is_program || file.kind() != ObjectKind::Dynamic {
             let what = if is_program { "a program" } else { "an object file" };
-            return Err(Refusal::load(format!(
+            return Err(Failure::load(format!(
                 "it is {what}, not a shared library. {REBUILD} {HOW}."
             )));
         }
@@ -134,9 +133,9 @@ impl Library {
         self.needed.iter().map(String::as_str).find(is_one)
     }
 
-    pub fn refuse_sanitizers(&self) -> Result<(), Refusal> {
+    pub fn refuse_sanitizers(&self) -> Result<(), Failure> {
         self.sanitizer.map_or(Ok(()), |name| {
-            Err(Refusal::load(format!(
+            Err(Failure::load(format!(
                 "it is built with {name}, which cannot run under the judge's limits. Build it without -fsanitize, or play it with `guessjudge replay --debug`."
             )))
         })
@@ -152,7 +151,7 @@ impl Library {
         Role::PLAYERS.into_iter().filter(tries).collect()
     }
 
-    pub fn check_exports(&self, entry_point: EntryPoint) -> Result<(), Refusal> {
+    pub fn check_exports(&self, entry_point: EntryPoint) -> Result<(), Failure> {
         let (role, header) = (
             entry_point.name(),
             if entry_point == EntryPoint::Referee {
@@ -163,10 +162,10 @@ impl Library {
         );
         match exports_of(entry_point).iter().find(|name| !self.exports(name)) {
             None => Ok(()),
-            Some(name) if self.mangles(name) => Err(Refusal::load(format!(
+            Some(name) if self.mangles(name) => Err(Failure::load(format!(
                 "`{name}` is exported under a C++ name. Include {header} and match its declaration, or use extern \"C\"."
             ))),
-            Some(name) => Err(Refusal::load(format!(
+            Some(name) => Err(Failure::load(format!(
                 "it does not export `{name}`. A {role} needs {}.",
                 text::quoted_list(exports_of(entry_point))
             ))),
@@ -187,34 +186,34 @@ impl Library {
 }
 
 /// Adds the cure to what the dynamic loader said.
-pub fn explain_load_failure(said: &str) -> Refusal {
+pub fn explain_load_failure(said: &str) -> Failure {
     if let Some((_, symbol)) = said.split_once("undefined symbol: ") {
         let link = if symbol.starts_with("_Z") {
             "link with c++ and not cc"
         } else {
             "link the library that has it"
         };
-        Refusal::load(format!(
+        Failure::load(format!(
             "it uses the undefined symbol `{symbol}`. Define it, check its spelling, or {link}."
         ))
     } else if let Some((name, _)) = said.split_once(": cannot open shared object file") {
-        Refusal::load(format!(
+        Failure::load(format!(
             "it depends on {name}, which the judge does not have. Link that statically, or do without it."
         ))
     } else if let Some((version, _)) =
         said.split_once("version `").and_then(|(_, rest)| rest.split_once("' not found"))
     {
-        Refusal::load(format!(
+        Failure::load(format!(
             "it needs {version}, which is newer than the judge's system (glibc {}). {REBUILD} with that glibc or an older one.",
             glibc_version()
         ))
     } else if said.contains("cannot map zero-fill pages") || said.contains("failed to map segment")
     {
-        Refusal {
+        Failure::Team {
             verdict: Verdict::MemoryLimit,
-            ..Refusal::load("its static data is too large to be mapped. Use smaller arrays.")
+            message: "its static data is too large to be mapped. Use smaller arrays.".into(),
         }
     } else {
-        Refusal::load(format!("the system cannot load it: {said}. {REBUILD} {HOW}."))
+        Failure::load(format!("the system cannot load it: {said}. {REBUILD} {HOW}."))
     }
 }

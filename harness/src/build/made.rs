@@ -1,6 +1,6 @@
 //! What a build that succeeded leaves: its code, and the compiler's warnings.
 
-use crate::submission::SOURCE_STEM;
+use crate::code::SOURCE_STEM;
 
 const KEPT_LINES: usize = 60;
 const KEPT_WIDTH: usize = 240;

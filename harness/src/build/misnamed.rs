@@ -2,7 +2,7 @@
 
 use infer::MatcherType;
 
-use crate::contest::Language;
+use crate::code::Language;
 
 /// Words that give a source's language away. An earlier line wins.
 const MARKS: [(Language, &[&str]); 5] = [

@@ -6,7 +6,7 @@ mod cache;
 mod clock;
 mod compiler;
 mod debug;
-mod failure;
+mod failed_build;
 mod forms;
 mod go;
 mod go_outline;
@@ -30,15 +30,14 @@ pub use misnamed::instead_of_a_library;
 use self::compiler::{Compiler, Purpose};
 use self::library::Library;
 use self::made::Made;
+use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::common::sync::lock;
-use crate::contest::Language;
-use crate::rules::{GamePlan, PLAYER_SEED, Role};
+use crate::rules::{Failure, GamePlan, PLAYER_SEED, Role};
 use crate::sandbox::{
     AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Program, Runtime,
 };
-use crate::submission::{Code, Refusal};
 
 pub struct Builder {
     isolation: Isolation,
@@ -98,7 +97,7 @@ impl Builder {
         code: &Code,
         go_imports: Option<&[String]>,
         cancel: &Cancel,
-    ) -> Result<Built, Refusal> {
+    ) -> Result<Built, Failure> {
         let language = code.language;
         if language == Language::Library {
             return Built::from_library(code, code.bytes.clone());
@@ -136,7 +135,7 @@ impl Builder {
 }
 
 impl Built {
-    fn from_library(submission: &Code, code: Vec<u8>) -> Result<Built, Refusal> {
+    fn from_library(submission: &Code, code: Vec<u8>) -> Result<Built, Failure> {
         let library = Library::inspect(&code)?;
         Ok(Built {
             language: submission.language,
@@ -151,12 +150,12 @@ impl Built {
     }
 
     /// The roles that it seems to play; never none.
-    pub fn roles(&self) -> Result<&[Role], Refusal> {
+    pub fn roles(&self) -> Result<&[Role], Failure> {
         if self.roles.is_empty() { Err(forms::no_player(self.language)) } else { Ok(&self.roles) }
     }
 
     /// Those of its roles that it was most likely written for.
-    pub fn likely_roles(&self) -> Result<Vec<Role>, Refusal> {
+    pub fn likely_roles(&self) -> Result<Vec<Role>, Failure> {
         let mut roles = self.roles()?.to_vec();
         roles.retain(|&role| !(self.has_helper && role == Role::Guesser));
         Ok(roles)
@@ -166,7 +165,7 @@ impl Built {
         self.code
     }
 
-    pub fn into_program(self, play: &GamePlan, function: Option<&str>) -> Result<Program, Refusal> {
+    pub fn into_program(self, play: &GamePlan, function: Option<&str>) -> Result<Program, Failure> {
         let named_by_user = function.is_some() && self.language == Language::Python;
         if !self.roles.contains(&play.role) && !named_by_user {
             return Err(forms::missing_role(self.language, play.role, self.roles.first().copied()));
@@ -174,7 +173,7 @@ impl Built {
         self.into_part(EntryPoint::Player(play.role), play, function)
     }
 
-    pub fn into_referee(self, play: &GamePlan) -> Result<Program, Refusal> {
+    pub fn into_referee(self, play: &GamePlan) -> Result<Program, Failure> {
         self.into_part(EntryPoint::Referee, play, None)
     }
 
@@ -183,7 +182,7 @@ impl Built {
         entry_point: EntryPoint,
         play: &GamePlan,
         function: Option<&str>,
-    ) -> Result<Program, Refusal> {
+    ) -> Result<Program, Failure> {
         let rules = play.game.for_player();
         let awaits_runtime = matches!(&self.kind, Kind::Library(library) if library.exports(&AWAIT_RUNTIME.to_string_lossy()));
         let runtime = match self.kind {

@@ -7,9 +7,8 @@ use std::process::Command;
 use super::bundled::PYTHON_COMPILER;
 use super::compiler::{OUTPUT, Toolchain, ask};
 use crate::common::error::Result;
-use crate::rules::Role;
+use crate::rules::{Failure, Role};
 use crate::sandbox::Interpreter;
-use crate::submission::Refusal;
 
 /// `python3` may be a script or a virtual environment's link; this finds the real one.
 const QUESTION: &str = "import _ctypes, os, sys
@@ -74,7 +73,7 @@ impl Toolchain for Python {
         Ok(None)
     }
 
-    fn command(&self, file: &str, _work: &Path, _support: &Path) -> Result<Command, Refusal> {
+    fn command(&self, file: &str, _work: &Path, _support: &Path) -> Result<Command, Failure> {
         let mut command = self.interpreter.command(PYTHON_COMPILER);
         command.args([file, OUTPUT]);
         Ok(command)

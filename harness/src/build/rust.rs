@@ -7,9 +7,9 @@ use std::process::Command;
 use super::bundled::API_CRATE;
 use super::c::{self, LEAN_LINK};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask, write_files};
+use crate::code::Language;
 use crate::common::error::Result;
-use crate::contest::Language;
-use crate::submission::Refusal;
+use crate::rules::Failure;
 
 const FLAGS: [&str; 2] = ["--edition=2024", "-Ccodegen-units=1"];
 
@@ -70,7 +70,7 @@ impl Toolchain for Rustc {
         Ok(Some(command))
     }
 
-    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Refusal> {
+    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Failure> {
         let mut command = self.rustc();
         command
             .args(["--crate-type=cdylib", "--crate-name=player", "--extern=guessjudge_api", "-L"])

@@ -5,12 +5,11 @@ use clap::Args;
 use super::options::Trust;
 use super::output_file::{Inputs, Readers};
 use super::{Status, console, output_file};
+use crate::code::{Code, Language, Links};
 use crate::common::error::{Error, Result};
 use crate::common::text;
-use crate::contest::Language;
 use crate::judge::Record;
 use crate::report;
-use crate::submission::{Code, Links};
 
 #[derive(Args)]
 pub struct Build {

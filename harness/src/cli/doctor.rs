@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Status, console};
+use crate::code::Language;
 use crate::common::error::Result;
-use crate::contest::Language;
 use crate::judge::{Job, Judge, Record};
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::{Secret, Verdict};

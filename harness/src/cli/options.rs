@@ -7,9 +7,10 @@ use clap::Args;
 
 use super::privacy;
 use crate::build::Builder;
+use crate::code::Language;
 use crate::common::error::Result;
 use crate::common::text;
-use crate::contest::{Contest, Language};
+use crate::contest::Contest;
 use crate::grading::Engine;
 use crate::judge::Judge;
 use crate::remote::{Address, Dispatcher};

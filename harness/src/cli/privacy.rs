@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::build::Builder;
+use crate::code::Language;
 use crate::common::error::{Error, Result};
-use crate::contest::{Contest, Language};
+use crate::contest::Contest;
 
 /// `others` are the results and the teams' files, as far as they are known.
 pub fn check(

@@ -6,13 +6,14 @@ use clap::Args;
 
 use super::console;
 use super::options::Trust;
+use crate::code::{Code, Language, Links};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Contest, Language, Problem};
+use crate::contest::{Contest, Problem};
 use crate::judge::{Job, Judge};
-use crate::rules::{Range, Role};
-use crate::submission::{self, Code, File, HandedIn, Links, Refusal, Source};
+use crate::rules::{Failure, Range, Role};
+use crate::submission::{self, File, HandedIn, Source};
 
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
@@ -51,7 +52,7 @@ pub struct Prepared {
     /// Of the file that is judged, which may lie in a zip.
     pub name: String,
     pub problem: Problem,
-    pub job: Result<Job, Refusal>,
+    pub job: Result<Job, Failure>,
 }
 
 impl Single {
@@ -90,7 +91,7 @@ impl Single {
                     }
                 }
                 // It fails under any rules, so any will do.
-                Err(refusal) => (code, _) = (Err(refusal), fitting.truncate(1)),
+                Err(failure) => (code, _) = (Err(failure), fitting.truncate(1)),
             }
         }
         let [(contest, problem)] = fitting[..] else {
@@ -189,7 +190,7 @@ impl Single {
         Ok(open)
     }
 
-    fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Refusal> {
+    fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Failure> {
         let built = judge.builder.build(code, None, &Cancel::default())?;
         let Some(function) = self.function.as_deref() else {
             let mut roles = built.likely_roles()?;

@@ -7,9 +7,10 @@ use clap::{Args, ValueEnum};
 
 use super::output_file::{self, Readers};
 use super::{Status, console};
+use crate::code::Language;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::{text, token};
-use crate::contest::{Language, Site};
+use crate::contest::Site;
 use crate::rules::Role;
 use crate::starter::course::{self, BuiltIn};
 use crate::starter::{self, Files};

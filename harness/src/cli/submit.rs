@@ -7,11 +7,12 @@ use serde_json::Value;
 use super::run::Format;
 use super::{Status, console};
 use crate::client::Client;
+use crate::code::{Code, Links};
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::Verdict;
-use crate::submission::{Code, Links, stem, without_txt};
+use crate::submission::{stem, without_txt};
 
 #[derive(Args)]
 pub struct Submit {
@@ -35,7 +36,7 @@ impl Submit {
     pub fn execute(self) -> Result<Status> {
         let name = self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy();
         let code = Code::read(&self.file, &name, Links::Follow)
-            .map_err(|refusal| Error::Input(format!("{name}: {}", refusal.message)))?;
+            .map_err(|failure| Error::Input(format!("{name}: {}", failure.message())))?;
         let client = Client::new(&self.server, &self.token)?;
         let problem = self.problem.clone().map_or_else(|| self.likely_problem(&client), Ok)?;
         let id = client.upload(&problem, &name, &code.bytes)?;

@@ -12,9 +12,9 @@ use super::problem::{RawLimits, RawProblem};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
 use super::{
-    Contest, Entry, Expectation, Grades, Language, Layout, PUBLIC_SEED, Problem, Schedule, Site,
-    TieBreak,
+    Contest, Entry, Expectation, Grades, Layout, PUBLIC_SEED, Problem, Schedule, Site, TieBreak,
 };
+use crate::code::Language;
 use crate::common::text;
 use crate::rules::{Limits, Points, Verdict};
 

@@ -7,11 +7,10 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
 
-use super::Language;
 use super::mistake::Mistake;
 use super::values::{self, Checked, Field, optional};
+use crate::code::{Code, Language, Links};
 use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, MAX_LIES, Range, Refereed, Role};
-use crate::submission::{Code, Links};
 
 pub const GAME_KEYS: [&str; 4] = ["game", "lies", "too_high_limit", "cost"];
 const GAMES: [&str; 3] = ["higher-lower", "liar", "hot-cold"];
@@ -127,7 +126,7 @@ fn referee(field: &Field, home: &Path) -> Checked<RefereeFile> {
     }
     let unreadable =
         |why: String| Mistake::new(field.span(), format!("cannot read the referee: {why}"), cure);
-    let code =
-        Code::read(&path, &name, Links::Follow).map_err(|refusal| unreadable(refusal.message))?;
+    let code = Code::read(&path, &name, Links::Follow)
+        .map_err(|failure| unreadable(failure.message().into()))?;
     Ok(RefereeFile { path, code: code.into(), span: field.span() })
 }

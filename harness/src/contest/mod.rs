@@ -4,7 +4,6 @@ mod adjustment;
 mod document;
 mod file;
 mod game;
-mod language;
 mod mistake;
 mod pattern;
 mod problem;
@@ -30,7 +29,6 @@ use std::path::{Path, PathBuf};
 
 pub use adjustment::Adjustment;
 pub use game::RefereeFile;
-pub use language::Language;
 pub use pattern::{Pattern, Segment, captures};
 pub use problem::Problem;
 pub use roster::Roster;

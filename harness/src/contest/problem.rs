@@ -11,7 +11,8 @@ use super::game::{RawGame, RefereeFile};
 use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Language, Pattern, secrets};
+use super::{Pattern, secrets};
+use crate::code::Language;
 use crate::rules::{
     Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Points, Range, Role, Strikes, Tier,
 };

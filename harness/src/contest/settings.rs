@@ -5,11 +5,12 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
+use super::Problem;
 use super::game::{GAME_KEYS, RawGame};
 use super::mistake::Mistake;
 use super::problem::{self, LIMIT_KEYS, RawLimits};
 use super::values::Checked;
-use super::{Language, Problem};
+use crate::code::Language;
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::rules::{Limits, Range, Secrets};

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Export, FILES, INDEX, Sink};
 use crate::build;
+use crate::code::{Code, Fingerprint, Language};
 use crate::common::error::{Cannot, Result};
 use crate::common::text;
-use crate::contest::{Language, Problem, TeamId};
+use crate::contest::{Problem, TeamId};
 use crate::grading::Graded;
 use crate::report::csv::{as_text, spreadsheet};
 use crate::rules::Verdict;
 use crate::standings::Score;
-use crate::submission::{Code, Fingerprint, Source};
+use crate::submission::Source;
 
 const TITLES: [&str; 12] = [
     "team", "problem", "id", "time", "file", "verdict", "points", "counts", "late", "same_as",
@@ -34,8 +35,8 @@ impl Export<'_> {
         for graded in self.graded {
             let submission = &graded.submission;
             let code = match submission.read() {
-                Err(refusal) if graded.stored_as().is_some() => {
-                    return Err(refusal.message)
+                Err(failure) if graded.stored_as().is_some() => {
+                    return Err(failure.message())
                         .cannot(format!("export {} of `{}`", submission.name, submission.team));
                 }
                 // Any other that cannot be read has that as its verdict, or is in doubt.

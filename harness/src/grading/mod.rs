@@ -16,14 +16,15 @@ pub use stale::stale;
 pub use stored::{Standard, last_summary};
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
+use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::sync::lock;
-use crate::contest::{Contest, Language, Problem};
+use crate::contest::{Contest, Problem};
 use crate::judge::{Job, JobKey, Judge, Progress, Record, Summary};
-use crate::rules::Verdict;
+use crate::rules::{Failure, Verdict};
 use crate::store::Store;
-use crate::submission::{Refusal, Submission};
+use crate::submission::Submission;
 
 /// How often a submission that waits for its twin looks whether it is still wanted.
 const PATIENCE: Duration = Duration::from_millis(100);
@@ -205,7 +206,7 @@ impl<'a> Grader<'a> {
         }
         // A panic must not leave twins waiting for this job, or take a server's thread.
         let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, oversight)));
-        let bug = || Refusal::from(Error::Judge("the judge panicked; see its log".into()));
+        let bug = || Failure::from(Error::Judge("the judge panicked; see its log".into()));
         let Some(mut record) = judged.unwrap_or_else(|_| Some(bug().into())) else {
             return Ok(None);
         };
@@ -226,15 +227,16 @@ impl<'a> Grader<'a> {
 }
 
 fn job_of(contest: &Contest, submission: &Submission) -> Result<Job, Box<Summary>> {
-    let code = submission.read().map_err(|refusal| Record::from(refusal).summary)?;
+    let code = submission.read().map_err(|failure| Record::from(failure).summary)?;
     Ok(Job::new(code, &contest.problems[submission.problem], submission.function.as_deref()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::code::Links;
     use crate::rules::Role;
-    use crate::submission::{Links, Source};
+    use crate::submission::Source;
 
     struct Panicking;
 

@@ -1,9 +1,9 @@
 //! Which records of an earlier revision of the rules may be wrong under this one.
 
+use crate::code::Code;
 use crate::contest::Problem;
 use crate::judge::{REVISION, Summary};
 use crate::rules::{Coverage, Verdict};
-use crate::submission::Code;
 
 pub fn is_outdated(summary: &Summary, code: &Code, problem: &Problem) -> bool {
     if summary.revision >= REVISION {

@@ -1,8 +1,9 @@
 //! Finds what the store has for a submission.
 
 use super::outdated::is_outdated;
+use crate::code::Language;
 use crate::common::error::Result;
-use crate::contest::{Contest, Language, Problem};
+use crate::contest::{Contest, Problem};
 use crate::judge::{Job, JobKey, Summary};
 use crate::store::{Latest, Store, StoredSummary};
 use crate::submission::Submission;

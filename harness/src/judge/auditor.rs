@@ -4,21 +4,20 @@ use super::ending::Stop;
 use super::game::{GameRunner, PlayerEnd};
 use super::{Progress, Record, Usage};
 use crate::common::error::Result;
-use crate::rules::{Case, Conduct, Ending, Game, Group, Groups, Totals};
+use crate::rules::{Case, Conduct, Ending, Failure, Game, Group, Groups, Totals};
 use crate::sandbox::{Message, Received};
-use crate::submission::Refusal;
 
 /// The witness is the first lost one of `cases`, unless a later one passes a limit.
 pub fn grade(
     mut runner: GameRunner,
     cases: Vec<Case>,
     on_progress: &dyn Fn(Progress),
-) -> Result<Record, Refusal> {
+) -> Result<Record, Failure> {
     let (mut totals, all) = (Totals::default(), cases.len());
     // The first of each group.
     let mut lost: Vec<(Group, Game)> = Vec::new();
     for case in cases {
-        let (conduct, ending, output) = runner.conduct(&|player| observe(player, &case))?;
+        let (conduct, ending, output) = runner.conduct(&|player| Ok(observe(player, &case)?))?;
         let (group, game) = (case.group(), case.into_game(ending, conduct, output));
         let (is_lost, stops) = (!game.verdict.is_ok(), game.verdict.stops_submission());
         totals.counts.games += 1;

@@ -4,10 +4,9 @@
 
 use super::{Record, auditor};
 use crate::build::{Builder, source_lines};
-use crate::contest::Language;
+use crate::code::{Code, Language, SOURCE_STEM};
 use crate::rules::{Case, Game, Limits, Verdict};
 use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Program, Received, Trace};
-use crate::submission::{Code, SOURCE_STEM};
 
 /// Python's recursion is bounded by memory alone, but few that end go this deep.
 const DEEP: u64 = 10_000;

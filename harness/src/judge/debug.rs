@@ -12,10 +12,9 @@ use crate::build::{DebugFile, explain_load_failure};
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::rules::{
-    Case, Counts, Ending, Game, GamePlan, GameState, Limits, Scenario, Totals, Verdict,
+    Case, Counts, Ending, Failure, Game, GamePlan, GameState, Limits, Scenario, Totals, Verdict,
 };
 use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
-use crate::submission::Refusal;
 
 /// The usual stack at least, whatever the contest allows.
 const LEAST_STACK: u64 = 8 << 20;
@@ -68,7 +67,7 @@ impl Judge {
         job: &Job,
         path: &Path,
         on_move: &'a dyn Fn(i64, i32),
-    ) -> Result<Session<'a>, Refusal> {
+    ) -> Result<Session<'a>, Failure> {
         let play @ GamePlan { limits: Limits { memory, .. }, .. } = &job.terms.play;
         let channel = DebugChannel::open()?;
         let (built, file) = self.builder.build_to_debug(&job.code, path)?;
@@ -79,7 +78,7 @@ impl Judge {
     }
 }
 
-fn record(play: impl FnOnce() -> Result<Game, Refusal>) -> Record {
+fn record(play: impl FnOnce() -> Result<Game, Failure>) -> Record {
     play().map_or_else(Record::from, |game| {
         let counts = Counts { games: 1, lost: (!game.verdict.is_ok()).into(), ..Counts::default() };
         Record::of_games(
@@ -90,14 +89,14 @@ fn record(play: impl FnOnce() -> Result<Game, Refusal>) -> Record {
 }
 
 impl Session<'_> {
-    fn ending(&mut self, stop: Stop) -> Result<Ending, Refusal> {
+    fn ending(&mut self, stop: Stop) -> Result<Ending, Failure> {
         match (stop, &self.program.runtime) {
             (Stop::Decided(ending), _) => Ok(ending),
             (Stop::Closed, _) => {
                 Ok(Ending::lost(Verdict::Crash, describe(self.debuggee.death(), "")))
             }
             (Stop::LoadFailed(said), Runtime::Native) => Err(explain_load_failure(&said)),
-            (Stop::LoadFailed(said), Runtime::Python { .. }) => Err(Refusal::load(said)),
+            (Stop::LoadFailed(said), Runtime::Python { .. }) => Err(Failure::load(said)),
         }
     }
 }

@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::death::describe_death;
 use crate::build::explain_load_failure;
 use crate::common::text;
-use crate::rules::{Ending, Limits, Verdict};
+use crate::rules::{Ending, Failure, Limits, Verdict};
 use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
-use crate::submission::Refusal;
 
 /// Why the exchange of moves stopped.
 pub enum Stop {
@@ -41,13 +40,13 @@ impl Stop {
         aftermath: &Aftermath,
         runtime: &Runtime,
         is_first_game: bool,
-    ) -> Result<Ending, Refusal> {
+    ) -> Result<Ending, Failure> {
         match self {
             Stop::Decided(ending) => Ok(ending),
             Stop::Closed => Ok(Ending::lost(Verdict::Crash, describe_death(aftermath))),
             Stop::LoadFailed(said) if is_first_game => Err(match runtime {
                 Runtime::Native => explain_load_failure(&said),
-                Runtime::Python { .. } => Refusal::load(said),
+                Runtime::Python { .. } => Failure::load(said),
             }),
             Stop::LoadFailed(said) => {
                 Ok(Ending::lost(Verdict::Crash, format!("failed to load: {said}")))

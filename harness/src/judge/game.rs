@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
 use super::referee::RefereeProcess;
-use crate::common::error::{Error, Result};
+use crate::common::error::Result;
 use crate::rules::{
-    Ending, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Role, Scenario, Verdict,
+    Ending, Failure, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Role, Scenario,
+    Verdict,
 };
 use crate::sandbox::{
     Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, check_headroom,
 };
-use crate::submission::Refusal;
 
 /// How often one game is tried when the machine, not the player, ends it.
 const ATTEMPTS: usize = 4;
@@ -48,7 +48,7 @@ pub struct Played {
     assumed: Spent,
 }
 
-type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop)>;
+type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop), Failure>;
 
 /// The other end of the channel: a player in its sandbox, or one that is being debugged.
 pub trait PlayerEnd {
@@ -92,7 +92,7 @@ impl<'a> GameRunner<'a> {
         }
     }
 
-    pub fn play(&mut self, scenario: Scenario) -> Result<Game, Refusal> {
+    pub fn play(&mut self, scenario: Scenario) -> Result<Game, Failure> {
         let (play, referee, before) = (self.play, self.referee, self.spent);
         let referees_clock = || referee.map(RefereeProcess::clock).unwrap_or_default();
         let start = referees_clock();
@@ -115,7 +115,7 @@ impl<'a> GameRunner<'a> {
         scenario: Scenario,
         assumed: Spent,
         is_first: bool,
-    ) -> Result<Played, Refusal> {
+    ) -> Result<Played, Failure> {
         (self.spent, self.peak_memory, self.first_game) = (assumed, 0, is_first);
         let game = self.play(scenario)?;
         let cost = Spent {
@@ -128,7 +128,7 @@ impl<'a> GameRunner<'a> {
     }
 
     /// Has `talk` deal with a new process. Returns what that learnt, the ending, and the output.
-    pub fn conduct<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Refusal> {
+    pub fn conduct<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Failure> {
         let outcome = self.play_out(talk);
         if !self.has_headroom
             && !outcome.as_ref().is_ok_and(|(_, ending, _)| ending.verdict.is_ok())
@@ -139,15 +139,13 @@ impl<'a> GameRunner<'a> {
         outcome
     }
 
-    fn play_out<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Refusal> {
+    fn play_out<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Failure> {
         let mut attempts = 1..ATTEMPTS;
         let (learnt, stop, aftermath) = loop {
             match self.attempt(talk) {
                 Ok(attempt) => break attempt,
-                // The organizer's referee has failed, and would again.
-                Err(error @ Error::Input(_)) => return Err(error.into()),
-                Err(error) if attempts.next().is_none() => return Err(error.into()),
-                Err(_) => self.launcher = None,
+                Err(Failure::Judge(_)) if attempts.next().is_some() => self.launcher = None,
+                Err(failure) => return Err(failure),
             }
         };
         let ending = match passed_limit(&self.play.limits, self.budget(), &aftermath) {
@@ -161,7 +159,7 @@ impl<'a> GameRunner<'a> {
         Ok((learnt, ending, aftermath.output))
     }
 
-    fn attempt<T>(&mut self, talk: Talk<T>) -> Result<(T, Stop, Aftermath)> {
+    fn attempt<T>(&mut self, talk: Talk<T>) -> Result<(T, Stop, Aftermath), Failure> {
         let budget = self.budget();
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
@@ -235,7 +233,7 @@ pub fn exchange(
     state: &mut GameState,
     role: Role,
     interrupt: impl Fn() -> Option<Ending>,
-) -> Result<Stop> {
+) -> Result<Stop, Failure> {
     let mut has_moved = false;
     let ending = loop {
         match player.receive()? {

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::contest::{Contest, Language, Problem};
-use crate::rules::{GamePlan, Role};
-use crate::submission::{Code, Refusal};
+use crate::code::{Code, Language};
+use crate::contest::{Contest, Problem};
+use crate::rules::{Failure, GamePlan, Role};
 
 pub struct Job {
     pub code: Code,
@@ -64,17 +64,17 @@ impl Job {
 }
 
 impl Terms {
-    pub fn admit(&self, code: &Code) -> Result<(), Refusal> {
+    pub fn admit(&self, code: &Code) -> Result<(), Failure> {
         let language = code.language;
         if self.languages.contains(&language) {
             return Ok(());
         } else if language == Language::Library
             && let Some(message) = crate::build::instead_of_a_library(&code.bytes)
         {
-            return Err(Refusal::load(message));
+            return Err(Failure::load(message));
         }
         let (given, allowed) = (Language::list(&[language]), Language::list(&self.languages));
-        Err(Refusal::load(format!(
+        Err(Failure::load(format!(
             "this problem does not take {given}. Hand in one of: {allowed}."
         )))
     }

@@ -25,13 +25,13 @@ use self::game::GameRunner;
 use self::passes::Passes;
 use self::referee::RefereeProcess;
 use crate::build::{Builder, example};
+use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::token;
-use crate::contest::{Contest, Language, Problem};
-use crate::rules::{Case, GamePlan, Referee, Role, Scenario, Secret, Verdict, all_cases};
+use crate::contest::{Contest, Problem};
+use crate::rules::{Case, Failure, GamePlan, Referee, Role, Scenario, Secret, all_cases};
 use crate::sandbox::{self, Guard, Isolation, Launcher, Program};
-use crate::submission::{Code, Refusal};
 
 /// Marks the toolchain of a record that a confined judge must not trust.
 pub const UNCONFINED: &str = ", unconfined";
@@ -89,7 +89,7 @@ impl Judge {
     }
 
     /// Compiles a source, and plays one game in each of its roles to see that the library loads.
-    pub fn build_library(&self, source: &Code) -> Result<Vec<u8>, Refusal> {
+    pub fn build_library(&self, source: &Code) -> Result<Vec<u8>, Failure> {
         let built = self.builder.build(source, None, &Cancel::default())?;
         let (roles, bytes) = (built.roles()?.to_vec(), built.into_code());
         for role in roles {
@@ -117,7 +117,7 @@ impl Judge {
             RefereeProcess::start(&mut launcher)?.rule(play.range.max, &[play.range.min])
         };
         match one_turn() {
-            Err(Error::Input(cause)) => Err(contest.referee_fault(referee, &cause)),
+            Err(Failure::Organizer(cause)) => Err(contest.referee_fault(referee, &cause)),
             _ => Ok(()),
         }
     }
@@ -152,8 +152,8 @@ impl Judge {
         on_progress: &dyn Fn(Progress),
     ) -> Record {
         let language = job.code.language;
-        if let Err(refusal) = job.terms.admit(&job.code) {
-            return refusal.into();
+        if let Err(failure) = job.terms.admit(&job.code) {
+            return failure.into();
         }
         let (_core, mut warnings) = (self.cores.take(), String::new());
         let mut record = self
@@ -165,18 +165,24 @@ impl Judge {
         Record { toolchain: self.toolchain(language).ok(), referee_toolchain, ..record }
     }
 
-    fn build_referee(&self, referee: &Code, play: &GamePlan, cancel: &Cancel) -> Result<Program> {
+    fn build_referee(
+        &self,
+        referee: &Code,
+        play: &GamePlan,
+        cancel: &Cancel,
+    ) -> Result<Program, Failure> {
         let program =
             self.builder.build(referee, None, cancel).and_then(|built| built.into_referee(play));
-        program.map_err(|Refusal { verdict, message, .. }| match verdict {
-            Verdict::JudgeError => Error::Judge(message),
-            _ => {
-                Error::Input(format!("the referee cannot be used: {}", referee::own_name(&message)))
-            }
+        program.map_err(|failure| match failure {
+            Failure::Team { message, .. } => Failure::Organizer(format!(
+                "the referee cannot be used: {}",
+                referee::own_name(&message)
+            )),
+            other => other,
         })
     }
 
-    /// `warnings` gets the compiler's, which may also explain a refusal.
+    /// `warnings` gets the compiler's, which may also explain a failure.
     fn build_and_play(
         &self,
         job: &Job,
@@ -184,7 +190,7 @@ impl Judge {
         guard: &Guard,
         warnings: &mut String,
         on_progress: &dyn Fn(Progress),
-    ) -> Result<Record, Refusal> {
+    ) -> Result<Record, Failure> {
         let Terms { play, function, go_imports, .. } = &job.terms;
         let mut built = self.builder.build(&job.code, go_imports.as_deref(), &guard.cancel)?;
         built.refuse_sanitizers()?;

@@ -8,9 +8,8 @@ use super::recheck::{Recheck, await_next_second};
 use super::referee::RefereeProcess;
 use super::round::Round;
 use super::{Progress, Record, Usage};
-use crate::rules::{GamePlan, PASSES, Rounds, Scenario, Tally, Totals};
+use crate::rules::{Failure, GamePlan, PASSES, Rounds, Scenario, Tally, Totals};
 use crate::sandbox::{Guard, Launcher, Program};
-use crate::submission::Refusal;
 
 pub struct Passes<'a> {
     pub program: &'a Program,
@@ -27,7 +26,7 @@ impl Passes<'_> {
         submission: &[u8],
         reads_clock: bool,
         on_progress: &dyn Fn(Progress),
-    ) -> Result<Record, Refusal> {
+    ) -> Result<Record, Failure> {
         let rounds = || Rounds::all(self.play, submission);
         let recheck = Some(Recheck::new(reads_clock));
         let (mut totals, mut usage) = self.play_pass(rounds(), recheck, on_progress)?;
@@ -45,7 +44,7 @@ impl Passes<'_> {
         Ok(Record::of_games(totals, usage))
     }
 
-    pub fn play_one(&self, scenario: Scenario) -> Result<Record, Refusal> {
+    pub fn play_one(&self, scenario: Scenario) -> Result<Record, Failure> {
         let (totals, usage) = self.play_pass(Rounds::only(scenario), None, &|_| {})?;
         Ok(Record::of_games(totals, usage))
     }
@@ -56,7 +55,7 @@ impl Passes<'_> {
         mut rounds: Rounds,
         mut recheck: Option<Recheck>,
         on_progress: &dyn Fn(Progress),
-    ) -> Result<(Totals, Usage), Refusal> {
+    ) -> Result<(Totals, Usage), Failure> {
         let with_runner = |work: &dyn Fn(&mut GameRunner)| {
             self.with_runner(|runner| {
                 work(runner);
@@ -105,8 +104,8 @@ impl Passes<'_> {
     /// Each runner has a launcher and a referee of its own.
     fn with_runner<T>(
         &self,
-        work: impl FnOnce(&mut GameRunner) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
+        work: impl FnOnce(&mut GameRunner) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.guard);
         let mut launcher = self.referee.map(launch).transpose()?;
         let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;

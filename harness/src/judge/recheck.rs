@@ -6,8 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::game::{GameRunner, Spent};
-use crate::rules::{Game, Scenario};
-use crate::submission::Refusal;
+use crate::rules::{Failure, Game, Scenario};
 
 const GAMES: usize = 8;
 /// After so many, one coin that is tossed each second has gone unnoticed less than once in 1,000.
@@ -34,7 +33,7 @@ impl Recheck {
     }
 
     /// Whether the games come out as they did. A limit proves nothing either way.
-    pub fn repeats(&self, runner: &mut GameRunner) -> Result<bool, Refusal> {
+    pub fn repeats(&self, runner: &mut GameRunner) -> Result<bool, Failure> {
         runner.spent = Spent::default();
         for _ in 0..if self.reads_clock { LATER_SECONDS } else { 1 } {
             if self.reads_clock {

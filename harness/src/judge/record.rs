@@ -3,9 +3,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{
-    Counts, DecisionTree, Game, Histogram, SecretResult, Tier, Totals, Verdict, Wins,
+    Blame, Counts, DecisionTree, Failure, Game, Histogram, SecretResult, Tier, Totals, Verdict,
+    Wins,
 };
-use crate::submission::{Blame, Refusal};
 
 /// Goes up when the same job may get another verdict. `grading` says which older records still stand.
 pub const REVISION: u32 = 1;
@@ -19,7 +19,7 @@ pub struct Record {
     /// `None` where no toolchain had a say.
     pub toolchain: Option<String>,
     pub referee_toolchain: Option<String>,
-    /// For a refusal.
+    /// Only where it is made from a `Failure`.
     pub blame: Option<Blame>,
 }
 
@@ -125,10 +125,11 @@ impl Record {
     }
 }
 
-impl From<Refusal> for Record {
-    fn from(Refusal { verdict, message, blame }: Refusal) -> Record {
+impl From<Failure> for Record {
+    fn from(failure: Failure) -> Record {
         let mut record = Record::of_games(Totals::default(), Usage::default());
-        (record.summary.verdict, record.summary.message) = (verdict, Some(message));
-        Record { blame: Some(blame), ..record }
+        record.summary.verdict = failure.verdict();
+        record.summary.message = Some(failure.message().into());
+        Record { blame: Some(failure.blame()), ..record }
     }
 }

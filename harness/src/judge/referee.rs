@@ -1,23 +1,21 @@
 //! The organizer's referee, in a confined process of its own.
-//!
-//! Its own failures are an `Error::Input`, since they are the organizer's to mend.
 
 use std::cell::RefCell;
 use std::time::Duration;
 
 use super::death::describe_death;
 use crate::build::explain_load_failure;
-use crate::common::error::{Error, Result};
+use crate::code::SOURCE_STEM;
+use crate::common::error::Result;
 use crate::common::text;
-use crate::rules::{Limits, Referee, Ruling};
+use crate::rules::{Failure, Limits, Referee, Ruling};
 use crate::sandbox::{Breach, Budget, Launcher, Message, Player, Received};
-use crate::submission::SOURCE_STEM;
 
 const SHOWN_GUESSES: usize = 20;
 
 pub struct RefereeProcess<'a> {
     /// Or why it has ended.
-    process: RefCell<Result<Player<'a>>>,
+    process: RefCell<Result<Player<'a>, Failure>>,
 }
 
 impl<'a> RefereeProcess<'a> {
@@ -40,7 +38,7 @@ impl<'a> RefereeProcess<'a> {
 }
 
 impl Referee for RefereeProcess<'_> {
-    fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling> {
+    fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling, Failure> {
         let mut slot = self.process.borrow_mut();
         let process = slot.as_mut().map_err(|ended| ended.clone())?;
         process.hand_over(secret, guesses[guesses.len() - 1], guesses.len() - 1);
@@ -52,9 +50,9 @@ impl Referee for RefereeProcess<'_> {
                 ..Ruling::reply(reply)
             });
         }
-        let process = std::mem::replace(&mut *slot, Err(Error::Judge(String::new())))?;
-        let failure =
-            explain(process, received, secret, guesses).map_or_else(|ours| ours, Error::Input);
+        let process = std::mem::replace(&mut *slot, Err(Failure::Judge(String::new())))?;
+        let failure = explain(process, received, secret, guesses)
+            .map_or_else(Failure::from, Failure::Organizer);
         *slot = Err(failure.clone());
         Err(failure)
     }
@@ -72,8 +70,11 @@ fn explain(process: Player, received: Received, secret: i64, guesses: &[i64]) ->
             format!("printed more than {} in one game", text::bytes(output))
         }
         (_, Received::Message(Message::LoadFailed(said))) => {
-            let why =
-                if said.starts_with("it ") { said } else { explain_load_failure(&said).message };
+            let why = if said.starts_with("it ") {
+                said
+            } else {
+                explain_load_failure(&said).message().into()
+            };
             return Ok(format!("the referee does not load: {why}"));
         }
         (_, Received::Message(Message::Crashed(said) | Message::OutOfMemory(said))) => said,

@@ -11,9 +11,8 @@ use std::thread;
 use super::cores::Cores;
 use super::game::{GameRunner, Played, Spent};
 use crate::common::sync::lock;
-use crate::rules::{Limits, Scenario};
+use crate::rules::{Failure, Limits, Scenario};
 use crate::sandbox;
-use crate::submission::Refusal;
 
 /// Another launcher does not pay for itself in fewer games.
 const WORTH_SHARING: usize = 32;
@@ -21,7 +20,7 @@ const WORTH_SHARING: usize = 32;
 const MOST_AHEAD: usize = 64;
 
 /// Calls its argument with a new runner, which shares no process with another.
-pub type WithRunner<'a> = &'a (dyn Fn(&dyn Fn(&mut GameRunner)) -> Result<(), Refusal> + Sync);
+pub type WithRunner<'a> = &'a (dyn Fn(&dyn Fn(&mut GameRunner)) -> Result<(), Failure> + Sync);
 
 pub struct Round<'a> {
     scenarios: &'a [Scenario],
@@ -57,7 +56,7 @@ impl<'a> Round<'a> {
         spent: &mut Option<Spent>,
         (cores, with_runner): (&Cores, WithRunner),
         mut hand_over: impl FnMut(Scenario, Played) -> ControlFlow<()>,
-    ) -> Result<ControlFlow<()>, Refusal> {
+    ) -> Result<ControlFlow<()>, Failure> {
         lock(&self.progress).spent = spent.unwrap_or_default();
         let mut may_share = None;
         thread::scope(|threads| {

@@ -10,7 +10,7 @@ use super::wire::{HEARTBEAT, LEASE, News, Report};
 use crate::common::error::Error;
 use crate::common::packed;
 use crate::judge::{Progress, Record};
-use crate::submission::Blame;
+use crate::rules::Blame;
 
 const MAX_FAILURES: usize = 3;
 

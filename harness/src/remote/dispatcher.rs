@@ -15,13 +15,13 @@ use super::hub::Hub;
 use super::roll_call::Roll;
 use super::wire::{self, HEARTBEAT, JOBS, NEW_JOB, Offer, Payload};
 use super::{Address, NatsError};
+use crate::code::Language;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
 use crate::common::token;
-use crate::contest::Language;
 use crate::grading::{Engine, Oversight};
 use crate::judge::{Job, JobKey, Record, UNCONFINED};
-use crate::submission::Refusal;
+use crate::rules::Failure;
 
 /// How often an owner looks whether its job is still wanted.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -88,7 +88,7 @@ impl Engine for Dispatcher {
         job.languages().for_each(|language| {
             _ = lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1)
         });
-        record.unwrap_or_else(|error| Some(Refusal::from(error).into()))
+        record.unwrap_or_else(|error| Some(Failure::from(error).into()))
     }
 
     fn workers(&self) -> Vec<String> {

@@ -12,8 +12,8 @@ use tokio::time::timeout;
 
 use super::wire::{self, HEARTBEAT, JOBS, LEASE, Payload};
 use super::{Address, NatsError, refusal};
+use crate::code::Language;
 use crate::common::error::{Error, Result};
-use crate::contest::Language;
 
 const STREAM: &str = "GUESSJUDGE_JOBS";
 const BUCKET: &str = "guessjudge";

@@ -7,8 +7,8 @@ use futures_util::StreamExt;
 use super::NatsError;
 use super::hub::Hub;
 use super::wire::{Present, ROLL_CALL, VERSION};
+use crate::code::Language;
 use crate::common::text;
-use crate::contest::Language;
 
 const TIME_TO_ANSWER: Duration = Duration::from_millis(500);
 

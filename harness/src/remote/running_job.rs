@@ -11,13 +11,13 @@ use tokio::time::{sleep, timeout};
 use super::NatsError;
 use super::wire::{self, HEARTBEAT, LEASE, News, Offer, Payload, Report};
 use super::worker::Worker;
+use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::Error;
 use crate::common::sync::lock;
 use crate::common::{packed, token};
-use crate::contest::Language;
 use crate::judge::{Progress, Record};
-use crate::submission::{Blame, Refusal};
+use crate::rules::{Blame, Failure};
 
 const FETCHES: u32 = 5;
 
@@ -87,7 +87,7 @@ impl RunningJob<'_> {
             )
         };
         let record = judged.await.unwrap_or_else(|cause| {
-            Refusal::from(Error::Judge(format!("a worker could not fetch it: {cause}"))).into()
+            Failure::from(Error::Judge(format!("a worker could not fetch it: {cause}"))).into()
         });
         if self.cancel.is_set() {
             tracing::info!(job = %self.offer.id, "cancelled");

@@ -6,9 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::NatsError;
-use crate::contest::Language;
+use crate::code::{Code, Language};
 use crate::judge::{Job, Progress};
-use crate::submission::Code;
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
 pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-4");

@@ -13,10 +13,10 @@ use tokio::time::{sleep, timeout};
 use super::hub::Hub;
 use super::wire::{HEARTBEAT, LEASE, NEW_JOB, Present, ROLL_CALL, VERSION};
 use super::{Address, NatsError, refusal, running_job};
+use crate::code::Language;
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
 use crate::common::{shutdown, text};
-use crate::contest::Language;
 use crate::judge::Judge;
 
 /// How long a stop waits for the jobs in hand. The rest are handed back.

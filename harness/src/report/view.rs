@@ -2,14 +2,15 @@
 
 use jiff::Timestamp;
 
+use crate::code::{Language, SOURCE_STEM};
 use crate::common::error::Result;
 use crate::common::text;
-use crate::contest::{Contest, Language, Problem};
+use crate::contest::{Contest, Problem};
 use crate::judge::{Detail, Summary};
 use crate::rules::{Case, Coverage, Game, Move, Verdict};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
-use crate::submission::{SOURCE_STEM, Submission};
+use crate::submission::Submission;
 
 /// Who a leaderboard is for.
 #[derive(Clone, Copy)]

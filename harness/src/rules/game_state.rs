@@ -1,10 +1,9 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Game, GamePlan, MAX_SUBMISSION_QUERIES, Referee, Role, Ruling, Scenario, Secret, Strikes, Unit,
-    Verdict,
+    Failure, Game, GamePlan, MAX_SUBMISSION_QUERIES, Referee, Role, Ruling, Scenario, Secret,
+    Strikes, Unit, Verdict,
 };
-use crate::common::error::Result;
 
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;
@@ -78,7 +77,7 @@ impl<'a> GameState<'a> {
     }
 
     /// The reply to send, or the ending that this guess brings about. The error is a referee's.
-    pub fn guess(&mut self, guess: i64) -> Result<Result<i32, Ending>> {
+    pub fn guess(&mut self, guess: i64) -> Result<Result<i32, Ending>, Failure> {
         if let Some(ending) = self.passed_limit() {
             return Ok(Err(ending));
         }

@@ -9,14 +9,15 @@ use crate::common::text;
 use crate::contest::Problem;
 use crate::grading::{Graded, Grader, Oversight};
 use crate::judge::Record;
-use crate::submission::{Refusal, Submission};
+use crate::rules::Failure;
+use crate::submission::Submission;
 
 pub fn until_closed(server: &Server, jobs: usize) {
     let first = server.snapshot();
     let grader = Grader::new(&first.contest, &server.store, &*server.engine, false);
     // What nobody can judge just now must not hold its team's turn, or a thread.
     let must_wait = |problem: &Problem, submission: &Submission| {
-        let language = crate::contest::Language::to_try(&submission.name);
+        let language = crate::code::Language::to_try(&submission.name);
         let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
         problem.languages.contains(&language)
             && needed.any(|language| server.engine.lacks(language))
@@ -49,7 +50,7 @@ fn grade(grader: &Grader, submission: Submission, oversight: &Oversight) -> Grad
     let graded = stored.unwrap_or_else(|error| Graded {
         submission,
         job: None,
-        summary: Some(Record::from(Refusal::from(error)).summary),
+        summary: Some(Record::from(Failure::from(error)).summary),
     });
     let (team, problem) = (
         text::line(&graded.submission.team),

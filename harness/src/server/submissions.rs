@@ -317,9 +317,9 @@ mod tests {
     use super::*;
     use crate::common::error::Error;
     use crate::judge::Record;
-    use crate::submission::Refusal;
+    use crate::rules::Failure;
 
-    fn graded(refusal: Option<Refusal>) -> Graded {
+    fn graded(refusal: Option<Failure>) -> Graded {
         Graded {
             submission: Submission::example("a"),
             job: None,
@@ -329,7 +329,7 @@ mod tests {
 
     #[test]
     fn a_judge_error_is_tried_five_more_times_and_a_verdict_never() {
-        let seconds_of_tries = |refusal: Refusal| {
+        let seconds_of_tries = |refusal: Failure| {
             let (mut submissions, start) = (Submissions::default(), Instant::now());
             submissions.add(Tracked::new("id".into(), graded(None)));
             let is_tried = |&second: &u64| {
@@ -345,7 +345,7 @@ mod tests {
             seconds_of_tries(Error::Judge("no compiler".into()).into()),
             [0, 5, 35, 155, 755, 4355]
         );
-        assert_eq!(seconds_of_tries(Refusal::load("empty")), [0]);
+        assert_eq!(seconds_of_tries(Failure::load("empty")), [0]);
     }
 
     #[test]
@@ -354,7 +354,7 @@ mod tests {
         submissions.add(Tracked::new("id".into(), graded(None)));
         let taken = submissions.take_next(now, 1, &|_| false).unwrap();
         submissions.replace_all(vec![Tracked::new("id".into(), graded(None))]);
-        submissions.finish(&taken, graded(Some(Refusal::load("old rules"))), now);
+        submissions.finish(&taken, graded(Some(Failure::load("old rules"))), now);
         assert!(submissions.take_next(now, 1, &|_| false).unwrap().graded.summary.is_none());
     }
 
@@ -364,14 +364,14 @@ mod tests {
         let message = |submissions: &Submissions| {
             submissions.all()[0].graded.summary.as_ref()?.message.clone()
         };
-        submissions.add(Tracked::new("id".into(), graded(Some(Refusal::load("first")))));
+        submissions.add(Tracked::new("id".into(), graded(Some(Failure::load("first")))));
         submissions.judge_again("id");
         let taken = submissions.take_next(now, 1, &|_| false).unwrap();
         submissions.replace_all(vec![submissions.all()[0].under_new_rules(graded(None), None)]);
-        submissions.finish(&taken, graded(Some(Refusal::load("dropped"))), now);
+        submissions.finish(&taken, graded(Some(Failure::load("dropped"))), now);
         assert_eq!(message(&submissions).as_deref(), Some("first"));
         let taken = submissions.take_next(now, 1, &|_| false).unwrap();
-        submissions.finish(&taken, graded(Some(Refusal::load("new"))), now);
+        submissions.finish(&taken, graded(Some(Failure::load("new"))), now);
         assert_eq!(
             (message(&submissions).as_deref(), submissions.all()[0].needs_judging()),
             (Some("new"), false)

@@ -2,12 +2,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::judge::Record;
-use crate::rules::{Counts, Role, Verdict};
-use crate::submission::Refusal;
+use crate::rules::{Counts, Failure, Role, Verdict};
 
 /// A submission to the built-in solver problem; `None` lost a game.
 fn graded(team: &str, counts: Option<Counts>, second: Option<i64>) -> Graded {
-    let mut summary = Record::from(Refusal::load("")).summary;
+    let mut summary = Record::from(Failure::load("")).summary;
     summary.verdict = if counts.is_some() { Verdict::Ok } else { Verdict::Crash };
     summary.counts = counts.unwrap_or_default();
     let arrived = second.map(|second| Timestamp::from_second(second).unwrap());

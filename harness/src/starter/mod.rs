@@ -3,7 +3,7 @@
 pub mod course;
 
 use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee};
-use crate::contest::Language;
+use crate::code::Language;
 use crate::rules::Role;
 
 pub type Files = Vec<(String, String)>;

@@ -10,10 +10,11 @@ use zip::result::ZipResult;
 use zip::unstable::read::ZipIterable;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipReadOptions};
 
-use super::{Refusal, litter};
+use super::litter;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::sync::lock;
 use crate::common::text;
+use crate::rules::Failure;
 
 pub const MAX_DOWNLOAD_ENTRIES: usize = 100_000;
 const MAX_DOWNLOAD_SIZE: u64 = 4 << 30;
@@ -105,7 +106,7 @@ impl Download {
 
 impl OwnArchive<'_> {
     /// Without those of a virtual environment.
-    pub fn members(&self) -> Result<Vec<Member>, Refusal> {
+    pub fn members(&self) -> Result<Vec<Member>, Failure> {
         let too_large =
             |most| faulty(&format!("is larger than the limit of {}", text::bytes(most)));
         let too_many = |most| faulty(&format!("has more than {most} entries"));
@@ -128,10 +129,10 @@ impl OwnArchive<'_> {
         }
     }
 
-    pub fn read(&self, entry: &Entry, most: u64) -> Result<Vec<u8>, Refusal> {
+    pub fn read(&self, entry: &Entry, most: u64) -> Result<Vec<u8>, Failure> {
         let bytes = inflate(&mut Cursor::new(self.0), entry, most).map_err(|_| damaged())?;
         if bytes.len() as u64 > most {
-            return Err(Refusal::load(format!(
+            return Err(Failure::load(format!(
                 "it unpacks to more than the limit of {}. Hand in a smaller file.",
                 text::bytes(most)
             )));
@@ -140,11 +141,11 @@ impl OwnArchive<'_> {
     }
 }
 
-pub fn faulty(cause: &str) -> Refusal {
-    Refusal::load(format!("the archive {cause}. {CURE}"))
+pub fn faulty(cause: &str) -> Failure {
+    Failure::load(format!("the archive {cause}. {CURE}"))
 }
 
-fn damaged() -> Refusal {
+fn damaged() -> Failure {
     faulty("is damaged, or is no zip")
 }
 

@@ -1,9 +1,11 @@
 //! Which of a student's sources and libraries is for which problem.
 
 use super::signs::{Claim, Signs};
-use super::{File, Refusal, Source, file_name};
-use crate::contest::{Language, Problem};
-use crate::rules::Role;
+use super::{File, Source, file_name};
+use crate::code::Language;
+use crate::common::text;
+use crate::contest::Problem;
+use crate::rules::{Failure, Role};
 
 /// A file of a known language.
 pub struct Candidate {
@@ -59,14 +61,14 @@ pub fn among(all: &[Candidate], problems: &[&Problem]) -> Vec<Choice> {
     pools.into_iter().zip(problems).map(choose).collect()
 }
 
-/// The one file, or a refusal that names its rivals too.
+/// The one file, or a failure that names its rivals too.
 pub fn settle(all: &[Candidate], choice: &Choice) -> Option<File> {
     let first = all[*choice.first()?].file.clone();
     if choice.len() == 1 {
         return Some(first);
     }
-    let refusal = Refusal::several(choice.iter().map(|&at| &all[at].file.path));
-    Some(File { source: Source::Refused(refusal), ..first })
+    let failure = several_files(choice.iter().map(|&at| &all[at].file.path));
+    Some(File { source: Source::Refused(failure), ..first })
 }
 
 /// Those of `pool` with the best right, and of equal files only the first.
@@ -118,4 +120,11 @@ impl Candidate {
             && problems.iter().any(|problem| self.claim_on(problem) == Claim::Defines);
         (!is_misnamed).then_some(place)
     }
+}
+
+pub(super) fn several_files(
+    paths: impl ExactSizeIterator<Item = impl std::fmt::Display>,
+) -> Failure {
+    let names = text::first_few(paths);
+    Failure::load(format!("there are several files for one problem: {names}. Keep one."))
 }

@@ -10,7 +10,8 @@ use super::handed_in::{File, HandedIn};
 use super::litter::{self, is_litter};
 use super::owner::{Owner, Owners};
 use super::site_names::{self, Named};
-use super::{Gap, Refusal, Source};
+use super::{Gap, Source};
+use crate::code::not_a_file;
 use crate::common::error::{Error, Result};
 use crate::contest::{Contest, Problem, Roster, Site, TeamId};
 
@@ -204,7 +205,7 @@ fn zipped(place: &Path) -> Result<Listing> {
     let download = Arc::new(download);
     let files = members.into_iter().map(|member| {
         let source = match member.is_link {
-            true => Source::Refused(Refusal::odd("a symbolic link")),
+            true => Source::Refused(not_a_file("a symbolic link")),
             false => Source::InDownload { download: download.clone(), entry: member.entry },
         };
         (member.path, source)

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::download::{self, Student};
 use super::folder::{Candidate, Search};
-use super::{File, Gap, HandedIn, Links, Source, Submission};
+use super::{File, Gap, HandedIn, Source, Submission};
+use crate::code::Links;
 use crate::common::error::{Error, Result};
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
 

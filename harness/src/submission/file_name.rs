@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::contest::{Language, Problem};
+use crate::code::Language;
+use crate::contest::Problem;
 
 pub fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)

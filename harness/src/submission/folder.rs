@@ -8,9 +8,10 @@ use super::file_name::{self, stem};
 use super::handed_in::unknown_kind;
 use super::litter::is_litter;
 use super::{Gap, archive};
+use crate::code::Language;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Contest, Language, Pattern, Problem, Roster, Segment, TeamId, captures};
+use crate::contest::{Contest, Pattern, Problem, Roster, Segment, TeamId, captures};
 
 /// A file that may be a team's submission.
 pub struct Candidate {

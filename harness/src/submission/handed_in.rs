@@ -9,10 +9,11 @@ use super::archive::{self, OwnArchive};
 use super::choice::{self, Candidate, Choice};
 use super::litter::is_litter;
 use super::signs::Signs;
-use super::{Code, Refusal, Source, file_name};
+use super::{Source, file_name};
+use crate::code::{Code, Language, not_a_file};
 use crate::common::text;
-use crate::contest::{Language, Problem};
-use crate::rules::Verdict;
+use crate::contest::Problem;
+use crate::rules::{Blame, Failure};
 
 /// Of one zip's sources and libraries together, so that no small zip takes long to look through.
 const MAX_UNPACKED: u64 = 256 << 20;
@@ -29,7 +30,7 @@ pub struct File {
 #[derive(Default)]
 pub struct HandedIn {
     candidates: Vec<Candidate>,
-    /// Archives and links that gave no file, each with its refusal as its source.
+    /// Archives and links that gave no file, each with its failure as its source.
     faulty: Vec<File>,
     /// Those of no known kind.
     others: Vec<File>,
@@ -96,8 +97,8 @@ impl HandedIn {
         passed_over.extend(self.others.iter().map(|file| (file.path.clone(), unknown_kind())));
         for file in &self.faulty {
             let is_judged = files.iter().flatten().any(|judged| judged.path == file.path);
-            if !is_judged && let Source::Refused(refusal) = &file.source {
-                passed_over.push((file.path.clone(), refusal.message.clone()));
+            if !is_judged && let Source::Refused(failure) = &file.source {
+                passed_over.push((file.path.clone(), failure.message().to_owned()));
             }
         }
         Assigned { files, passed_over }
@@ -136,7 +137,7 @@ impl HandedIn {
         let rest: Vec<&File> = unused.iter().map(|one| &one.file).chain(&self.others).collect();
         let first = File::clone(rest.first()?);
         let paths = text::first_few(rest.iter().map(|file| &file.path));
-        let refusal = Refusal::load(if unused.is_empty() {
+        let failure = Failure::load(if unused.is_empty() {
             format!(
                 "there is no file of a known kind for this problem, only {paths}. Save the code itself as plain text, and hand in one of: {}.",
                 Language::list(languages)
@@ -147,22 +148,22 @@ impl HandedIn {
                 Language::list(languages)
             )
         });
-        Some(File { source: Source::Refused(refusal), ..first })
+        Some(File { source: Source::Refused(failure), ..first })
     }
 
     /// It adds at least one file, or else a fault.
     fn add_archive(&mut self, file: File) {
         let count = |all: &HandedIn| all.candidates.len() + all.faulty.len() + all.others.len();
         let before = count(self);
-        let refusal = match self.open(&file) {
+        let failure = match self.open(&file) {
             Ok(()) if count(self) > before => return,
             Ok(()) => archive::faulty("holds no file of a known kind"),
-            Err(refusal) => refusal,
+            Err(failure) => failure,
         };
-        self.add_fault(file, refusal);
+        self.add_fault(file, failure);
     }
 
-    fn open(&mut self, outer: &File) -> Result<(), Refusal> {
+    fn open(&mut self, outer: &File) -> Result<(), Failure> {
         let bytes = outer.source.bytes(archive::MAX_SIZE_READ)?;
         let (zip, archive) = (OwnArchive(&bytes), Arc::new(outer.source.clone()));
         let members = zip.members()?;
@@ -176,7 +177,7 @@ impl HandedIn {
         }
         for member in members {
             let source = match member.is_link {
-                true => Source::Refused(Refusal::odd("a symbolic link")),
+                true => Source::Refused(not_a_file("a symbolic link")),
                 false => {
                     Source::InArchive { archive: archive.clone(), entry: member.entry.clone() }
                 }
@@ -192,13 +193,13 @@ impl HandedIn {
         Ok(())
     }
 
-    fn sort(&mut self, file: File, read: impl FnOnce(&File) -> Result<Code, Refusal>) {
-        let unopened = |cause| Refusal::load(format!("{cause} is not opened. {}", archive::CURE));
+    fn sort(&mut self, file: File, read: impl FnOnce(&File) -> Result<Code, Failure>) {
+        let unopened = |cause| Failure::load(format!("{cause} is not opened. {}", archive::CURE));
         if matches!(file.source, Source::Refused(_)) {
             self.faulty.push(file);
         } else if file_name::has_language(&file.name) {
             match read(&file) {
-                Err(ours) if ours.verdict == Verdict::JudgeError => self.add_fault(file, ours),
+                Err(ours) if ours.blame() != Blame::Team => self.add_fault(file, ours),
                 code => {
                     let signs = code.as_ref().map(Signs::of).unwrap_or_default();
                     self.candidates.push(Candidate { file, signs });
@@ -213,9 +214,9 @@ impl HandedIn {
         }
     }
 
-    fn add_fault(&mut self, file: File, refusal: Refusal) {
-        let is_ours = refusal.verdict == Verdict::JudgeError;
-        let file = File { source: Source::Refused(refusal), ..file };
+    fn add_fault(&mut self, file: File, failure: Failure) {
+        let is_ours = failure.blame() != Blame::Team;
+        let file = File { source: Source::Refused(failure), ..file };
         if is_ours {
             self.unread = Some(file.clone());
         }
@@ -228,7 +229,7 @@ impl File {
         File { name: file_name::without_txt(name), path: path.into(), source }
     }
 
-    pub fn code(&self) -> Result<Code, Refusal> {
+    pub fn code(&self) -> Result<Code, Failure> {
         self.source.code(&self.name)
     }
 

@@ -2,7 +2,6 @@
 
 mod archive;
 mod choice;
-mod code;
 mod download;
 mod entrants;
 mod file_name;
@@ -11,7 +10,6 @@ mod gap;
 mod handed_in;
 mod litter;
 mod owner;
-mod refusal;
 mod signs;
 mod site_names;
 mod source;
@@ -21,15 +19,16 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-pub use code::{Code, Fingerprint, SOURCE_STEM};
 pub use entrants::Entrants;
 pub use file_name::{stem, without_txt};
 pub use gap::Gap;
 pub use handed_in::{File, HandedIn};
-pub use refusal::{Blame, Refusal};
-pub use source::{Links, Source};
+pub use source::Source;
 
-use crate::contest::{Contest, Expectation, Language, Problem, TeamId};
+use crate::code::Links;
+use crate::code::{Code, Language};
+use crate::contest::{Contest, Expectation, Problem, TeamId};
+use crate::rules::Failure;
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -62,7 +61,7 @@ impl Submission {
             team: TeamId::new(team).unwrap(),
             problem: 0,
             name: String::new(),
-            source: Source::Refused(Refusal::load("")),
+            source: Source::Refused(Failure::load("")),
             function: None,
             expect: Default::default(),
             late: false,
@@ -72,18 +71,18 @@ impl Submission {
     }
 
     /// Also where they are nothing that could be judged.
-    pub fn as_handed_in(&self) -> Result<Vec<u8>, Refusal> {
+    pub fn as_handed_in(&self) -> Result<Vec<u8>, Failure> {
         self.source.bytes(Language::Library.max_size())
     }
 
-    pub fn read(&self) -> Result<Code, Refusal> {
+    pub fn read(&self) -> Result<Code, Failure> {
         let code = self.source.code(&self.name)?;
         // The server keeps an archive only if it gave no file, and this says why. A verdict that a
         // team was given in a contest stands, even if the archive would give a file today.
         if self.arrived.is_some() && archive::is_zip(&self.name) && code.bytes.starts_with(b"PK") {
             let file = HandedIn::alone(&self.name, self.source.clone()).only(None);
             file.map(|file| file.code()).transpose()?;
-            return Err(Refusal::load(
+            return Err(Failure::load(
                 "it is an archive (ZIP). Unpack it, and hand in the player's one file.",
             ));
         }

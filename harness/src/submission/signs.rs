@@ -1,7 +1,6 @@
 //! Which players a file holds. It is told from the text, so that finding the files needs no compiler.
 
-use super::{Code, Fingerprint};
-use crate::contest::Language;
+use crate::code::{Code, Fingerprint, Language};
 use crate::rules::Role;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

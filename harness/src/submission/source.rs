@@ -6,10 +6,9 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::archive::{self, Download, Entry, OwnArchive};
-use super::code::read_file;
-use super::{Code, Refusal};
+use crate::code::{Code, Language, Links, not_a_file, read_file};
 use crate::common::error::Error;
-use crate::contest::Language;
+use crate::rules::Failure;
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -32,21 +31,14 @@ pub enum Source {
         archive: Arc<Source>,
         entry: Entry,
     },
-    Refused(Refusal),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Links {
-    Follow,
-    /// In a contestant's folder, a link could point at a rival's file.
-    Refuse,
+    Refused(Failure),
 }
 
 impl Source {
     /// Among contestants' files.
     pub(super) fn found_at(path: PathBuf) -> Source {
         if path.is_symlink() {
-            return Source::Refused(Refusal::odd("a symbolic link"));
+            return Source::Refused(not_a_file("a symbolic link"));
         }
         Source::File { path, links: Links::Refuse }
     }
@@ -62,12 +54,12 @@ impl Source {
     }
 
     /// `name` decides the language.
-    pub(super) fn code(&self, name: &str) -> Result<Code, Refusal> {
+    pub(super) fn code(&self, name: &str) -> Result<Code, Failure> {
         Code::new(name, self.bytes(Language::to_try(name).max_size())?)
     }
 
     /// Reading stops once they are more than `most`.
-    pub(super) fn bytes(&self, most: u64) -> Result<Vec<u8>, Refusal> {
+    pub(super) fn bytes(&self, most: u64) -> Result<Vec<u8>, Failure> {
         match self {
             Source::File { path, links } => read_file(path, *links, most),
             Source::Upload { path, digest, .. } => Ok(read_upload(path, digest)?),
@@ -75,7 +67,7 @@ impl Source {
             Source::InArchive { archive, entry } => {
                 OwnArchive(&archive.bytes(archive::MAX_SIZE_READ)?).read(entry, most)
             }
-            Source::Refused(refusal) => Err(refusal.clone()),
+            Source::Refused(failure) => Err(failure.clone()),
         }
     }
 }

@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 
 use super::case::Comparison;
 use super::{Audience, Review, tiers, ties, words};
-use crate::contest::{Language, Problem, TieBreak};
+use crate::code::Language;
+use crate::contest::{Problem, TieBreak};
 use crate::rules::{Points, Verdict};
 use crate::standings::{Counted, Standing, Standings};
 

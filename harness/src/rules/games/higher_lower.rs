@@ -4,9 +4,10 @@ use guessjudge_api::abi::{GJ_CORRECT, GJ_HIGHER_LOWER, GJ_TOO_HIGH, GJ_TOO_LOW, 
 use serde::{Deserialize, Serialize};
 
 use super::{GameKind, GameRules, Oracle, Referee, Ruling, Unit, higher_lower_optimum};
-use crate::common::error::Result;
 use crate::common::text::count;
-use crate::rules::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Secret, Step};
+use crate::rules::{
+    AuditRule, Failure, Move, Optimum, Possible, Range, Role, Scenario, Secret, Step,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -157,7 +158,7 @@ impl HigherLower {
 }
 
 impl Oracle for Comparer<'_> {
-    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
         let (guess, Range { min, max }) = (guesses[guesses.len() - 1], self.open);
         if self.game.too_high_limit == Some(self.too_high) {
             let replies = count(self.too_high, "too-high reply", "too-high replies");

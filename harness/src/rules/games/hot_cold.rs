@@ -4,8 +4,7 @@ use guessjudge_api::abi::{GJ_COLDER, GJ_HOT_COLD, GJ_HOTTER, GJ_SAME, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{GameRules, Oracle, Referee, Ruling};
-use crate::common::error::Result;
-use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
+use crate::rules::{Failure, Move, Optimum, Possible, Range, Role, Scenario};
 
 /// The most secrets whose optimum is worked out.
 const MAX_SECRETS: u128 = 128;
@@ -73,7 +72,7 @@ impl GameRules for HotCold {
 }
 
 impl Oracle for HotColdOracle {
-    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
         let reply = match guesses {
             [.., previous, guess] => {
                 previous.abs_diff(self.secret).cmp(&guess.abs_diff(self.secret)) as i32

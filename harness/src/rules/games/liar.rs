@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::higher_lower::{compare, comparison_in_words, side, wasted};
 use super::{GameRules, Oracle, Referee, Ruling};
-use crate::common::error::Result;
 use crate::common::text::count;
-use crate::rules::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Step, Stretch};
+use crate::rules::{
+    AuditRule, Failure, Move, Optimum, Possible, Range, Role, Scenario, Step, Stretch,
+};
 
 /// The most secrets whose optimum is worked out, for one, two and three lies.
 const MAX_SECRETS: [u128; 3] = [128, 20, 12];
@@ -98,7 +99,7 @@ impl GameRules for Liar {
 }
 
 impl Oracle for LiarOracle {
-    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
         let truth = compare(guesses[guesses.len() - 1], self.secret());
         let is_lie = truth != GJ_CORRECT && self.0.lies().contains(&(guesses.len() as u32));
         Ok(Ruling { is_lie, ..Ruling::reply(if is_lie { -truth } else { truth }) })

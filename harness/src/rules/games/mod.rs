@@ -19,7 +19,7 @@ pub use liar::Liar;
 pub use refereed::{Referee, Refereed};
 
 use super::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Step};
-use crate::common::error::Result;
+use crate::rules::Failure;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -114,7 +114,7 @@ pub enum Unit {
 /// Rules on the guesses of one game.
 pub trait Oracle {
     /// `guesses` are the game's so far, the new one last. Only a referee can fail.
-    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling>;
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure>;
 
     /// For an adversary, the smallest number that fits the replies.
     fn secret(&self) -> i64;

@@ -4,8 +4,7 @@ use guessjudge_api::abi::{GJ_REFEREED, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{GameRules, Oracle, Ruling, Unit};
-use crate::common::error::{Error, Result};
-use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
+use crate::rules::{Failure, Move, Optimum, Possible, Range, Role, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +15,7 @@ pub struct Refereed {
 
 /// The organizer's referee, wherever it runs. It is given each game's turns in order.
 pub trait Referee {
-    fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling>;
+    fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling, Failure>;
 }
 
 struct Relay<'a> {
@@ -72,9 +71,10 @@ impl GameRules for Refereed {
 }
 
 impl Oracle for Relay<'_> {
-    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling> {
-        let referee =
-            self.referee.ok_or_else(|| Error::Judge("the job came without its referee".into()))?;
+    fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
+        let referee = self
+            .referee
+            .ok_or_else(|| Failure::Judge("the job came without its referee".into()))?;
         referee.rule(self.secret, guesses)
     }
 

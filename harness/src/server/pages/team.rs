@@ -9,7 +9,8 @@ use serde::Deserialize;
 
 use super::upload_form::UploadForm;
 use super::{Answer, follow, session};
-use crate::contest::{Language, Problem, Team};
+use crate::code::Language;
+use crate::contest::{Problem, Team};
 use crate::judge::Progress;
 use crate::report::html::{Feedback, Page, filters};
 use crate::report::words;

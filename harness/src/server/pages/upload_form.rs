@@ -1,8 +1,9 @@
 use askama::Template;
 
 use super::in_address;
+use crate::code::Language;
 use crate::common::text;
-use crate::contest::{Language, Problem, Team};
+use crate::contest::{Problem, Team};
 use crate::server::http_error::HttpError;
 use crate::server::visit::Visit;
 

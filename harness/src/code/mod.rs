@@ -1,4 +1,6 @@
-//! A submission's bytes.
+//! The bytes of a player or a referee, and their language.
+
+mod language;
 
 use std::borrow::Cow;
 use std::fs::{self, OpenOptions};
@@ -8,10 +10,11 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::{Links, Refusal};
+pub use language::Language;
+
 use crate::common::error::Error;
 use crate::common::text;
-use crate::contest::Language;
+use crate::rules::Failure;
 
 /// Every source is built under this name, and reports put the contestant's own back. So equal
 /// files share one build and one record, and no chosen name reaches a compiler.
@@ -25,13 +28,20 @@ pub struct Code {
     pub bytes: Vec<u8>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    /// In a contestant's folder, a link could point at a rival's file.
+    Refuse,
+}
+
 impl Code {
     /// `name` decides the language.
-    pub fn read(path: &Path, name: &str, links: Links) -> Result<Code, Refusal> {
+    pub fn read(path: &Path, name: &str, links: Links) -> Result<Code, Failure> {
         Code::new(name, read_file(path, links, Language::to_try(name).max_size())?)
     }
 
-    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Refusal> {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Failure> {
         let language = Language::to_try(name);
         check_size(language, bytes.len() as u64).map(|()| Code { language, bytes })
     }
@@ -52,9 +62,9 @@ impl Code {
 }
 
 /// At most one byte more than `most`.
-pub(super) fn read_file(path: &Path, links: Links, most: u64) -> Result<Vec<u8>, Refusal> {
+pub fn read_file(path: &Path, links: Links, most: u64) -> Result<Vec<u8>, Failure> {
     let failed = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Refusal::load(format!(
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Failure::load(format!(
             "there is no file at {}. Check the path, or build it first.",
             path.display()
         )),
@@ -63,7 +73,7 @@ pub(super) fn read_file(path: &Path, links: Links, most: u64) -> Result<Vec<u8>,
     let look = if links == Links::Follow { fs::metadata(path) } else { fs::symlink_metadata(path) };
     let found = look.map_err(failed)?;
     if let Some(kind) = odd_kind(found.file_type()) {
-        return Err(Refusal::odd(kind));
+        return Err(not_a_file(kind));
     }
     // The flags and the bound hold even if the file is swapped after that look.
     let flags = libc::O_NONBLOCK | if links == Links::Follow { 0 } else { libc::O_NOFOLLOW };
@@ -73,26 +83,35 @@ pub(super) fn read_file(path: &Path, links: Links, most: u64) -> Result<Vec<u8>,
     Ok(bytes)
 }
 
+/// `kind` is what was found in the file's place, such as "a folder".
+pub fn not_a_file(kind: &str) -> Failure {
+    Failure::load(format!("it is {kind}. Hand in the file itself."))
+}
+
 fn odd_kind(kind: fs::FileType) -> Option<&'static str> {
-    match () {
-        () if kind.is_file() => None,
-        () if kind.is_dir() => Some("a folder"),
-        () if kind.is_symlink() => Some("a symbolic link"),
-        () if kind.is_fifo() => Some("a FIFO"),
-        () => Some("a device or a socket"),
+    if kind.is_file() {
+        None
+    } else if kind.is_dir() {
+        Some("a folder")
+    } else if kind.is_symlink() {
+        Some("a symbolic link")
+    } else if kind.is_fifo() {
+        Some("a FIFO")
+    } else {
+        Some("a device or a socket")
     }
 }
 
-fn check_size(language: Language, size: u64) -> Result<(), Refusal> {
+fn check_size(language: Language, size: u64) -> Result<(), Failure> {
     let too_large = |cure| {
         format!("it is larger than the limit of {}. {cure}", text::bytes(language.max_size()))
     };
     match language {
-        _ if size == 0 => Err(Refusal::load("the file is empty. Save or build it again.")),
+        _ if size == 0 => Err(Failure::load("the file is empty. Save or build it again.")),
         _ if size <= language.max_size() => Ok(()),
         Language::Library => {
-            Err(Refusal::load(too_large("Build it without debug information, or strip it.")))
+            Err(Failure::load(too_large("Build it without debug information, or strip it.")))
         }
-        _ => Err(Refusal::build(too_large("Hand in a shorter source."))),
+        _ => Err(Failure::build(too_large("Hand in a shorter source."))),
     }
 }

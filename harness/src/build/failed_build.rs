@@ -2,29 +2,29 @@
 
 use rustix::process::{Resource, getrlimit};
 
+use crate::code::SOURCE_STEM;
 use crate::common::error::Error;
 use crate::sandbox::{ToolBreach, ToolRun};
-use crate::submission::SOURCE_STEM;
 
 /// The signals that only come from outside a tool.
 const SIGNALS: [(u8, &str); 4] =
     [(1, "hangup"), (2, "interrupt"), (9, "killed"), (15, "terminated")];
 const FULL_DISK: &str = "the disk that holds the build cache is full, or nearly; free some space";
 
-pub struct Failure {
+pub struct FailedBuild {
     pub text: String,
     pub breach: Option<ToolBreach>,
 }
 
-impl From<ToolRun> for Failure {
-    fn from(ToolRun { text, breach, .. }: ToolRun) -> Failure {
+impl From<ToolRun> for FailedBuild {
+    fn from(ToolRun { text, breach, .. }: ToolRun) -> FailedBuild {
         // A tool that hits the cap on one file's size removes that file, and leaves only its word.
         let capped = text.to_lowercase().contains("file size limit exceeded");
-        Failure { breach: breach.or(capped.then_some(ToolBreach::Written)), text }
+        FailedBuild { breach: breach.or(capped.then_some(ToolBreach::Written)), text }
     }
 }
 
-impl Failure {
+impl FailedBuild {
     /// `free` is the space on the cache's disk, and `may_write` what a build is promised of it.
     pub fn lack_of_room(&self, free: u64, may_write: u64) -> Option<Error> {
         let said = self.text.to_lowercase();
