@@ -51,9 +51,12 @@ enum {
     GJ_HOTTER = 1   /* nearer to the secret */
 };
 
-/* One game. The judge owns it, and it stays valid until the game ends. */
+/* One game. The judge owns it, and it stays valid until the game ends.
+ *
+ * This struct can never gain a field, because players find the gj_rules right after it. Whatever
+ * a later judge adds will follow the rules in memory, and `size` will then be larger. */
 typedef struct gj_game {
-    uint32_t size;    /* sizeof(gj_game) as the judge knows it; fields are only ever appended */
+    uint32_t size;    /* the bytes of this struct and of all that follows it */
     int64_t min, max; /* any range of int64_t, so max - min can overflow */
     uint64_t seed;    /* seed your randomness with this; it is the same in every game */
     void *host;       /* the first argument of the two calls below */
@@ -81,7 +84,7 @@ typedef struct gj_rules {
     uint64_t too_high_limit; /* a guess after this many GJ_TOO_HIGH is a foul; 0 for no limit */
 } gj_rules;
 
-/* The rules follow the game in memory, unless they are the plain game's. */
+/* The rules follow the game in memory. Where `size` does not cover them, the game is the plain one. */
 static inline gj_rules gj_rules_of(const gj_game *game) {
     gj_rules plain = {GJ_HIGHER_LOWER, 0, 0};
     return game->size < sizeof(gj_game) + sizeof plain ? plain : *(const gj_rules *)(game + 1);

@@ -44,11 +44,12 @@ pub type GuesserStart = unsafe extern "C" fn(game: *const GjGame) -> *mut c_void
 /// Returns 1 with `*guess` set, or 0 to finish.
 pub type GuesserNext = unsafe extern "C" fn(state: *mut c_void, reply: i32, guess: *mut i64) -> i32;
 
-/// `gj_game`. Fields are only ever appended.
+/// `gj_game`. It can never gain a field, because players find the [`GjRules`] right after it.
+/// Whatever a later judge adds will follow those.
 #[repr(C)]
 #[derive(Debug)]
 pub struct GjGame {
-    /// The size of this struct, as the judge knows it.
+    /// The bytes of this struct and of all that follows it.
     pub size: u32,
     /// The smallest possible secret.
     pub min: i64,

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::code::{Code, Language};
 use crate::contest::{Contest, Problem};
@@ -14,8 +13,7 @@ pub struct Job {
     pub referee: Option<Arc<Code>>,
 }
 
-/// All that governs a verdict, beside the file and the toolchain. Stored records are found by the
-/// hash of its JSON, so a new field must be left out of that JSON while it has its default.
+/// All that governs a verdict, beside the file and the toolchain.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Terms {
@@ -24,10 +22,6 @@ pub struct Terms {
     pub languages: Vec<Language>,
     pub go_imports: Option<Vec<String>>,
 }
-
-/// Equal for two jobs that must get the same record.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct JobKey(pub String);
 
 impl Job {
     pub fn new(code: Code, problem: &Problem, function: Option<&str>) -> Job {
@@ -52,14 +46,6 @@ impl Job {
     /// Those that a judge must have for it.
     pub fn languages(&self) -> impl Iterator<Item = Language> {
         [&self.code].into_iter().chain(self.referee.as_deref()).map(|code| code.language)
-    }
-
-    pub fn key(&self) -> JobKey {
-        let terms =
-            serde_json::to_vec(&(self.code.language, &self.terms)).expect("terms are plain data");
-        JobKey(hex::encode(
-            Sha256::new_with_prefix(terms).chain_update(&self.code.bytes).finalize(),
-        ))
     }
 }
 

@@ -8,6 +8,7 @@ mod debug;
 mod ending;
 mod game;
 mod job;
+mod key;
 mod passes;
 mod progress;
 mod recheck;
@@ -15,7 +16,8 @@ mod record;
 mod referee;
 mod round;
 
-pub use job::{Job, JobKey, Terms};
+pub use job::{Job, Terms};
+pub use key::JobKey;
 pub use progress::Progress;
 pub use record::{Detail, REVISION, Record, Summary, Usage};
 

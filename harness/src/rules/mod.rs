@@ -110,10 +110,8 @@ pub struct GamePlan {
     pub limits: Limits,
     /// The contest's seed, which draws the samples and orders the games.
     pub seed: String,
-    #[serde(default, skip_serializing_if = "GameKind::is_plain")]
     pub game: GameKind,
     /// The setter's own secrets, which are played beside a sample.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub include: Vec<i64>,
 }
 
