@@ -15,6 +15,7 @@ mod lines;
 mod made;
 mod misnamed;
 mod python;
+mod roles;
 mod rust;
 
 use std::collections::HashMap;
@@ -30,11 +31,12 @@ pub use misnamed::instead_of_a_library;
 use self::compiler::{Compiler, Purpose};
 use self::library::Library;
 use self::made::Made;
+use self::roles::Roles;
 use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::common::sync::lock;
-use crate::rules::{Failure, GamePlan, PLAYER_SEED, Role};
+use crate::rules::{Failure, GamePlan, PLAYER_SEED};
 use crate::sandbox::{
     AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Program, Runtime,
 };
@@ -47,11 +49,8 @@ pub struct Builder {
 
 /// A submission after its build, if it needed one.
 pub struct Built {
-    language: Language,
     code: Vec<u8>,
-    roles: Vec<Role>,
-    /// Its generator may be a guesser, but is more likely its solver's helper.
-    has_helper: bool,
+    pub roles: Roles,
     preload: Vec<String>,
     pub reads_clock: bool,
     pub warnings: String,
@@ -114,10 +113,8 @@ impl Builder {
         let python::Compiled { roles, has_helper, preload, reads_clock, code } =
             python::Compiled::read(&output);
         Ok(Built {
-            language,
             code,
-            roles,
-            has_helper,
+            roles: Roles { language, found: roles, has_helper },
             preload,
             reads_clock,
             warnings,
@@ -138,27 +135,17 @@ impl Built {
     fn from_library(submission: &Code, code: Vec<u8>) -> Result<Built, Failure> {
         let library = Library::inspect(&code)?;
         Ok(Built {
-            language: submission.language,
             reads_clock: clock::library_reads_clock(submission, &code),
             code,
             warnings: String::new(),
-            roles: library.roles(),
-            has_helper: false,
+            roles: Roles {
+                language: submission.language,
+                found: library.roles(),
+                has_helper: false,
+            },
             preload: library.preload(),
             kind: Kind::Library(library),
         })
-    }
-
-    /// The roles that it seems to play; never none.
-    pub fn roles(&self) -> Result<&[Role], Failure> {
-        if self.roles.is_empty() { Err(forms::no_player(self.language)) } else { Ok(&self.roles) }
-    }
-
-    /// Those of its roles that it was most likely written for.
-    pub fn likely_roles(&self) -> Result<Vec<Role>, Failure> {
-        let mut roles = self.roles()?.to_vec();
-        roles.retain(|&role| !(self.has_helper && role == Role::Guesser));
-        Ok(roles)
     }
 
     pub fn into_code(self) -> Vec<u8> {
@@ -166,25 +153,25 @@ impl Built {
     }
 
     pub fn into_program(self, play: &GamePlan, function: Option<&str>) -> Result<Program, Failure> {
-        let named_by_user = function.is_some() && self.language == Language::Python;
-        if !self.roles.contains(&play.role) && !named_by_user {
-            return Err(forms::missing_role(self.language, play.role, self.roles.first().copied()));
-        }
-        self.into_part(EntryPoint::Player(play.role), play, function)
+        self.roles.require(play.role, function)?;
+        self.into_runnable(EntryPoint::Player(play.role), play, function)
     }
 
     pub fn into_referee(self, play: &GamePlan) -> Result<Program, Failure> {
-        self.into_part(EntryPoint::Referee, play, None)
+        self.into_runnable(EntryPoint::Referee, play, None)
     }
 
-    fn into_part(
+    fn into_runnable(
         self,
         entry_point: EntryPoint,
         play: &GamePlan,
         function: Option<&str>,
     ) -> Result<Program, Failure> {
         let rules = play.game.for_player();
-        let awaits_runtime = matches!(&self.kind, Kind::Library(library) if library.exports(&AWAIT_RUNTIME.to_string_lossy()));
+        let awaits_runtime = match &self.kind {
+            Kind::Library(library) => library.exports(&AWAIT_RUNTIME.to_string_lossy()),
+            Kind::Python(_) => false,
+        };
         let runtime = match self.kind {
             Kind::Library(library) => {
                 library.check_exports(entry_point).map(|()| Runtime::Native)?

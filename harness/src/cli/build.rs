@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -6,10 +6,13 @@ use super::options::Trust;
 use super::output_file::{Inputs, Readers};
 use super::{Status, console, output_file};
 use crate::code::{Code, Language, Links};
+use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::text;
-use crate::judge::Record;
+use crate::contest::Contest;
+use crate::judge::{Job, Judge, OneTrial, Record, Summary};
 use crate::report;
+use crate::rules::{Failure, Secret};
 
 #[derive(Args)]
 pub struct Build {
@@ -32,12 +35,10 @@ impl Build {
         }
         Inputs::new([self.source.clone()]).check(&self.output)?;
         let judge = self.trust.judge()?;
-        match Code::read(&self.source, &name, Links::Follow)
-            .and_then(|code| judge.build_library(&code))
-        {
+        match build_library(&judge, &self.source, &name) {
             Ok(library) => {
-                let (size, most) = (library.len() as u64, Language::Library.max_size());
-                if size > most {
+                let most = Language::Library.max_size();
+                if library.len() as u64 > most {
                     console::warn(format!(
                         "the library is above the {} that can be handed in; hand in the source, or use less initialized data",
                         text::bytes(most)
@@ -45,15 +46,28 @@ impl Build {
                 }
                 output_file::save(&self.output, &library, Readers::Anyone).map(|()| Status::Done)
             }
-            Err(refusal) => {
-                let summary = Record::from(refusal).summary;
-                console::error(format!(
-                    "{}: {}",
-                    summary.verdict,
-                    text::block(report::message(&summary, &name).unwrap_or_default())
-                ));
+            Err(summary) => {
+                let message = text::block(report::message(&summary, &name).unwrap_or_default());
+                console::error(format!("{}: {message}", summary.verdict));
                 Ok(summary.verdict.into())
             }
         }
     }
+}
+
+/// Compiles a source, and plays one game in each of its roles to see that the library loads.
+fn build_library(judge: &Judge, path: &Path, name: &str) -> Result<Vec<u8>, Box<Summary>> {
+    let failed = |failure: Failure| Box::new(Record::from(failure).summary);
+    let source = Code::read(path, name, Links::Follow).map_err(failed)?;
+    let built = judge.builder.build(&source, None, &Cancel::default()).map_err(failed)?;
+    let roles = built.roles.all().map_err(failed)?.to_vec();
+    let library = Code { language: Language::Library, bytes: built.into_code() };
+    for role in roles {
+        let job = Job::new(library.clone(), &Contest::built_in(role).problems[0], None);
+        let record = judge.play_one(&job, OneTrial::Game(Secret::Adversary.into()));
+        if record.blame.is_some() {
+            return Err(Box::new(record.summary));
+        }
+    }
+    Ok(library.bytes)
 }

@@ -53,7 +53,8 @@ impl Check {
         record.summary.count_admitted(&problem.tiers, &record.detail);
         let Record { summary, witness, detail, .. } = record;
         let outcome = Outcome::new(Score::new(&problem, &summary), &name, witness);
-        let review = Review::in_full(outcome, detail, &self.single.as_arguments(problem.play.role));
+        let review =
+            Review::in_full(outcome, detail, &self.single.as_arguments(problem.play.kind()));
         match self.format {
             Format::Table => console::print(|out| terminal::review(out, &review)),
             Format::Json => {
@@ -61,8 +62,10 @@ impl Check {
             }
             Format::Gradescope => {
                 // The cause is for the teacher, who alone sees stderr.
-                if summary.verdict == Verdict::JudgeError {
-                    summary.message.iter().for_each(console::error);
+                if summary.verdict == Verdict::JudgeError
+                    && let Some(cause) = &summary.message
+                {
+                    console::error(cause);
                 }
                 let options = report::own_options(&name, self.single.function.as_deref(), &problem);
                 let review = review.withholding(false, &options);

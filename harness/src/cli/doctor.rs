@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Status, console};
 use crate::code::Language;
 use crate::common::error::Result;
-use crate::judge::{Job, Judge, Record};
+use crate::judge::{Job, Judge, OneTrial, Record, try_language};
 use crate::report::terminal::{indented, verdict_style};
 use crate::rules::{Secret, Verdict};
 use crate::sandbox::Isolation;
@@ -57,7 +57,7 @@ pub fn execute() -> Result<Status> {
         sound &= report(guard, outcome)?;
     }
     for language in Language::SOURCES {
-        let tried = judge.try_language(language).map(|toolchain| format!(": {toolchain}"));
+        let tried = try_language(&judge, language).map(|toolchain| format!(": {toolchain}"));
         report(
             &format!("{} builds and plays", language.title()),
             tried.map_err(|error| error.to_string()),
@@ -71,5 +71,5 @@ fn probe(judge: &Judge, secret: i64, expected: Verdict) -> Record {
     let about_time = matches!(expected, Verdict::TimeLimit | Verdict::IdleLimit);
     job.terms.play.limits.time = Duration::from_millis(if about_time { 200 } else { 10_000 });
     job.terms.play.limits.memory = 64 << 20;
-    judge.play_one(&job, Secret::Fixed(secret).into())
+    judge.play_one(&job, OneTrial::Game(Secret::Fixed(secret).into()))
 }

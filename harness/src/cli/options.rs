@@ -12,7 +12,7 @@ use crate::common::error::Result;
 use crate::common::text;
 use crate::contest::Contest;
 use crate::grading::Engine;
-use crate::judge::Judge;
+use crate::judge::{Judge, try_problem};
 use crate::remote::{Address, Dispatcher};
 use crate::sandbox::Isolation;
 use crate::store::Store;
@@ -105,7 +105,7 @@ impl Trust {
     pub fn try_referees(&self, contest: &Contest) -> Result<()> {
         let has_referee = contest.problems.iter().any(|problem| problem.referee.is_some());
         let Some(Ok(judge)) = has_referee.then(|| self.judge()) else { return Ok(()) };
-        contest.problems.iter().try_for_each(|problem| judge.try_referee(contest, problem))
+        contest.problems.iter().try_for_each(|problem| try_problem(&judge, contest, problem))
     }
 
     /// Fails on a contest that a submission in one of these languages could read. See `privacy`.

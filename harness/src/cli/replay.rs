@@ -8,9 +8,9 @@ use super::single::{Prepared, Single};
 use super::{Status, console};
 use crate::common::error::{Error, Result};
 use crate::common::text;
-use crate::judge::{Judge, Record};
+use crate::judge::{self, Judge, OneTrial, Record};
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Case, GamePlan, MAX_CASE_GUESSES, MAX_LIES, Scenario, Secret};
+use crate::rules::{Case, GamePlan, MAX_CASE_GUESSES, MAX_LIES, Scenario, Secret, TrialKind};
 use crate::sandbox::Isolation;
 use crate::standings::Score;
 
@@ -52,24 +52,19 @@ fn run_of_guesses(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
 
 impl Replay {
     pub fn execute(self) -> Result<Status> {
-        let Prepared { judge, name, problem, job, .. } = match self.debug {
-            true => self.single.prepare_with(|| Judge::new(Isolation::Unconfined))?,
-            false => self.single.prepare()?,
+        let Prepared { judge, name, problem, job, .. } = if self.debug {
+            self.single.prepare_with(|| Judge::new(Isolation::Unconfined))?
+        } else {
+            self.single.prepare()?
         };
         let (play, file) = (&problem.play, &self.single.file);
         let tell = |guess, reply| {
             console::note("guess", format!("{guess}, reply: {}", play.game.reply_in_words(reply)))
         };
         let record = match job {
-            Ok(job) if self.debug && play.role.is_auditor() => {
-                judge.debug_case(&job, file, self.case(play)?)
-            }
-            Ok(job) if self.debug => judge.debug_game(&job, file, self.scenario(play)?, &tell),
-            Ok(job) if problem.play.role.is_auditor() => {
-                judge.play_case(&job, self.case(&problem.play)?)
-            }
-            Ok(job) => judge.play_one(&job, self.scenario(&problem.play)?),
-            Err(refusal) => Record::from(refusal),
+            Ok(job) if self.debug => judge::debug(&judge, &job, file, self.trial(play)?, &tell),
+            Ok(job) => judge.play_one(&job, self.trial(play)?),
+            Err(failure) => Record::from(failure),
         };
         let verdict = record.summary.verdict;
         let outcome = Outcome::new(Score::new(&problem, &record.summary), &name, record.witness);
@@ -78,13 +73,19 @@ impl Replay {
             Format::Json => console::print_data(|out| json::game(out, &outcome, self.secret))?,
             Format::List => {
                 console::print_data(|out| terminal::list(out, &outcome))?;
-                outcome
-                    .message
-                    .iter()
-                    .for_each(|message| console::explain(verdict.name(), message));
+                if let Some(message) = &outcome.message {
+                    console::explain(verdict.name(), message);
+                }
             }
         }
         Ok(verdict.into())
+    }
+
+    fn trial(&self, play: &GamePlan) -> Result<OneTrial> {
+        match play.kind() {
+            TrialKind::Games => self.scenario(play).map(OneTrial::Game),
+            TrialKind::Cases => self.case(play).map(OneTrial::Case),
+        }
     }
 
     fn case(&self, play: &GamePlan) -> Result<Case> {
@@ -109,7 +110,7 @@ impl Replay {
                     "the secret {secret} is outside {range}; choose another, or pass --min and --max"
                 )
             }
-            _ if self.guesses.is_some() && !play.role.is_auditor() => {
+            _ if self.guesses.is_some() && play.kind() != TrialKind::Cases => {
                 "--guesses is for an auditor; leave it out, or pass --role auditor".into()
             }
             Secret::Adversary if !play.game.compares_truthfully() => {

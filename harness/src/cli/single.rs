@@ -11,8 +11,8 @@ use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::judge::{Job, Judge};
-use crate::rules::{Failure, Range, Role};
+use crate::judge::{Job, Judge, try_problem};
+use crate::rules::{Failure, Range, Role, TrialKind};
 use crate::submission::{self, File, HandedIn, Source};
 
 #[derive(Args)]
@@ -91,7 +91,10 @@ impl Single {
                     }
                 }
                 // It fails under any rules, so any will do.
-                Err(failure) => (code, _) = (Err(failure), fitting.truncate(1)),
+                Err(failure) => {
+                    code = Err(failure);
+                    fitting.truncate(1);
+                }
             }
         }
         let [(contest, problem)] = fitting[..] else {
@@ -109,7 +112,7 @@ impl Single {
         if self.contest.is_some() {
             self.trust.check_privacy(contest, [Language::to_try(&file.name)], [])?;
         }
-        judge.try_referee(contest, &problem)?;
+        try_problem(&judge, contest, &problem)?;
         let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
         let (contest_name, has_private_seed) = (contest.name.clone(), contest.has_private_seed);
         Ok(Prepared { judge, contest_name, has_private_seed, name: file.name, problem, job })
@@ -141,15 +144,18 @@ impl Single {
     }
 
     /// The file and the options, as `replay` needs them. An auditor's case has a range of its own.
-    pub fn as_arguments(&self, role: Role) -> Vec<String> {
-        let end = |end: Option<i64>| end.filter(|_| !role.is_auditor()).map(|end| end.to_string());
+    pub fn as_arguments(&self, kind: TrialKind) -> Vec<String> {
+        let (min, max) = match kind {
+            TrialKind::Games => (self.min, self.max),
+            TrialKind::Cases => (None, None),
+        };
         let options = [
             ("--contest", self.contest.as_ref().map(|path| path.display().to_string())),
             ("--problem", self.problem.clone()),
             ("--role", self.role.map(|role| role.to_string())),
             ("--function", self.function.clone()),
-            ("--min", end(self.min)),
-            ("--max", end(self.max)),
+            ("--min", min.map(|min| min.to_string())),
+            ("--max", max.map(|max| max.to_string())),
         ];
         let settings = self.set.iter().map(|setting| ("--set", Some(setting.clone())));
         let given = options
@@ -192,24 +198,14 @@ impl Single {
 
     fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Failure> {
         let built = judge.builder.build(code, None, &Cancel::default())?;
-        let Some(function) = self.function.as_deref() else {
-            let mut roles = built.likely_roles()?;
-            if roles.len() > 1 && roles.ends_with(&[Role::Auditor]) && self.contest.is_none() {
-                console::note(
-                    "note",
-                    "this file has an auditor too; to grade that, pass --role auditor",
-                );
-                roles.pop();
-            }
-            return Ok(roles);
-        };
-        Ok(match (function, built.roles()) {
-            ("guess_generator_iterator", _) => vec![Role::Auditor],
-            ("guess_my_number", _)
-            | (_, Ok([Role::Solver] | [Role::Solver, Role::Auditor]) | Err(_)) => {
-                vec![Role::Solver]
-            }
-            (_, Ok(_)) => vec![Role::Guesser],
-        })
+        let mut roles = built.roles.likely(self.function.as_deref())?;
+        if roles.len() > 1 && roles.ends_with(&[Role::Auditor]) && self.contest.is_none() {
+            console::note(
+                "note",
+                "this file has an auditor too; to grade that, pass --role auditor",
+            );
+            roles.pop();
+        }
+        Ok(roles)
     }
 }

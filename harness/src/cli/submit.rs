@@ -78,7 +78,7 @@ fn describe(out: &mut dyn Write, verdict: Verdict, result: &Value, page: &str) -
         "{style}{verdict}{style:#}: {}",
         text::count(text::line(&result["points"]), "point", "points")
     )?;
-    writeln!(out, "{}", indented(result["message"].as_str().unwrap_or(verdict.in_words()), 40))?;
+    writeln!(out, "{}", indented(result["message"].as_str().unwrap_or(&verdict.in_words()), 40))?;
     if result["worst"].is_u64() {
         let [worst, total] = [&result["worst"], &result["total"]].map(text::line);
         let best =

@@ -5,7 +5,7 @@ use crate::code::Language;
 use crate::common::error::Result;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Job, JobKey, Summary};
-use crate::store::{Latest, Store, StoredSummary};
+use crate::store::{FoundRecord, Latest, Store};
 use crate::submission::Submission;
 
 /// Which stored records a reader takes.
@@ -36,7 +36,7 @@ impl Standard<'_> {
         Ok(Some(summary))
     }
 
-    fn is_met_by(self, stored: &StoredSummary, job: &Job, problem: &Problem) -> bool {
+    fn is_met_by(self, stored: &FoundRecord, job: &Job, problem: &Problem) -> bool {
         if !self.takes_outdated && is_outdated(&stored.summary, &job.code, problem) {
             return false;
         }

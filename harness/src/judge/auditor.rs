@@ -2,9 +2,9 @@
 
 use super::ending::Stop;
 use super::game::{GameRunner, PlayerEnd};
-use super::{Progress, Record, Usage};
+use super::{Detail, Findings, Progress, Record, Usage};
 use crate::common::error::Result;
-use crate::rules::{Case, Conduct, Ending, Failure, Game, Group, Groups, Totals};
+use crate::rules::{Case, Conduct, Counts, Ending, Failure, Group, Groups, PlayedCase, Witness};
 use crate::sandbox::{Message, Received};
 
 /// The witness is the first lost one of `cases`, unless a later one passes a limit.
@@ -13,32 +13,35 @@ pub fn grade(
     cases: Vec<Case>,
     on_progress: &dyn Fn(Progress),
 ) -> Result<Record, Failure> {
-    let (mut totals, all) = (Totals::default(), cases.len());
-    // The first of each group.
-    let mut lost: Vec<(Group, Game)> = Vec::new();
+    let all = cases.len();
+    let mut counts = Counts { reproducible: true, ..Counts::default() };
+    let mut witness = None;
+    let mut first_of_each_group: Vec<PlayedCase> = Vec::new();
+    let mut lost_groups: Vec<Group> = Vec::new();
     for case in cases {
         let (conduct, ending, output) = runner.conduct(&|player| Ok(observe(player, &case)?))?;
-        let (group, game) = (case.group(), case.into_game(ending, conduct, output));
-        let (is_lost, stops) = (!game.verdict.is_ok(), game.verdict.stops_submission());
-        totals.counts.games += 1;
-        totals.counts.lost += u64::from(is_lost);
-        on_progress(Progress { played: totals.counts.games as usize, games: all, pass: 1 });
-        if stops || is_lost && totals.witness.is_none() || all == 1 {
-            totals.witness = Some(game.clone());
+        let (group, is_lost, stops) =
+            (case.group(), !ending.is_win(), ending.verdict.stops_submission());
+        let played = PlayedCase { case, conduct, ending, output };
+        counts.games += 1;
+        counts.lost += u64::from(is_lost);
+        on_progress(Progress { played: counts.games as usize, games: all, pass: 1 });
+        if stops || is_lost && witness.is_none() || all == 1 {
+            witness = Some(played.clone());
         }
-        if is_lost && lost.iter().all(|(known, _)| *known != group) {
-            lost.push((group, game));
+        if is_lost && !lost_groups.contains(&group) {
+            lost_groups.push(group);
+            first_of_each_group.push(played);
         }
         if stops {
             break;
         }
     }
-    let (groups, mut lost_cases): (Vec<Group>, Vec<Game>) = lost.into_iter().unzip();
-    lost_cases.retain(|game| totals.witness.as_ref() != Some(game));
-    (totals.counts.lost_groups, totals.counts.reproducible) = (Groups::of(&groups), true);
-    let mut record = Record::of_games(totals, Usage::new(runner.spent.cpu, runner.peak_memory));
-    record.detail.lost_cases = lost_cases;
-    Ok(record)
+    first_of_each_group.retain(|played| witness.as_ref() != Some(played));
+    counts.lost_groups = Groups::of(&lost_groups);
+    let detail = Detail { findings: Findings::Cases(first_of_each_group), ..Detail::default() };
+    let usage = Usage::new(runner.spent.cpu, runner.peak_memory);
+    Ok(Record::new(counts, witness.map(Witness::Case), detail, usage))
 }
 
 pub fn hand_over(player: &mut impl PlayerEnd, case: &Case) {

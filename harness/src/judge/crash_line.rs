@@ -2,10 +2,10 @@
 //!
 //! A line is a courtesy. Whatever keeps it from being found leaves the record as it was.
 
-use super::{Record, auditor};
+use super::{Findings, Record, auditor};
 use crate::build::{Builder, source_lines};
 use crate::code::{Code, Language, SOURCE_STEM};
-use crate::rules::{Case, Game, Limits, Verdict};
+use crate::rules::{Ending, Limits, Verdict, Witness};
 use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Program, Received, Trace};
 
 /// Python's recursion is bounded by memory alone, but few that end go this deep.
@@ -25,92 +25,95 @@ pub struct LineFinder<'a> {
 impl LineFinder<'_> {
     /// A line goes into its own game's message, and so is seen only by those who see that game.
     pub fn add_lines(mut self, record: &mut Record) {
-        for game in record.witness.iter_mut().chain(&mut record.detail.public_loss) {
-            if let Some(message) = self.message_with_line(game) {
-                game.message = Some(message);
-            }
+        if let Some(witness) = &mut record.witness {
+            self.add_line(witness);
+            record.summary.message = witness.loss_in_words();
         }
-        record.summary.message = record.witness.as_ref().and_then(Game::loss_in_words);
+        if let Findings::Games(findings) = &mut record.detail.findings
+            && let Some(game) = &mut findings.public_loss
+            && let Some(message) = self.message_with_line(&Witness::Game(game.clone()))
+        {
+            game.ending.message = Some(message);
+        }
     }
 
-    fn message_with_line(&mut self, game: &Game) -> Option<String> {
-        let (message, language) = (game.message.as_deref()?, self.code.language);
-        let file = format!("{SOURCE_STEM}.{}", language.extension());
-        let is_native = matches!(language, Language::C | Language::Cpp | Language::Rust);
-        match game.verdict {
-            // A panic says where it happened, and has left that place by the time it aborts.
-            Verdict::Crash if is_native && !message.starts_with("panicked") => {
-                let (trace, lines) = self.trace(game, &file)?;
-                let line = if trace.overflowed { recurring(&lines) } else { None };
-                let place = format!(" at {file}:{}", line.or(lines.first().copied())?);
-                let before_advice = message.find("; look for").unwrap_or(message.len());
-                Some([&message[..before_advice], &place, &message[before_advice..]].concat())
+    fn add_line(&mut self, lost: &mut Witness) {
+        if let Some(message) = self.message_with_line(lost) {
+            lost.texts_mut().0.message = Some(message);
+        }
+    }
+
+    fn message_with_line(&mut self, lost: &Witness) -> Option<String> {
+        let Ending { verdict, message, line_at, .. } = lost.ending();
+        let message = message.as_deref()?;
+        let file = format!("{SOURCE_STEM}.{}", self.code.language.extension());
+        match self.code.language {
+            Language::C | Language::Cpp | Language::Rust => {
+                let (what, advice) = message.split_at((*line_at)?);
+                Some(format!("{what}{}{advice}", self.place_in_library(lost, &file)?))
             }
-            Verdict::MemoryLimit if is_native => {
-                let (_, lines) = self.trace(game, &file).filter(|(trace, _)| trace.overflowed)?;
-                Some(match recurring(&lines) {
-                    Some(line) => format!("{message}; it recursed deeply at {file}:{line}"),
-                    None => format!("{message}; its stack ran out at {file}:{}", lines.first()?),
-                })
-            }
-            Verdict::MemoryLimit
-            | Verdict::TimeLimit
-            | Verdict::OutputLimit
-            | Verdict::QueryLimit
-                if language == Language::Python =>
-            {
-                // A recursion that guesses at every step runs out of queries first.
-                let depth = match game.verdict {
-                    Verdict::QueryLimit => (self.limits.queries / 2).clamp(LEAST_DEEP, DEEP),
-                    _ => DEEP,
-                };
-                let said = self.play_again(game, self.limits, depth)?;
-                let lines: Option<Vec<u32>> = said.split(' ').map(|n| n.parse().ok()).collect();
-                let line = recurring(&lines?)?;
-                Some(format!("{message}; it recursed {depth} calls deep at {file}:{line}"))
+            // A crash of Python's names its line by itself.
+            Language::Python if verdict.stops_submission() && *verdict != Verdict::IdleLimit => {
+                Some(format!("{message}{}", self.recursion_in_python(lost, &file)?))
             }
             _ => None,
         }
     }
 
-    fn trace(&mut self, game: &Game, file: &str) -> Option<(Trace, Vec<u32>)> {
-        let message = game.message.as_deref()?;
-        // Such a game ended with no signal, so another build would tell nothing.
-        if ["called ", "returned ", "closed ", "wrote ", "kept "]
-            .iter()
-            .any(|it| message.starts_with(it))
-        {
-            return None;
-        }
+    fn place_in_library(&mut self, lost: &Witness, file: &str) -> Option<String> {
+        let is_crash = lost.ending().verdict == Verdict::Crash;
         self.program.code = self.builder.build_with_lines(self.code, &self.guard.cancel).ok()?;
-        // The stack is as large as the memory limit, and must run out before memory does.
-        let limits = Limits { memory: self.limits.memory / 2, ..self.limits };
-        let limits = if game.verdict == Verdict::MemoryLimit { limits } else { self.limits };
-        let trace = Trace::read(&self.play_again(game, limits, DEEP)?)?;
+        let mut limits = self.limits;
+        if !is_crash {
+            // The stack is as large as the memory limit, and must run out before memory does.
+            limits.memory /= 2;
+        }
+        let trace = Trace::read(&self.play_again(lost, limits, DEEP)?)?;
         let lines = source_lines(&self.program.code, file, &trace.addresses)?;
-        Some((trace, lines))
+        let innermost = lines.first()?;
+        let recursion = if trace.overflowed { recurring(&lines) } else { None };
+        match recursion {
+            Some(line) if is_crash => Some(format!(" at {file}:{line}")),
+            None if is_crash => Some(format!(" at {file}:{innermost}")),
+            Some(line) => Some(format!("; it recursed deeply at {file}:{line}")),
+            None if trace.overflowed => Some(format!("; its stack ran out at {file}:{innermost}")),
+            None => None,
+        }
+    }
+
+    fn recursion_in_python(&self, lost: &Witness, file: &str) -> Option<String> {
+        // A recursion that guesses at every step runs out of queries first.
+        let depth = match lost.ending().verdict {
+            Verdict::QueryLimit => (self.limits.queries / 2).clamp(LEAST_DEEP, DEEP),
+            _ => DEEP,
+        };
+        let said = self.play_again(lost, self.limits, depth)?;
+        let lines: Option<Vec<u32>> = said.split(' ').map(|number| number.parse().ok()).collect();
+        let line = recurring(&lines?)?;
+        Some(format!("; it recursed {depth} calls deep at {file}:{line}"))
     }
 
     /// What the player says as it dies, if it makes the same guesses until then.
-    fn play_again(&self, game: &Game, limits: Limits, depth: u64) -> Option<String> {
+    fn play_again(&self, lost: &Witness, limits: Limits, depth: u64) -> Option<String> {
         let mut launcher = Launcher::tracing(&self.program, &limits, self.guard, depth).ok()?;
-        let Limits { time, memory, .. } = self.limits;
-        let budget =
-            Budget { cpu: time, clock: time * Limits::CLOCK_FACTOR, memory, for_each_move: false };
-        let mut player = Player::start(&mut launcher, budget).ok()?;
-        if game.conduct.is_some() {
-            auditor::hand_over(&mut player, &Case::of(game));
-        }
-        let mut moves = game.guesses.iter().zip(game.replies());
+        let mut player = Player::start(&mut launcher, Budget::for_one_game(&self.limits)).ok()?;
+        let moves: Vec<(i64, i32)> = match lost {
+            Witness::Game(game) => game.guesses.iter().copied().zip(game.replies()).collect(),
+            Witness::Case(played) => {
+                auditor::hand_over(&mut player, &played.case);
+                Vec::new()
+            }
+        };
+        let mut moves = moves.into_iter();
         let said = loop {
             match player.receive().ok()? {
                 Received::Message(Message::Guess(guess)) => match moves.next() {
-                    Some((&before, reply)) if before == guess && player.reply(reply) => {}
+                    Some((before, reply)) if before == guess && player.reply(reply) => {}
                     _ => break None,
                 },
                 // A limit is met sooner this time, but a crash must come at the same move.
                 Received::Message(Message::Crashed(said))
-                    if game.verdict != Verdict::Crash || moves.next().is_none() =>
+                    if lost.ending().verdict != Verdict::Crash || moves.next().is_none() =>
                 {
                     break Some(said);
                 }

@@ -1,41 +1,59 @@
 //! Says how a process died, and what to look for.
 
-use crate::sandbox::{Aftermath, Death};
+use crate::rules::{Ending, Verdict};
+use crate::sandbox::Death;
 
-pub fn describe_death(aftermath: &Aftermath) -> String {
-    describe(aftermath.death, &aftermath.output)
+/// With these a runtime prints why it gives up.
+const LAST_WORDS: [&str; 5] =
+    ["panic: ", "fatal error: ", "what(): ", "Assertion `", "terminate called"];
+/// Rust's words name the line themselves.
+const RUST_PANICS: [&str; 2] = ["panicked at ", "panicked: "];
+/// Go ends a panic with this status.
+const GO_PANIC: i32 = 2;
+
+/// `death` is `None` if the process lives on, but has closed its channel.
+pub fn crash(death: Option<Death>, output: &str) -> Ending {
+    if matches!(death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(GO_PANIC)))
+        && let Some(ending) = output.lines().rev().find_map(in_its_own_words)
+    {
+        return ending;
+    }
+    match death {
+        None => Ending::lost(
+            Verdict::Crash,
+            "closed its channel to the judge; leave alone descriptors that you did not open",
+        ),
+        Some(Death::Exit(status)) => {
+            Ending::lost(Verdict::Crash, format!("called exit({status}); return instead"))
+        }
+        Some(Death::Signal(signal)) => by_signal(signal),
+    }
 }
 
-pub fn describe(death: Option<Death>, output: &str) -> String {
-    let gave_up = matches!(death, Some(Death::Signal(libc::SIGABRT) | Death::Exit(2)));
-    let death = match death {
-        None => return "closed its channel to the judge; leave alone descriptors that you did not open".into(),
-        Some(Death::Exit(status)) => format!("called exit({status}); return instead"),
-        Some(Death::Signal(libc::SIGSEGV)) => "died of a segmentation fault (SIGSEGV); look for a bad pointer or index".into(),
-        Some(Death::Signal(libc::SIGBUS)) => "died of a bus error (SIGBUS); look for a bad pointer".into(),
-        Some(Death::Signal(libc::SIGFPE)) => "died of an arithmetic error (SIGFPE); look for a division by zero".into(),
-        Some(Death::Signal(libc::SIGILL | libc::SIGTRAP)) => {
-            "hit an illegal instruction or a trap; look for a missing return, or flags such as -march=native".into()
-        }
-        Some(Death::Signal(libc::SIGABRT)) => "aborted (SIGABRT)".into(),
-        Some(Death::Signal(libc::SIGSYS)) => "killed itself, or made another processor's system call (SIGSYS)".into(),
-        Some(Death::Signal(number)) => format!("died of signal {number}"),
-    };
-    // Runtimes print why they give up.
-    let markers = [
-        "panicked at ",
-        "panicked: ",
-        "panic: ",
-        "fatal error: ",
-        "what(): ",
-        "Assertion `",
-        "terminate called",
-    ];
-    let mut lines = output.lines().rev().filter(|_| gave_up);
-    match lines.find_map(|line| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..])))
-    {
-        Some(reason) if reason.starts_with("panicked") => reason.chars().take(300).collect(),
-        Some(reason) => format!("aborted: {reason:.300}"),
-        None => death,
+fn in_its_own_words(line: &str) -> Option<Ending> {
+    let from =
+        |markers: &[&str]| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..]));
+    if let Some(reason) = from(&RUST_PANICS) {
+        return Some(Ending::lost(Verdict::Crash, format!("{reason:.300}")));
     }
+    let reason = from(&LAST_WORDS)?;
+    Some(Ending::at_some_line(Verdict::Crash, &format!("aborted: {reason:.300}"), ""))
+}
+
+fn by_signal(signal: i32) -> Ending {
+    let (what, advice) = match signal {
+        libc::SIGSEGV => {
+            ("died of a segmentation fault (SIGSEGV)", "; look for a bad pointer or index")
+        }
+        libc::SIGBUS => ("died of a bus error (SIGBUS)", "; look for a bad pointer"),
+        libc::SIGFPE => ("died of an arithmetic error (SIGFPE)", "; look for a division by zero"),
+        libc::SIGILL | libc::SIGTRAP => (
+            "hit an illegal instruction or a trap",
+            "; look for a missing return, or flags such as -march=native",
+        ),
+        libc::SIGABRT => ("aborted (SIGABRT)", ""),
+        libc::SIGSYS => ("killed itself, or made another processor's system call (SIGSYS)", ""),
+        _ => (&*format!("died of signal {signal}"), ""),
+    };
+    Ending::at_some_line(Verdict::Crash, what, advice)
 }

@@ -3,18 +3,15 @@
 use std::path::Path;
 
 use super::auditor::observe;
-use super::death::describe;
-use super::ending::Stop;
+use super::ending::{Stop, load_failure};
 use super::game::{PlayerEnd, exchange};
-use super::referee::RefereeProcess;
-use super::{Job, Judge, Record, Usage};
-use crate::build::{DebugFile, explain_load_failure};
+use super::referee::{self, with_referee};
+use super::{Detail, Job, Judge, OneTrial, Record, Usage, death};
+use crate::build::DebugFile;
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
-use crate::rules::{
-    Case, Counts, Ending, Failure, Game, GamePlan, GameState, Limits, Scenario, Totals, Verdict,
-};
-use crate::sandbox::{self, DebugChannel, Debuggee, Launcher, Message, Program, Received, Runtime};
+use crate::rules::{Counts, Ending, Failure, GameState, PlayedCase, Witness};
+use crate::sandbox::{self, DebugChannel, Debuggee, Message, Program, Received};
 
 /// The usual stack at least, whatever the contest allows.
 const LEAST_STACK: u64 = 8 << 20;
@@ -28,75 +25,78 @@ struct Session<'a> {
     _file: DebugFile,
 }
 
-impl Judge {
-    /// `path` is where the job's code lies. `on_move` hears each guess and its reply.
-    pub fn debug_game(
-        &self,
-        job: &Job,
-        path: &Path,
-        scenario: Scenario,
-        on_move: &dyn Fn(i64, i32),
-    ) -> Record {
-        let play = &job.terms.play;
-        // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
-        record(|| {
-            let build = |code| self.build_referee(code, play, &Cancel::default());
-            let referee = job.referee.as_deref().map(build).transpose()?;
-            let mut session = self.start_session(job, path, on_move)?;
-            let launch = |referee| {
-                Launcher::start(referee, &RefereeProcess::limits(), &self.isolation.into())
+/// `path` is where the job's code lies. `on_move` hears each guess and its reply.
+pub fn debug(
+    judge: &Judge,
+    job: &Job,
+    path: &Path,
+    trial: OneTrial,
+    on_move: &dyn Fn(i64, i32),
+) -> Record {
+    match play(judge, job, path, trial, on_move) {
+        Ok(witness) => {
+            let counts = Counts {
+                games: 1,
+                lost: u64::from(!witness.ending().is_win()),
+                ..Counts::default()
             };
-            let mut launcher = referee.as_ref().map(launch).transpose()?;
-            let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-            let mut state = GameState::new(play, scenario, referee.as_ref().map(|it| it as _), 0);
-            let stop = exchange(&mut session, &mut state, play.role, || None)?;
-            Ok(state.into_game(session.ending(stop)?))
-        })
+            Record::new(counts, Some(witness), Detail::default(), Usage::default())
+        }
+        Err(failure) => failure.into(),
     }
+}
 
-    pub fn debug_case(&self, job: &Job, path: &Path, case: Case) -> Record {
-        record(|| {
-            let mut session = self.start_session(job, path, &|_, _| {})?;
+fn play(
+    judge: &Judge,
+    job: &Job,
+    path: &Path,
+    trial: OneTrial,
+    on_move: &dyn Fn(i64, i32),
+) -> Result<Witness, Failure> {
+    let play = &job.terms.play;
+    let referee = referee::build_for(&judge.builder, job, &Cancel::default())?;
+    let mut session = Session::start(judge, job, path, on_move)?;
+    match trial {
+        OneTrial::Game(scenario) => {
+            with_referee(referee.as_ref(), &judge.isolation.into(), |referee| {
+                // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
+                let mut state = GameState::new(play, scenario, referee, 0);
+                let stop = exchange(&mut session, &mut state, play.role, || None)?;
+                Ok(Witness::Game(state.into_game(session.ending(stop)?)))
+            })
+        }
+        OneTrial::Case(case) => {
             let (conduct, stop) = observe(&mut session, &case)?;
-            Ok(case.into_game(session.ending(stop)?, conduct, String::new()))
-        })
+            let ending = session.ending(stop)?;
+            Ok(Witness::Case(PlayedCase { case, conduct, ending, output: String::new() }))
+        }
     }
+}
 
-    fn start_session<'a>(
-        &self,
+impl<'a> Session<'a> {
+    fn start(
+        judge: &Judge,
         job: &Job,
         path: &Path,
         on_move: &'a dyn Fn(i64, i32),
     ) -> Result<Session<'a>, Failure> {
-        let play @ GamePlan { limits: Limits { memory, .. }, .. } = &job.terms.play;
+        let play = &job.terms.play;
         let channel = DebugChannel::open()?;
-        let (built, file) = self.builder.build_to_debug(&job.code, path)?;
+        let (built, file) = judge.builder.build_to_debug(&job.code, path)?;
         let program = built.into_program(play, job.terms.function.as_deref())?;
-        file.sanitizer.iter().try_for_each(|runtime| sandbox::restart_with(runtime))?;
-        let debuggee = Debuggee::start(channel, &program, &file.path, LEAST_STACK.max(*memory))?;
+        if let Some(runtime) = &file.sanitizer {
+            sandbox::restart_with(runtime)?;
+        }
+        let debuggee =
+            Debuggee::start(channel, &program, &file.path, LEAST_STACK.max(play.limits.memory))?;
         Ok(Session { debuggee, program, guess: 0, on_move, _file: file })
     }
-}
 
-fn record(play: impl FnOnce() -> Result<Game, Failure>) -> Record {
-    play().map_or_else(Record::from, |game| {
-        let counts = Counts { games: 1, lost: (!game.verdict.is_ok()).into(), ..Counts::default() };
-        Record::of_games(
-            Totals { counts, witness: Some(game), ..Totals::default() },
-            Usage::default(),
-        )
-    })
-}
-
-impl Session<'_> {
     fn ending(&mut self, stop: Stop) -> Result<Ending, Failure> {
-        match (stop, &self.program.runtime) {
-            (Stop::Decided(ending), _) => Ok(ending),
-            (Stop::Closed, _) => {
-                Ok(Ending::lost(Verdict::Crash, describe(self.debuggee.death(), "")))
-            }
-            (Stop::LoadFailed(said), Runtime::Native) => Err(explain_load_failure(&said)),
-            (Stop::LoadFailed(said), Runtime::Python { .. }) => Err(Failure::load(said)),
+        match stop {
+            Stop::Decided(ending) => Ok(ending),
+            Stop::Closed => Ok(death::crash(self.debuggee.death(), "")),
+            Stop::LoadFailed(said) => Err(load_failure(&self.program.runtime, &said)),
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Gives a verdict and its words to a game that the referee did not end.
+//! Gives a verdict and its words to a game that the rules did not end.
 
 use std::time::Duration;
 
-use super::death::describe_death;
+use super::death;
 use crate::build::explain_load_failure;
 use crate::common::text;
 use crate::rules::{Ending, Failure, Limits, Verdict};
@@ -25,7 +25,7 @@ impl Stop {
             }
             Received::Message(Message::Crashed(said)) => Ending::lost(Verdict::Crash, said),
             Received::Message(Message::OutOfMemory(said)) => {
-                Ending::lost(Verdict::MemoryLimit, said)
+                Ending::at_some_line(Verdict::MemoryLimit, &said, "")
             }
             _ => Ending::lost(
                 Verdict::Crash,
@@ -43,15 +43,20 @@ impl Stop {
     ) -> Result<Ending, Failure> {
         match self {
             Stop::Decided(ending) => Ok(ending),
-            Stop::Closed => Ok(Ending::lost(Verdict::Crash, describe_death(aftermath))),
-            Stop::LoadFailed(said) if is_first_game => Err(match runtime {
-                Runtime::Native => explain_load_failure(&said),
-                Runtime::Python { .. } => Failure::load(said),
-            }),
+            Stop::Closed => Ok(death::crash(aftermath.death, &aftermath.output)),
+            Stop::LoadFailed(said) if is_first_game => Err(load_failure(runtime, &said)),
             Stop::LoadFailed(said) => {
                 Ok(Ending::lost(Verdict::Crash, format!("failed to load: {said}")))
             }
         }
+    }
+}
+
+/// The system's loader needs explaining, while Python's launcher has its own words.
+pub fn load_failure(runtime: &Runtime, said: &str) -> Failure {
+    match runtime {
+        Runtime::Native => explain_load_failure(said),
+        Runtime::Python { .. } => Failure::load(said),
     }
 }
 
@@ -65,28 +70,29 @@ pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> O
             Ending::over_all_games(verdict, &format!("{what} more than {:?}", total_time * factor))
         }
     };
-    let (verdict, message) = match aftermath.breach {
-        Some(Breach::Memory) => (
-            Verdict::MemoryLimit,
-            format!(
+    Some(match aftermath.breach {
+        Some(Breach::Memory) => {
+            let what = format!(
                 "used more than {} of memory, its stack included; look for endless recursion, or data that keeps growing",
                 text::bytes(memory)
-            ),
+            );
+            Ending::at_some_line(Verdict::MemoryLimit, &what, "")
+        }
+        Some(Breach::Threads) => Ending::lost(
+            Verdict::MemoryLimit,
+            format!("kept more than {MAX_THREADS} threads at once"),
         ),
-        Some(Breach::Threads) => {
-            (Verdict::MemoryLimit, format!("kept more than {MAX_THREADS} threads at once"))
-        }
-        _ if aftermath.output_size > output => {
-            (Verdict::OutputLimit, format!("printed more than {} in one game", text::bytes(output)))
-        }
-        Some(Breach::Cpu) => {
-            return Some(out_of_time(Verdict::TimeLimit, "computed for", budget.cpu, 1));
-        }
-        Some(Breach::Clock) => {
-            let what = "slept or waited, taking";
-            return Some(out_of_time(Verdict::IdleLimit, what, budget.clock, Limits::CLOCK_FACTOR));
-        }
+        _ if aftermath.output_size > output => Ending::lost(
+            Verdict::OutputLimit,
+            format!("printed more than {} in one game", text::bytes(output)),
+        ),
+        Some(Breach::Cpu) => out_of_time(Verdict::TimeLimit, "computed for", budget.cpu, 1),
+        Some(Breach::Clock) => out_of_time(
+            Verdict::IdleLimit,
+            "slept or waited, taking",
+            budget.clock,
+            Limits::CLOCK_FACTOR,
+        ),
         None => return None,
-    };
-    Some(Ending::lost(verdict, message))
+    })
 }

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
-use super::referee::RefereeProcess;
 use crate::common::error::Result;
 use crate::rules::{
-    Ending, Failure, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Role, Scenario,
-    Verdict,
+    Ending, Failure, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Referee, Role,
+    Scenario, Verdict,
 };
 use crate::sandbox::{
     Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, check_headroom,
@@ -20,7 +19,7 @@ const ATTEMPTS: usize = 4;
 pub struct GameRunner<'a> {
     program: &'a Program,
     play: &'a GamePlan,
-    referee: Option<&'a RefereeProcess<'a>>,
+    referee: Option<&'a dyn Referee>,
     guard: &'a Guard,
     launcher: Option<Launcher>,
     first_game: bool,
@@ -76,7 +75,7 @@ impl<'a> GameRunner<'a> {
     pub fn new(
         program: &'a Program,
         play: &'a GamePlan,
-        referee: Option<&'a RefereeProcess<'a>>,
+        referee: Option<&'a dyn Referee>,
         guard: &'a Guard,
     ) -> GameRunner<'a> {
         GameRunner {
@@ -94,11 +93,10 @@ impl<'a> GameRunner<'a> {
 
     pub fn play(&mut self, scenario: Scenario) -> Result<Game, Failure> {
         let (play, referee, before) = (self.play, self.referee, self.spent);
-        let referees_clock = || referee.map(RefereeProcess::clock).unwrap_or_default();
+        let referees_clock = || referee.map(Referee::clock).unwrap_or_default();
         let start = referees_clock();
         let referees_time = || referees_clock().saturating_sub(start);
         let (state, ending, output) = self.conduct(&|player| {
-            let referee = referee.map(|referee| referee as _);
             let mut state = GameState::new(play, scenario, referee, before.queries);
             let interrupt = || kept_the_referee(referees_time(), before.referee, &play.limits);
             exchange(player, &mut state, play.role, interrupt).map(|stop| (state, stop))
@@ -202,7 +200,7 @@ impl Played {
     /// Whether it would have gone the same way after what the games before it really spent.
     pub fn stands_after(&self, spent: Spent, limits: &Limits) -> bool {
         let (had, due, verdict) =
-            (self.assumed.budget(limits), spent.budget(limits), self.game.verdict);
+            (self.assumed.budget(limits), spent.budget(limits), self.game.verdict());
         let kept_clear =
             !verdict.stops_submission() && self.cost.cpu < due.cpu && self.cost.clock < due.clock;
         let has_queries = verdict != Verdict::QueryLimit
@@ -271,7 +269,7 @@ fn an_early_game_stands_only_where_the_games_before_it_could_not_have_changed_it
     };
     let stands = |verdict, cost, before| {
         let game =
-            Game { verdict, ..Game::won(crate::rules::Range { min: 1, max: 9 }, 1, Vec::new()) };
+            Game::won(crate::rules::Range { min: 1, max: 9 }, 1, Vec::new()).with_verdict(verdict);
         Played { game, cost, peak_memory: 0, assumed: Spent::default() }
             .stands_after(before, &limits)
     };

@@ -15,37 +15,35 @@ mod recheck;
 mod record;
 mod referee;
 mod round;
+mod try_out;
 
+pub use debug::debug;
 pub use job::{Job, Terms};
 pub use key::JobKey;
 pub use progress::Progress;
-pub use record::{Detail, REVISION, Record, Summary, Usage};
+pub use record::{Detail, Findings, GameFindings, REVISION, Record, Summary, Usage};
+pub use try_out::{try_language, try_problem};
 
 use self::cores::Cores;
 use self::crash_line::LineFinder;
 use self::game::GameRunner;
 use self::passes::Passes;
-use self::referee::RefereeProcess;
-use crate::build::{Builder, example};
-use crate::code::{Code, Language};
+use crate::build::Builder;
+use crate::code::Language;
 use crate::common::cancel::Cancel;
-use crate::common::error::{Error, Result};
-use crate::common::token;
-use crate::contest::{Contest, Problem};
-use crate::rules::{Case, Failure, GamePlan, Referee, Role, Scenario, Secret, all_cases};
-use crate::sandbox::{self, Guard, Isolation, Launcher, Program};
+use crate::common::error::Result;
+use crate::rules::{Case, Failure, Scenario, TrialKind, all_cases};
+use crate::sandbox::{self, Guard, Isolation};
 
 /// Marks the toolchain of a record that a confined judge must not trust.
 pub const UNCONFINED: &str = ", unconfined";
 
 const DESCRIPTORS_A_CORE: usize = 64;
 
-/// What a submission is put through.
-enum Trial {
-    AllGames,
-    OneGame(Scenario),
-    /// An auditor's.
-    Cases(Vec<Case>),
+/// A single game or case, as `replay` plays it.
+pub enum OneTrial {
+    Game(Scenario),
+    Case(Case),
 }
 
 pub struct Judge {
@@ -76,119 +74,43 @@ impl Judge {
         Ok(self.builder.toolchain(language)? + mark)
     }
 
-    /// Builds and plays an example, and names the toolchain if that works.
-    pub fn try_language(&self, language: Language) -> Result<String> {
-        if language != Language::Library {
-            // Blank lines that no earlier source had keep the cache from answering for the tools.
-            let padding: String =
-                token::random()?.bytes().map(|digit| " ".repeat(digit.into()) + "\n").collect();
-            let job =
-                Job::sample(language, &(example(language, Role::Solver).to_owned() + &padding));
-            let failure = self.play_one(&job, Secret::Adversary.into()).summary.message;
-            failure.map_or(Ok(()), |message| Err(Error::Judge(message)))?;
-        }
-        self.toolchain(language)
-    }
-
-    /// Compiles a source, and plays one game in each of its roles to see that the library loads.
-    pub fn build_library(&self, source: &Code) -> Result<Vec<u8>, Failure> {
-        let built = self.builder.build(source, None, &Cancel::default())?;
-        let (roles, bytes) = (built.roles()?.to_vec(), built.into_code());
-        for role in roles {
-            let library = Code { language: Language::Library, bytes: bytes.clone() };
-            let job = Job::new(library, &Contest::built_in(role).problems[0], None);
-            self.build_and_play(
-                &job,
-                Trial::OneGame(Secret::Adversary.into()),
-                &self.isolation.into(),
-                &mut String::new(),
-                &|_| {},
-            )?;
-        }
-        Ok(bytes)
-    }
-
-    /// Builds a problem's referee, if it has one, and has it rule on one turn. Only the referee's
-    /// own fault is an error: the machine's may pass, and need not be a worker's.
-    pub fn try_referee(&self, contest: &Contest, problem: &Problem) -> Result<()> {
-        let (Some(referee), play) = (&problem.referee, &problem.play) else { return Ok(()) };
-        let one_turn = || {
-            let program = self.build_referee(&referee.code, play, &Cancel::default())?;
-            let mut launcher =
-                Launcher::start(&program, &RefereeProcess::limits(), &self.isolation.into())?;
-            RefereeProcess::start(&mut launcher)?.rule(play.range.max, &[play.range.min])
-        };
-        match one_turn() {
-            Err(Failure::Organizer(cause)) => Err(contest.referee_fault(referee, &cause)),
-            _ => Ok(()),
-        }
-    }
-
     /// Once `cancel` is set, this soon returns, with a record that means nothing.
     pub fn judge(&self, job: &Job, cancel: &Cancel, on_progress: &dyn Fn(Progress)) -> Record {
-        let trial = match job.terms.play.role {
-            Role::Auditor => Trial::Cases(all_cases()),
-            _ => Trial::AllGames,
-        };
-        self.play(
-            job,
-            trial,
-            &Guard { isolation: self.isolation, cancel: cancel.clone() },
-            on_progress,
-        )
+        let guard = Guard { isolation: self.isolation, cancel: cancel.clone() };
+        self.record(job, None, &guard, on_progress)
     }
 
-    pub fn play_one(&self, job: &Job, scenario: Scenario) -> Record {
-        self.play(job, Trial::OneGame(scenario), &self.isolation.into(), &|_| {})
+    pub fn play_one(&self, job: &Job, trial: OneTrial) -> Record {
+        self.record(job, Some(trial), &self.isolation.into(), &|_| {})
     }
 
-    pub fn play_case(&self, job: &Job, case: Case) -> Record {
-        self.play(job, Trial::Cases(vec![case]), &self.isolation.into(), &|_| {})
-    }
-
-    fn play(
+    /// Plays `only` that game or case, or else all that the problem has.
+    fn record(
         &self,
         job: &Job,
-        trial: Trial,
+        only: Option<OneTrial>,
         guard: &Guard,
         on_progress: &dyn Fn(Progress),
     ) -> Record {
-        let language = job.code.language;
         if let Err(failure) = job.terms.admit(&job.code) {
             return failure.into();
         }
-        let (_core, mut warnings) = (self.cores.take(), String::new());
-        let mut record = self
-            .build_and_play(job, trial, guard, &mut warnings, on_progress)
-            .unwrap_or_else(Record::from);
+        let _core = self.cores.take();
+        let mut warnings = String::new();
+        let played = self.build_and_play(job, only, guard, &mut warnings, on_progress);
+        let mut record = played.unwrap_or_else(Record::from);
         record.detail.warnings = warnings;
-        let referee_toolchain =
+        record.toolchain = self.toolchain(job.code.language).ok();
+        record.referee_toolchain =
             job.referee.as_ref().and_then(|code| self.toolchain(code.language).ok());
-        Record { toolchain: self.toolchain(language).ok(), referee_toolchain, ..record }
+        record
     }
 
-    fn build_referee(
-        &self,
-        referee: &Code,
-        play: &GamePlan,
-        cancel: &Cancel,
-    ) -> Result<Program, Failure> {
-        let program =
-            self.builder.build(referee, None, cancel).and_then(|built| built.into_referee(play));
-        program.map_err(|failure| match failure {
-            Failure::Team { message, .. } => Failure::Organizer(format!(
-                "the referee cannot be used: {}",
-                referee::own_name(&message)
-            )),
-            other => other,
-        })
-    }
-
-    /// `warnings` gets the compiler's, which may also explain a failure.
+    /// `warnings` gets the compiler's, which may also explain a failure to load.
     fn build_and_play(
         &self,
         job: &Job,
-        trial: Trial,
+        only: Option<OneTrial>,
         guard: &Guard,
         warnings: &mut String,
         on_progress: &dyn Fn(Progress),
@@ -199,9 +121,7 @@ impl Judge {
         *warnings = std::mem::take(&mut built.warnings);
         let reads_clock = built.reads_clock;
         let program = built.into_program(play, function.as_deref())?;
-        let referee =
-            job.referee.as_ref().map(|code| self.build_referee(code, play, &guard.cancel));
-        let referee = referee.transpose()?;
+        let referee = referee::build_for(&self.builder, job, &guard.cancel)?;
         let passes = Passes {
             program: &program,
             referee: referee.as_ref(),
@@ -209,12 +129,16 @@ impl Judge {
             guard,
             cores: &self.cores,
         };
-        let mut record = match trial {
-            Trial::AllGames => passes.play_all(&job.code.bytes, reads_clock, on_progress)?,
-            Trial::OneGame(scenario) => passes.play_one(scenario)?,
-            Trial::Cases(cases) => {
-                auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_progress)?
+        let grade = |cases| {
+            auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_progress)
+        };
+        let mut record = match (only, play.kind()) {
+            (Some(OneTrial::Game(scenario)), _) => passes.play_one(scenario)?,
+            (Some(OneTrial::Case(case)), _) => grade(vec![case])?,
+            (None, TrialKind::Games) => {
+                passes.play_all(&job.code.bytes, reads_clock, on_progress)?
             }
+            (None, TrialKind::Cases) => grade(all_cases())?,
         };
         LineFinder { builder: &self.builder, guard, code: &job.code, program, limits: play.limits }
             .add_lines(&mut record);

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::cores::Cores;
 use super::game::{GameRunner, Played};
 use super::recheck::{Recheck, await_next_second};
-use super::referee::RefereeProcess;
+use super::referee::with_referee;
 use super::round::Round;
 use super::{Progress, Record, Usage};
 use crate::rules::{Failure, GamePlan, PASSES, Rounds, Scenario, Tally, Totals};
-use crate::sandbox::{Guard, Launcher, Program};
+use crate::sandbox::{Guard, Program};
 
 pub struct Passes<'a> {
     pub program: &'a Program,
@@ -70,7 +70,7 @@ impl Passes<'_> {
                     let mut game = played.game;
                     peak_memory = played.peak_memory.max(peak_memory);
                     rounds.follow_up(scenario, &mut game);
-                    let stops = game.verdict.stops_submission();
+                    let stops = game.verdict().stops_submission();
                     if let Some(recheck) = &mut recheck {
                         recheck.observe(&game);
                     }
@@ -106,9 +106,8 @@ impl Passes<'_> {
         &self,
         work: impl FnOnce(&mut GameRunner) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let launch = |referee| Launcher::start(referee, &RefereeProcess::limits(), self.guard);
-        let mut launcher = self.referee.map(launch).transpose()?;
-        let referee = launcher.as_mut().map(RefereeProcess::start).transpose()?;
-        work(&mut GameRunner::new(self.program, self.play, referee.as_ref(), self.guard))
+        with_referee(self.referee, self.guard, |referee| {
+            work(&mut GameRunner::new(self.program, self.play, referee, self.guard))
+        })
     }
 }

@@ -41,7 +41,7 @@ impl Recheck {
             }
             for &(scenario, before) in &self.games {
                 let game = runner.play(scenario)?;
-                if game.verdict.stops_submission() {
+                if game.verdict().stops_submission() {
                     return Ok(true);
                 } else if self.hash(&game) != before {
                     return Ok(false);

@@ -3,8 +3,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{
-    Blame, Counts, DecisionTree, Failure, Game, Histogram, SecretResult, Tier, Totals, Verdict,
-    Wins,
+    Blame, Counts, DecisionTree, Failure, Game, Histogram, PlayedCase, SecretResult, Tier, Totals,
+    Verdict, Wins, Witness,
 };
 
 /// Goes up when the same job may get another verdict. `grading` says which older records still stand.
@@ -14,7 +14,7 @@ pub const REVISION: u32 = 1;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub summary: Summary,
-    pub witness: Option<Game>,
+    pub witness: Option<Witness>,
     pub detail: Detail,
     /// `None` where no toolchain had a say.
     pub toolchain: Option<String>,
@@ -27,7 +27,6 @@ pub struct Record {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     /// That of the rules which made it.
-    #[serde(default)]
     pub revision: u32,
     pub verdict: Verdict,
     pub message: Option<String>,
@@ -41,22 +40,32 @@ pub struct Summary {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Detail {
+    /// One for each secret.
     pub games: Vec<SecretResult>,
+    /// For each pass, where there were several. `games` are then those of the worst.
+    pub wins: Vec<Wins>,
+    /// The compiler's. They come before any game, and so give no secret away.
+    pub warnings: String,
+    pub findings: Findings,
+}
+
+/// What each kind of trial keeps beside its witness.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Findings {
+    #[default]
+    None,
+    Games(Box<GameFindings>),
+    /// The shortest lost case of each group but the witness's.
+    Cases(Vec<PlayedCase>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GameFindings {
     pub tree: Option<DecisionTree>,
     /// The game with the most strange guesses, where the witness has none to show.
     pub strangest: Option<Game>,
     /// A lost game that gives no secret away, where the witness would.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub public_loss: Option<Game>,
-    /// An auditor's shortest lost case of each group but the witness's.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lost_cases: Vec<Game>,
-    /// For each pass, where there were several. `games` are then those of the worst.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub wins: Vec<Wins>,
-    /// The compiler's. They come before any game, and so give no secret away.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub warnings: String,
 }
 
 /// The only figures that differ between two runs.
@@ -97,37 +106,47 @@ impl Usage {
     }
 }
 
+impl Findings {
+    pub fn of_games(&self) -> Option<&GameFindings> {
+        match self {
+            Findings::Games(findings) => Some(findings),
+            _ => None,
+        }
+    }
+}
+
 impl Record {
-    pub fn of_games(totals: Totals, usage: Usage) -> Record {
-        let Totals { counts, games, witness, tree, strangest, public_loss, wins } = totals;
-        let strangest =
-            strangest.filter(|_| witness.as_ref().is_some_and(|game| game.strange == 0));
-        let public_loss = public_loss.filter(|game| witness.as_ref() != Some(game));
-        let message = witness.as_ref().and_then(Game::loss_in_words);
-        let verdict = witness.as_ref().map_or(Verdict::Ok, |game| game.verdict);
+    /// The witness gives the verdict. Without one, it is `ok`.
+    pub fn new(counts: Counts, witness: Option<Witness>, detail: Detail, usage: Usage) -> Record {
         let summary = Summary {
             revision: REVISION,
-            verdict,
-            message,
+            verdict: witness.as_ref().map_or(Verdict::Ok, |witness| witness.ending().verdict),
+            message: witness.as_ref().and_then(Witness::loss_in_words),
             counts,
-            histogram: Histogram::of(&games),
+            histogram: Histogram::of(&detail.games),
             usage,
             admitted: Vec::new(),
         };
-        Record {
-            summary,
-            witness,
-            detail: Detail { games, tree, strangest, public_loss, wins, ..Detail::default() },
-            toolchain: None,
-            referee_toolchain: None,
-            blame: None,
+        Record { summary, witness, detail, toolchain: None, referee_toolchain: None, blame: None }
+    }
+
+    pub fn of_games(totals: Totals, usage: Usage) -> Record {
+        let Totals { counts, games, witness, tree, mut strangest, mut public_loss, wins } = totals;
+        if witness.as_ref().is_none_or(|game| game.strange > 0) {
+            strangest = None;
         }
+        if public_loss == witness {
+            public_loss = None;
+        }
+        let findings = Findings::Games(Box::new(GameFindings { tree, strangest, public_loss }));
+        let detail = Detail { games, wins, findings, ..Detail::default() };
+        Record::new(counts, witness.map(Witness::Game), detail, usage)
     }
 }
 
 impl From<Failure> for Record {
     fn from(failure: Failure) -> Record {
-        let mut record = Record::of_games(Totals::default(), Usage::default());
+        let mut record = Record::new(Counts::default(), None, Detail::default(), Usage::default());
         record.summary.verdict = failure.verdict();
         record.summary.message = Some(failure.message().into());
         Record { blame: Some(failure.blame()), ..record }

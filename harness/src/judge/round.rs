@@ -153,7 +153,7 @@ impl<'a> Round<'a> {
         played.iter().for_each(|played| progress.spent += played.cost);
         // Later games would most likely not count, and each may take its whole time.
         progress.is_over |=
-            played.as_ref().is_none_or(|played| played.game.verdict.stops_submission());
+            played.as_ref().is_none_or(|played| played.game.verdict().stops_submission());
         progress.waiting.insert(place, played);
         self.changed.notify_all();
         !progress.is_over

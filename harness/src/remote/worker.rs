@@ -17,7 +17,7 @@ use crate::code::Language;
 use crate::common::error::{Cannot, Result};
 use crate::common::sync::lock;
 use crate::common::{shutdown, text};
-use crate::judge::Judge;
+use crate::judge::{Judge, try_language};
 
 /// How long a stop waits for the jobs in hand. The rest are handed back.
 const GRACE: Duration = Duration::from_secs(10);
@@ -43,7 +43,7 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
     let hub = runtime.block_on(Hub::await_join(&address, |notice| tracing::warn!("{notice}")))?;
     let mut toolchains = BTreeMap::new();
     for language in Language::ALL {
-        match judge.try_language(language) {
+        match crate::judge::try_language(&judge, language) {
             Ok(toolchain) => _ = toolchains.insert(language, toolchain),
             Err(cause) => tracing::warn!("not taking {}: {}", language.name(), text::line(cause)),
         }
@@ -100,7 +100,7 @@ impl Worker {
         tokio::task::spawn_blocking(move || {
             let retry = || {
                 std::thread::sleep(REST);
-                worker.judge.try_language(language).ok()
+                try_language(&worker.judge, language).ok()
             };
             let toolchain = std::iter::repeat_with(retry).flatten().next();
             lock(&worker.toolchains).extend(toolchain.map(|toolchain| (language, toolchain)));

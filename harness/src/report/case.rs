@@ -1,7 +1,7 @@
 //! An auditor's case, with the two lists side by side.
 
 use crate::common::text::count;
-use crate::rules::{Case, Game, Move, Verdict};
+use crate::rules::{Move, PlayedCase, Verdict};
 
 /// In place of a table with no row.
 pub const NO_GUESS: &str =
@@ -27,14 +27,24 @@ pub struct Row {
     pub is_parting: bool,
 }
 
+pub fn witness_title(played: &PlayedCase) -> &'static str {
+    if played.ending.verdict.stops_submission() {
+        "The case that passed the limit"
+    } else {
+        "The shortest lost case"
+    }
+}
+
+pub fn group_title(played: &PlayedCase) -> String {
+    format!("The shortest lost case of {}", played.case.group().name())
+}
+
 impl Comparison {
-    /// `None` for any other game.
-    pub fn of(game: &Game) -> Option<Comparison> {
-        let (conduct, case) = (game.conduct.as_ref()?, Case::of(game));
+    pub fn of(PlayedCase { case, conduct, ending, .. }: &PlayedCase) -> Comparison {
         let (right, returned) = (case.items(), &conduct.items);
-        let has_list =
-            matches!(game.verdict, Verdict::Ok | Verdict::WrongAnswer) && conduct.instead.is_none();
-        let parting = case.parting(returned).filter(|_| has_list);
+        let has_list = matches!(ending.verdict, Verdict::Ok | Verdict::WrongAnswer)
+            && conduct.instead.is_none();
+        let parting = if has_list { case.parting(returned) } else { None };
         let row = |place: usize| Row {
             number: place + 1,
             right: right.get(place).map(|item| item.0.clone()).unwrap_or_default(),
@@ -46,17 +56,24 @@ impl Comparison {
         } else {
             parting.map(|place| rule_at_stake(&right[..place], &right[place..], &returned[place..]))
         };
-        Some(Comparison {
+        Comparison {
             title: format!(
                 "{}, secret {}, guesses [{}] (a case of {})",
-                game.range,
-                game.secret,
+                case.range,
+                case.secret,
                 case.guesses_in_brief(", "),
                 case.group().name()
             ),
             rows: case.shown_places(returned).map(row).collect(),
             rule_at_stake,
-        })
+        }
+    }
+}
+
+impl Row {
+    /// What stands beside the row in which the lists part.
+    pub fn remark(&self) -> &'static str {
+        if self.returned.is_empty() { "your list ends too soon" } else { "they part here" }
     }
 }
 
@@ -130,7 +147,7 @@ fn explain(played: &Move) -> String {
 
 #[test]
 fn the_rule_at_stake_is_the_one_that_was_broken() {
-    use crate::rules::{Conduct, Range};
+    use crate::rules::{Case, Conduct, Range};
 
     for (guesses, returned, rule) in [
         (&[2, 5][..], "'2' '5'", "the number 2, and not '2'"),
@@ -152,8 +169,9 @@ fn the_rule_at_stake_is_the_one_that_was_broken() {
         let case = Case { range: Range { min: 1, max: 10 }, secret: 5, guesses: guesses.into() };
         let conduct =
             Conduct { items: returned.split(' ').map(Into::into).collect(), ..Conduct::default() };
-        let game = case.clone().into_game(case.grade(&conduct), conduct, String::new());
-        let said = Comparison::of(&game).unwrap().rule_at_stake.unwrap();
+        let played =
+            PlayedCase { ending: case.grade(&conduct), case, conduct, output: String::new() };
+        let said = Comparison::of(&played).rule_at_stake.unwrap();
         assert!(said.contains(rule), "{returned}: {said}");
     }
 }

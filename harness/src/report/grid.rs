@@ -77,15 +77,15 @@ impl Grid<'_> {
         for (place, problem) in self.0.contest.problems.iter().enumerate() {
             let [points, verdict, worst, mean] = self.problem(place, 3);
             columns.extend([points, verdict]);
-            if !problem.play.role.is_auditor() {
+            if problem.play.counts_queries() {
                 columns.extend([worst, mean]);
             }
         }
         if self.0.contest.problems.len() == 1 {
             columns.remove(0);
-            columns
-                .iter_mut()
-                .for_each(|column| column.title = column.title.rsplit(' ').take(1).collect());
+            for (column, title) in columns.iter_mut().zip(["verdict", "worst", "mean"]) {
+                column.title = title.into();
+            }
         }
         columns
     }

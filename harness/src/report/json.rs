@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Audience, Outcome, words};
 use crate::judge::Usage;
-use crate::rules::{Coverage, Points, Secret, Verdict};
+use crate::rules::{Coverage, PlayedCase, Points, Secret, Verdict, Witness};
 use crate::standings::{Score, Standing, Standings};
 
 const FORMAT: u32 = 1;
@@ -144,16 +144,9 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
 /// One game, or the reason that it could not start.
 pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Result<()> {
     let unplayed = || GameObject {
-        verdict: outcome.score.summary.verdict,
-        message: outcome.message.as_deref(),
         secret: if let Secret::Fixed(number) = secret { Some(number) } else { None },
         adversary: secret == Secret::Adversary,
-        transcript: Transcript(outcome),
-        replies: None,
-        cost: None,
-        lies: None,
-        case: None,
-        output: "",
+        ..GameObject::bare(outcome, outcome.score.summary.verdict, outcome.message.as_deref())
     };
     write(out, &GameObject::witness(outcome).unwrap_or_else(unplayed))
 }
@@ -177,8 +170,10 @@ impl<'a> ResultObject<'a> {
 
     fn public(score: Score) -> ResultObject<'a> {
         let (counts, won, optimum) = (score.summary.counts, score.won(), score.optimum());
-        let total =
-            optimum.total.filter(|_| score.coverage() == Coverage::All).map(|total| total as u64);
+        let total = match score.coverage() {
+            Coverage::All => optimum.total.map(|total| total as u64),
+            Coverage::Sampled | Coverage::Listed => None,
+        };
         ResultObject {
             verdict: score.summary.verdict,
             message: None,
@@ -203,23 +198,44 @@ impl<'a> ResultObject<'a> {
 }
 
 impl<'a> GameObject<'a> {
-    fn witness(outcome: &'a Outcome) -> Option<GameObject<'a>> {
-        outcome.witness.as_ref().map(|game| GameObject {
-            verdict: game.verdict,
-            message: game.message.as_deref(),
-            secret: Some(game.secret),
-            adversary: game.adversary,
+    fn bare(outcome: &'a Outcome, verdict: Verdict, message: Option<&'a str>) -> GameObject<'a> {
+        GameObject {
+            verdict,
+            message,
+            secret: None,
+            adversary: false,
             transcript: Transcript(outcome),
-            replies: game.replies.as_deref(),
-            cost: game.replies.as_ref().map(|_| game.cost()),
-            lies: game.lies.as_deref(),
-            case: game.conduct.as_ref().map(|conduct| CaseObject {
-                min: game.range.min,
-                max: game.range.max,
-                guesses: &game.guesses,
-                returned: &conduct.items,
-            }),
-            output: &game.output,
+            replies: None,
+            cost: None,
+            lies: None,
+            case: None,
+            output: outcome.witness.as_ref().map_or("", Witness::output),
+        }
+    }
+
+    fn witness(outcome: &'a Outcome) -> Option<GameObject<'a>> {
+        let witness = outcome.witness.as_ref()?;
+        let ending = witness.ending();
+        let bare = GameObject::bare(outcome, ending.verdict, ending.message.as_deref());
+        Some(match witness {
+            Witness::Game(game) => GameObject {
+                secret: Some(game.secret),
+                adversary: game.adversary,
+                replies: game.replies.as_deref(),
+                cost: game.replies.is_some().then(|| game.cost()),
+                lies: game.lies.as_deref(),
+                ..bare
+            },
+            Witness::Case(PlayedCase { case, conduct, .. }) => GameObject {
+                secret: Some(case.secret),
+                case: Some(CaseObject {
+                    min: case.range.min,
+                    max: case.range.max,
+                    guesses: &case.guesses,
+                    returned: &conduct.items,
+                }),
+                ..bare
+            },
         })
     }
 }

@@ -2,11 +2,13 @@
 
 mod case;
 pub mod csv;
+mod game;
 pub mod gradescope;
 mod grid;
 pub mod html;
 pub mod json;
 pub mod markdown;
+mod replay;
 pub mod table;
 pub mod team_page;
 pub mod terminal;
@@ -15,6 +17,5 @@ mod ties;
 mod view;
 pub mod words;
 
-pub use view::{
-    Audience, Outcome, Review, figures_are_secret, files_are_revealed, message, own_options,
-};
+pub use replay::own_options;
+pub use view::{Audience, Outcome, Review, figures_are_secret, files_are_revealed, message};

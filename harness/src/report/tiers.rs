@@ -3,7 +3,7 @@
 use super::Review;
 use super::words::{decimal, games, groups};
 use crate::judge::Summary;
-use crate::rules::{SecretResult, Tier};
+use crate::rules::{SecretResult, Tier, Witness};
 use crate::standings::Score;
 
 /// What stood between a submission and the tier at this place.
@@ -62,7 +62,10 @@ fn passed_bound(tier: &Tier, review: &Review) -> Option<String> {
         if tier.share.is_some() || worst <= most? {
             return None;
         }
-        let witness = review.outcome.witness.as_ref().map(SecretResult::of);
+        let witness = match &review.outcome.witness {
+            Some(Witness::Game(game)) => Some(SecretResult::of(game)),
+            _ => None,
+        };
         let game = witness.iter().chain(&review.detail.games).find(|game| figure(game) == worst);
         let secret = game.map(|game| format!(", with secret {}", game.secret));
         Some(format!("{worst}{}", secret.unwrap_or_default()))

@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 
+use super::replay::{self, own_options};
 use crate::code::{Language, SOURCE_STEM};
 use crate::common::error::Result;
-use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::judge::{Detail, Summary};
-use crate::rules::{Case, Coverage, Game, Move, Verdict};
+use crate::judge::{Detail, Findings, Summary};
+use crate::rules::{Coverage, Ending, Move, PlayedCase, Verdict, Witness};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::Submission;
@@ -24,7 +24,7 @@ pub struct Outcome<'a> {
     pub score: Score<'a>,
     pub file: &'a str,
     pub message: Option<String>,
-    pub witness: Option<Game>,
+    pub witness: Option<Witness>,
     /// Games that would give secrets away are left out.
     pub withheld: bool,
 }
@@ -38,7 +38,7 @@ pub struct Review<'a> {
     /// The command that plays the witness again.
     pub replay: Option<String>,
     /// An auditor's, one for each other group that it lost, with the command that plays it again.
-    pub lost_cases: Vec<(Game, String)>,
+    pub lost_cases: Vec<(PlayedCase, String)>,
 }
 
 impl Audience<'_> {
@@ -58,19 +58,29 @@ impl Audience<'_> {
 }
 
 impl<'a> Outcome<'a> {
-    pub fn new(score: Score<'a>, file: &'a str, witness: Option<Game>) -> Outcome<'a> {
-        let witness = witness.map(|game| game_with_name(game, file));
+    pub fn new(score: Score<'a>, file: &'a str, mut witness: Option<Witness>) -> Outcome<'a> {
+        if let Some(witness) = &mut witness {
+            let (ending, output) = witness.texts_mut();
+            put_name_in(ending, output, file);
+        }
         Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
     }
 
     /// Those of the witness; for an auditor's case, the right ones.
-    pub fn moves(&self) -> impl Iterator<Item = Move> {
-        let (case, game) = match &self.witness {
-            Some(game) if game.conduct.is_some() => (Case::of(game).moves(), None),
-            game => (Vec::new(), game.as_ref()),
-        };
-        case.into_iter()
-            .chain(game.into_iter().flat_map(|game| game.moves(&self.score.problem.play)))
+    pub fn moves(&self) -> Box<dyn Iterator<Item = Move> + '_> {
+        match &self.witness {
+            Some(Witness::Game(game)) => Box::new(game.moves(&self.score.problem.play)),
+            Some(Witness::Case(played)) => Box::new(played.case.moves().into_iter()),
+            None => Box::new(std::iter::empty()),
+        }
+    }
+
+    /// The message, unless it only puts the verdict in words.
+    pub fn particulars(&self) -> Option<&str> {
+        if self.withheld && self.witness.is_none() {
+            return None;
+        }
+        self.message.as_deref()
     }
 
     pub fn load(Counted { graded, score }: Counted<'a>, store: &Store) -> Result<Outcome<'a>> {
@@ -92,11 +102,15 @@ impl<'a> Review<'a> {
         warnings: String,
         options: &[String],
     ) -> Review<'a> {
-        let replay = outcome.witness.as_ref().map(|game| replay_command(game, options));
-        let lost_case = |game: &Game| {
-            (game_with_name(game.clone(), outcome.file), replay_command(game, options))
-        };
-        let lost_cases = detail.lost_cases.iter().map(lost_case).collect();
+        let replay = outcome.witness.as_ref().map(|witness| replay::command(witness, options));
+        let mut lost_cases = Vec::new();
+        if let Findings::Cases(lost) = &detail.findings {
+            for mut played in lost.iter().cloned() {
+                put_name_in(&mut played.ending, &mut played.output, outcome.file);
+                let command = replay::of_case(&played.case, options);
+                lost_cases.push((played, command));
+            }
+        }
         Review { outcome, detail, warnings, replay, lost_cases }
     }
 
@@ -132,22 +146,34 @@ impl<'a> Review<'a> {
             let cure = "The file is kept, and will be judged again.";
             outcome.message = Some(format!("{} {cure}", verdict.in_words()));
         } else if games_are_secret(&score, revealed) && counts.games > 0 {
-            let losses = outcome.witness.into_iter().chain(std::mem::take(&mut detail).public_loss);
-            let mut public = losses.filter(|game| {
-                score.coverage() == Coverage::Sampled
-                    && game.is_public_loss(&score.problem.play, counts.reproducible)
-            });
+            let public = public_loss(outcome.witness, std::mem::take(&mut detail).findings, &score);
             let score = Score {
                 hidden: figures_are_secret(score.problem, revealed),
                 withheld: true,
                 ..score
             };
-            outcome = Outcome { withheld: true, ..Outcome::new(score, file, public.next()) };
-            let in_words = || (!verdict.is_ok()).then(|| verdict.in_words().into());
-            outcome.message = outcome.witness.as_ref().map_or_else(in_words, Game::loss_in_words);
+            outcome = Outcome { withheld: true, ..Outcome::new(score, file, public) };
+            outcome.message = match &outcome.witness {
+                Some(witness) => witness.loss_in_words(),
+                None if verdict.is_ok() => None,
+                None => Some(verdict.in_words()),
+            };
         }
         Review::new(outcome, detail, warnings, options)
     }
+}
+
+/// A lost game of a sample that gives none of its secrets away.
+fn public_loss(witness: Option<Witness>, findings: Findings, score: &Score) -> Option<Witness> {
+    if score.coverage() != Coverage::Sampled {
+        return None;
+    }
+    let (Some(Witness::Game(witness)), Findings::Games(findings)) = (witness, findings) else {
+        return None;
+    };
+    let is_reproducible = score.summary.counts.reproducible;
+    let mut losses = [witness].into_iter().chain(findings.public_loss);
+    losses.find(|game| game.is_public_loss(&score.problem.play, is_reproducible)).map(Witness::Game)
 }
 
 /// A contest with no time to reveal anything is a class's, whose files hold nothing back.
@@ -158,50 +184,6 @@ pub fn files_are_revealed(contest: &Contest, now: Timestamp) -> bool {
 /// A linear player's longest game is the largest secret of a list.
 pub fn figures_are_secret(problem: &Problem, revealed: bool) -> bool {
     !revealed && problem.play.secrets.coverage() == Coverage::Listed
-}
-
-/// `options` begins with the file.
-fn replay_command(game: &Game, options: &[String]) -> String {
-    let options: Vec<String> = options.iter().map(|word| text::shell_word(word)).collect();
-    let scenario = game.scenario();
-    let more = match scenario.lies() {
-        _ if game.conduct.is_some() => {
-            let guesses = format!(
-                " --min {} --max {} --guesses {}",
-                game.range.min,
-                game.range.max,
-                Case::of(game).guesses_in_brief(",")
-            );
-            guesses.trim_end().into()
-        }
-        [] => String::new(),
-        lies => format!(" --lies {}", with_commas(lies)),
-    };
-    format!("guessjudge replay {} --secret {}{more}", options.join(" "), scenario.secret())
-}
-
-fn with_commas(numbers: &[impl ToString]) -> String {
-    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
-}
-
-/// Options that need no contest file, unless only that can name the referee.
-pub fn own_options(name: &str, function: Option<&str>, problem: &Problem) -> Vec<String> {
-    let play = &problem.play;
-    let file = format!("{}{name}", if name.starts_with('-') { "./" } else { "" });
-    if problem.referee.is_some() {
-        return [&file, "--contest", "contest.toml", "--problem", &problem.id]
-            .map(Into::into)
-            .into();
-    }
-    let range = [play.range.min, play.range.max].map(|end| end.to_string());
-    let built_in = Contest::built_in(play.role);
-    let settings = problem.settings_over(&built_in.problems[0], Language::of(file.as_ref()));
-    let function = function.into_iter().flat_map(|name| ["--function", name]);
-    let range =
-        ["--min", &range[0], "--max", &range[1]].into_iter().filter(|_| !play.role.is_auditor());
-    let words = [&file, "--role", play.role.name()].into_iter().chain(range);
-    let settings = settings.iter().flat_map(|setting| ["--set", setting]);
-    words.chain(function).chain(settings).map(Into::into).collect()
 }
 
 /// The games of a sample or a list would give its secrets away.
@@ -216,9 +198,9 @@ pub fn message(summary: &Summary, file: &str) -> Option<String> {
     Some(if is_about_the_file { format!("{file}: {message}") } else { message })
 }
 
-fn game_with_name(game: Game, file: &str) -> Game {
-    let message = game.message.map(|text| with_name(&text, file));
-    Game { message, output: with_name(&game.output, file), ..game }
+fn put_name_in(ending: &mut Ending, output: &mut String, file: &str) {
+    ending.message = ending.message.as_ref().map(|message| with_name(message, file));
+    *output = with_name(output, file);
 }
 
 fn with_name(text: &str, file: &str) -> String {

@@ -6,8 +6,7 @@ use super::{Audience, Outcome};
 use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
 use crate::rules::{
-    AuditRule, Case, Coverage, Game, GamePlan, Groups, Move, Points, Role, Step, Strikes, Tier,
-    Unit, Verdict, all_cases,
+    Coverage, GamePlan, Groups, Points, Strikes, Tier, TrialKind, Unit, Verdict, all_cases,
 };
 use crate::standings::{Adjusted, Figure, Score, Standing, Standings};
 
@@ -27,9 +26,13 @@ pub fn not_reproducible(score: &Score) -> String {
 /// "solver on 1..360, every secret, no strike limit".
 pub fn rules_in_brief(problem: &Problem) -> String {
     let play = &problem.play;
-    if play.role.is_auditor() {
-        return format!("auditor, on {} fixed cases", all_cases().len());
+    match play.kind() {
+        TrialKind::Games => games_in_brief(play),
+        TrialKind::Cases => format!("auditor, on {} fixed cases", all_cases().len()),
     }
+}
+
+fn games_in_brief(play: &GamePlan) -> String {
     let count_of_secrets = play.secrets.count(play.range);
     let adversary = if play.has_adversary() { " and an adversary" } else { "" };
     let secrets = match play.secrets.coverage() {
@@ -37,13 +40,16 @@ pub fn rules_in_brief(problem: &Problem) -> String {
         Coverage::Sampled => format!("{count_of_secrets} sampled secrets{adversary}"),
         Coverage::Listed => count(count_of_secrets, "listed secret", "listed secrets"),
     };
-    let strikes = (!play.game.audit().is_empty()).then(|| match play.strikes {
-        Strikes::Unlimited => "no strike limit".into(),
-        Strikes::At(strikes) => count(strikes, "strike", "strikes"),
-    });
-    let parts =
-        [format!("{} on {}", play.role, play.range)].into_iter().chain(play.game.in_brief());
-    parts.chain([secrets]).chain(strikes).collect::<Vec<_>>().join(", ")
+    let mut parts = vec![format!("{} on {}", play.role, play.range)];
+    parts.extend(play.game.in_brief());
+    parts.push(secrets);
+    if !play.game.audit().is_empty() {
+        parts.push(match play.strikes {
+            Strikes::Unlimited => "no strike limit".into(),
+            Strikes::At(strikes) => count(strikes, "strike", "strikes"),
+        });
+    }
+    parts.join(", ")
 }
 
 pub fn points(points: Points) -> String {
@@ -80,21 +86,23 @@ fn by_unit(problem: &Problem, queries: &'static str, cost: &'static str) -> &'st
     if problem.play.game.unit() == Unit::Queries { queries } else { cost }
 }
 
-/// What is won or lost: a game, or an auditor's case.
-pub fn games(problem: &Problem, number: u64) -> String {
-    if problem.play.role.is_auditor() {
-        count(number, "case", "cases")
-    } else {
-        count(number, "game", "games")
+/// Who plays, and what it wins or loses.
+fn cast(problem: &Problem) -> (&'static str, &'static str) {
+    match problem.play.kind() {
+        TrialKind::Games => ("player", "game"),
+        TrialKind::Cases => ("auditor", "case"),
     }
 }
 
+/// "3 games", or an auditor's "3 cases".
+pub fn games(problem: &Problem, number: u64) -> String {
+    let (_, game) = cast(problem);
+    count(number, game, &format!("{game}s"))
+}
+
 pub fn verdict(score: &Score) -> String {
-    let words = score.summary.verdict.in_words();
-    match score.problem.play.role {
-        Role::Auditor => words.replace("The player", "The auditor").replace("game", "case"),
-        _ => words.into(),
-    }
+    let (player, game) = cast(score.problem);
+    score.summary.verdict.said_of(player, game)
 }
 
 pub fn groups(groups: Groups) -> String {
@@ -102,29 +110,35 @@ pub fn groups(groups: Groups) -> String {
 }
 
 pub fn describe_tier(problem: &Problem, tier: &Tier) -> String {
-    if problem.play.role.is_auditor() {
-        return tier.cases.map_or("win every case".into(), |cases| {
-            format!("win every case of {}", groups(cases))
-        });
-    }
-    let strange = |most| match most {
-        0 => "with no strange guess".into(),
-        _ => format!("with at most {}", count(most, "strange guess", "strange guesses")),
+    let (_, game) = cast(problem);
+    let mut words = match (tier.cases, tier.share) {
+        (Some(cases), _) => format!("win every {game} of {}", groups(cases)),
+        (None, Some(share)) => format!("win at least {share}% of the secrets"),
+        (None, None) => format!("win every {game}"),
     };
-    let every_game = if tier.share.is_some() { "and every game " } else { "" };
-    let parts = [
-        Some(tier.share.map_or("win every game".into(), |share| {
-            format!("win at least {share}% of the secrets")
-        })),
-        tier.max_queries.map(|most| format!("in at most {}", count(most, "query", "queries"))),
-        tier.max_cost.map(|most| format!("at a cost of at most {most}")),
-        tier.max_strange.map(strange),
-        tier.max_mean.map(|most| match problem.play.game.unit() {
-            Unit::Queries => format!("{every_game}with a mean of at most {most} queries"),
-            Unit::Cost => format!("{every_game}with a mean cost of at most {most}"),
-        }),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    if let Some(most) = tier.max_queries {
+        words += &format!(" in at most {}", count(most, "query", "queries"));
+    }
+    if let Some(most) = tier.max_cost {
+        words += &format!(" at a cost of at most {most}");
+    }
+    match tier.max_strange {
+        Some(0) => words += " with no strange guess",
+        Some(most) => {
+            words += &format!(" with at most {}", count(most, "strange guess", "strange guesses"))
+        }
+        None => {}
+    }
+    if let Some(most) = tier.max_mean {
+        if tier.share.is_some() {
+            words += " and every game";
+        }
+        words += &match problem.play.game.unit() {
+            Unit::Queries => format!(" with a mean of at most {most} queries"),
+            Unit::Cost => format!(" with a mean cost of at most {most}"),
+        };
+    }
+    words
 }
 
 /// The sign beside a verdict. Only a player's own failure gets a cross.
@@ -189,110 +203,17 @@ pub fn tie_breaks(contest: &Contest) -> Vec<&'static str> {
         .collect()
 }
 
-pub fn strangest_title(game: &Game) -> String {
-    format!("The game with the most strange guesses: {}", occasion(game))
-}
-
-pub fn lost_case_title(game: &Game) -> String {
-    format!("The shortest lost case of {}", Case::of(game).group().name())
-}
-
-pub fn witness_title(outcome: &Outcome, game: &Game) -> String {
-    let which = match game.verdict {
-        _ if outcome.withheld => "A lost game that gives no secret away".into(),
-        verdict if game.conduct.is_some() => {
-            return if verdict.stops_submission() {
-                "The case that passed the limit"
-            } else {
-                "The shortest lost case"
-            }
-            .into();
-        }
-        verdict if verdict.is_ok() => format!("The {} game", worst(outcome.score.problem)),
-        verdict if verdict.stops_submission() => "The game that passed the limit".into(),
-        _ => "The first lost game".into(),
-    };
-    format!("{which}: {}", occasion(game))
-}
-
-/// Why the witness may go another way when it is played alone.
-pub fn replay_caveat(outcome: &Outcome) -> Option<&'static str> {
-    let game = outcome.witness.as_ref()?;
-    if game.shared_limit {
-        Some(
-            "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.",
-        )
-    } else if outcome.score.is_unreproducible() {
-        Some(
-            "A replay may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.",
-        )
-    } else if !game.verdict.is_ok()
-        && !outcome.score.problem.play.role.is_auditor()
-        && !matches!(game.verdict, Verdict::TimeLimit | Verdict::IdleLimit)
-    {
-        Some(
-            "A replay should show the same. If a replay goes another way, the player reads the clock, the system's randomness, or memory that it never set, and no command can bring those back.",
-        )
+/// What makes a game with this verdict the witness.
+pub fn which_game(outcome: &Outcome, verdict: Verdict) -> String {
+    if outcome.withheld {
+        "A lost game that gives no secret away".into()
+    } else if verdict.is_ok() {
+        format!("The {} game", worst(outcome.score.problem))
+    } else if verdict.stops_submission() {
+        "The game that passed the limit".into()
     } else {
-        None
+        "The first lost game".into()
     }
-}
-
-pub fn occasion(game: &Game) -> String {
-    let adversary = if game.adversary { "the adversary, which settled on " } else { "" };
-    let lies = game.lies_in_words().map(|lies| format!(", with {lies}")).unwrap_or_default();
-    format!("{adversary}secret {}{lies}", game.secret)
-}
-
-pub fn reply(play: &GamePlan, played: &Move) -> String {
-    played.reply.map_or("no reply".into(), |reply| play.game.reply_in_words(reply))
-}
-
-/// Whether a guess broke a rule.
-pub fn is_fault(game: &Game, played: &Move) -> bool {
-    played.broke.is_some() || played.reply.is_none() && game.verdict == Verdict::Foul
-}
-
-/// What is wrong or wasteful about a guess, or about its reply.
-pub fn remark(play: &GamePlan, game: &Game, step: &Step) -> Option<String> {
-    let played = &step.played;
-    let broken = |rule: AuditRule| {
-        format!("{} {}: {}", played.marks().join(" "), rule.name(), rule.explanation())
-    };
-    let foul = || is_fault(game, played).then(|| "foul".into());
-    let of_guess =
-        played.broke.map(broken).or_else(foul).or_else(|| play.game.criticize(play.role, step));
-    let remarks: Vec<String> =
-        played.is_lie.then(|| "a lie".into()).into_iter().chain(of_guess).collect();
-    (!remarks.is_empty()).then(|| remarks.join("; "))
-}
-
-/// The moves worth showing of a long game, with `Err(n)` where n are left out: the first, the
-/// last, the lies, and the first strange ones with what made them strange.
-pub fn abridged(play: &GamePlan, game: &Game) -> Vec<Result<Step, usize>> {
-    let (head, tail, mut strange_left) = (24, 6, 20);
-    let (mut shown, mut is_found) = (Vec::new(), false);
-    // How many have been left out since the last that is shown, and the last of those.
-    let (mut skipped, mut last_skipped) = (0, None);
-    for step in game.steps(play) {
-        let played = step.played;
-        let at_an_end = played.number <= head || played.number + tail > game.guesses.len();
-        let strange = !at_an_end && played.broke.is_some() && strange_left > 0;
-        strange_left -= usize::from(strange);
-        let finds = !is_found && played.guess == game.secret && game.strange > 0;
-        is_found |= finds;
-        if !(at_an_end || strange || finds || played.is_lie) {
-            (skipped, last_skipped) = (skipped + 1, Some(step));
-            continue;
-        }
-        let before = last_skipped.take().filter(|_| played.broke.is_some());
-        skipped -= usize::from(before.is_some());
-        if skipped > 0 {
-            shown.push(Err(std::mem::take(&mut skipped)));
-        }
-        shown.extend(before.into_iter().chain([step]).map(Ok));
-    }
-    shown
 }
 
 pub fn span<T: std::fmt::Display + PartialEq>(range: &RangeInclusive<T>) -> String {
@@ -342,10 +263,17 @@ pub fn adjustments(row: &Standing, in_private: bool) -> String {
 
 /// What a reader must know before trusting the ranks, or passing them on.
 pub fn notices(standings: &Standings, audience: &Audience) -> Vec<String> {
-    let private = matches!(audience, Audience::Organizer(_)).then(|| {
-        "Private: this is the organizer's view. It is never frozen, and its messages give secrets away.".into()
-    });
-    private.into_iter().chain(caveats(standings)).collect()
+    private(audience).into_iter().chain(caveats(standings)).collect()
+}
+
+/// As `notices`, without "Provisional", which comes and goes.
+pub fn lasting_notices(standings: &Standings, audience: &Audience) -> Vec<String> {
+    [private(audience), frozen(standings), hidden(standings)].into_iter().flatten().collect()
+}
+
+/// What the standings leave out.
+pub fn caveats(standings: &Standings) -> Vec<String> {
+    [frozen(standings), provisional(standings), hidden(standings)].into_iter().flatten().collect()
 }
 
 pub fn provisional(standings: &Standings) -> Option<String> {
@@ -353,13 +281,18 @@ pub fn provisional(standings: &Standings) -> Option<String> {
     standings.is_provisional().then(|| format!("Provisional: {waiting} waiting to be judged."))
 }
 
-/// What the standings leave out.
-pub fn caveats(standings: &Standings) -> Vec<String> {
-    let frozen = standings
-        .frozen_at
-        .map(|time| format!("Frozen: uploads after {} are not shown yet.", text::time(time)));
-    let hidden = standings.hides_figures().then(|| {
-        "Counts of queries are hidden until the reveal, since they would give listed secrets away.".into()
-    });
-    frozen.into_iter().chain(provisional(standings)).chain(hidden).collect()
+fn private(audience: &Audience) -> Option<String> {
+    let notice = "Private: this is the organizer's view. It is never frozen, and its messages give secrets away.";
+    audience.is_organizer().then(|| notice.into())
+}
+
+fn frozen(standings: &Standings) -> Option<String> {
+    let time = text::time(standings.frozen_at?);
+    Some(format!("Frozen: uploads after {time} are not shown yet."))
+}
+
+fn hidden(standings: &Standings) -> Option<String> {
+    let notice =
+        "Counts of queries are hidden until the reveal, since they would give listed secrets away.";
+    standings.hides_figures().then(|| notice.into())
 }

@@ -1,8 +1,8 @@
 use super::audit::Audit;
 use super::games::Oracle;
 use super::{
-    Failure, Game, GamePlan, MAX_SUBMISSION_QUERIES, Referee, Role, Ruling, Scenario, Secret,
-    Strikes, Unit, Verdict,
+    Ending, Failure, Game, GamePlan, MAX_SUBMISSION_QUERIES, Referee, Role, Ruling, Scenario,
+    Secret, Strikes, Unit, Verdict,
 };
 
 /// How many bytes of a wrong sentence a message shows.
@@ -10,27 +10,6 @@ pub const KEPT_SENTENCE: usize = 256;
 
 /// What a solver says, before the secret.
 const SENTENCE: &str = "Your Number was ";
-
-/// How a game ended. Only a win has no message.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub verdict: Verdict,
-    pub message: Option<String>,
-    /// It passed a limit over all games, which those before it had helped to use up.
-    pub shared_limit: bool,
-}
-
-impl Ending {
-    pub const WON: Ending = Ending { verdict: Verdict::Ok, message: None, shared_limit: false };
-
-    pub fn lost(verdict: Verdict, message: impl Into<String>) -> Ending {
-        Ending { verdict, message: Some(message.into()), shared_limit: false }
-    }
-
-    pub fn over_all_games(verdict: Verdict, what: &str) -> Ending {
-        Ending { shared_limit: true, ..Ending::lost(verdict, format!("{what} over all games")) }
-    }
-}
 
 /// One game, as a state machine that is fed the player's moves.
 pub struct GameState<'a> {
@@ -51,8 +30,7 @@ impl<'a> GameState<'a> {
         earlier_queries: u64,
     ) -> GameState<'a> {
         let game = Game {
-            verdict: Verdict::Ok,
-            message: None,
+            ending: Ending::WON,
             range: play.range,
             secret: scenario.number(),
             adversary: scenario.secret() == Secret::Adversary,
@@ -61,9 +39,7 @@ impl<'a> GameState<'a> {
             output: String::new(),
             replies: (!play.game.is_plain()).then(Vec::new),
             costs: (play.game.unit() == Unit::Cost).then(Vec::new),
-            conduct: None,
             named: None,
-            shared_limit: false,
             lies: (play.game.lies() > 0).then(Vec::new),
         };
         let oracle = play.game.oracle(play.range, scenario, referee);
@@ -83,15 +59,21 @@ impl<'a> GameState<'a> {
         }
         self.game.guesses.push(guess);
         let Ruling { reply, cost, is_lie, foul } = self.oracle.rule(&self.game.guesses)?;
-        self.game.costs.iter_mut().for_each(|costs| costs.push(cost));
-        let foul =
-            foul.map(|rule| Ending::lost(Verdict::Foul, format!("fouled with {guess}: {rule}")));
-        if let Some(ending) = foul.or_else(|| self.strike_out(guess, reply)) {
+        if let Some(costs) = &mut self.game.costs {
+            costs.push(cost);
+        }
+        if let Some(rule) = foul {
+            return Ok(Err(Ending::lost(Verdict::Foul, format!("fouled with {guess}: {rule}"))));
+        }
+        if let Some(ending) = self.strike_out(guess, reply) {
             return Ok(Err(ending));
         }
-        self.game.replies.iter_mut().for_each(|replies| replies.push(reply));
-        let lie = is_lie.then_some(self.game.guesses.len() as u32);
-        self.game.lies.iter_mut().for_each(|lies| lies.extend(lie));
+        if let Some(replies) = &mut self.game.replies {
+            replies.push(reply);
+        }
+        if is_lie && let Some(lies) = &mut self.game.lies {
+            lies.push(self.game.guesses.len() as u32);
+        }
         Ok(Ok(reply))
     }
 
@@ -112,11 +94,12 @@ impl<'a> GameState<'a> {
         let rule = self.audit.inspect(guess, reply)?;
         self.game.strange += 1;
         let (strike, name, why) = (self.game.strange, rule.name(), rule.explanation());
-        (self.play.strikes == Strikes::At(strike)).then(|| {
-            let message =
-                format!("struck out with {guess}, strange guess number {strike} ({name}: {why})");
-            Ending::lost(Verdict::StruckOut, message)
-        })
+        if self.play.strikes != Strikes::At(strike) {
+            return None;
+        }
+        let message =
+            format!("struck out with {guess}, strange guess number {strike} ({name}: {why})");
+        Some(Ending::lost(Verdict::StruckOut, message))
     }
 
     /// A solver's sentence.
@@ -145,13 +128,7 @@ impl<'a> GameState<'a> {
     }
 
     pub fn into_game(self, ending: Ending) -> Game {
-        Game {
-            verdict: ending.verdict,
-            message: ending.message,
-            shared_limit: ending.shared_limit,
-            secret: self.oracle.secret(),
-            ..self.game
-        }
+        Game { ending, secret: self.oracle.secret(), ..self.game }
     }
 
     fn winning_sentence(&self) -> String {
@@ -209,7 +186,7 @@ mod tests {
             state.oracle.rule(&[8]).unwrap();
             let ending = state.answer(format!("Your Number was {answer}").as_bytes());
             let game = state.into_game(ending);
-            assert_eq!((game.verdict, game.secret), (Verdict::WrongAnswer, secret));
+            assert_eq!((game.verdict(), game.secret), (Verdict::WrongAnswer, secret));
         }
     }
 

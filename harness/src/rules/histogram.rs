@@ -9,9 +9,10 @@ const MAX_BINS: u64 = 16;
 /// How many secrets cost how much.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Histogram {
-    fewest: u64,
-    most: u64,
-    games: Vec<u32>,
+    pub fewest: u64,
+    pub most: u64,
+    /// The secrets in each bin, from the cheapest.
+    pub games: Vec<u32>,
 }
 
 impl Histogram {

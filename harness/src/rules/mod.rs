@@ -4,6 +4,7 @@ mod audit;
 mod auditing;
 mod counts;
 mod dice;
+mod ending;
 mod extras;
 mod failure;
 mod game_state;
@@ -24,15 +25,19 @@ mod tier;
 mod transcript;
 mod tree;
 mod verdict;
+mod witness;
 
 use serde::{Deserialize, Serialize};
 
 pub use audit::{AuditRule, Strikes};
-pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, all_cases};
+pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, PlayedCase, all_cases};
 pub use counts::{Counts, SecretResult};
+pub use ending::Ending;
 pub use failure::{Blame, Failure};
-pub use game_state::{Ending, GameState, KEPT_SENTENCE};
-pub use games::{Cost, GameKind, HigherLower, HotCold, Liar, Referee, Refereed, Ruling, Unit};
+pub use game_state::{GameState, KEPT_SENTENCE};
+pub use games::{
+    Cost, GameKind, HigherLower, HotCold, Liar, Referee, Refereed, Ruling, Unit, compare,
+};
 pub use histogram::Histogram;
 pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
 pub use optimum::Optimum;
@@ -46,8 +51,9 @@ pub use secrets::{Coverage, MAX_GAMES, Secrets};
 pub use tally::{Tally, Totals};
 pub use tier::Tier;
 pub use transcript::{Game, Move, Step};
-pub use tree::DecisionTree;
+pub use tree::{DecisionTree, Node};
 pub use verdict::Verdict;
+pub use witness::Witness;
 
 /// Every game gives the player this seed, so a contestant's own `check` gives the grade.
 pub const PLAYER_SEED: u64 = 360;
@@ -115,7 +121,28 @@ pub struct GamePlan {
     pub include: Vec<i64>,
 }
 
+/// What a problem puts a submission through. Each kind has its own witness and its own feedback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrialKind {
+    /// Number games, one or more for each secret.
+    Games,
+    /// An auditor's fixed cases.
+    Cases,
+}
+
 impl GamePlan {
+    pub fn kind(&self) -> TrialKind {
+        match self.role {
+            Role::Solver | Role::Guesser => TrialKind::Games,
+            Role::Auditor => TrialKind::Cases,
+        }
+    }
+
+    /// Whether there is a worst game and a mean to show.
+    pub fn counts_queries(&self) -> bool {
+        self.kind() != TrialKind::Cases
+    }
+
     pub fn has_adversary(&self) -> bool {
         self.secrets.coverage() == Coverage::Sampled && self.game.compares_truthfully()
     }

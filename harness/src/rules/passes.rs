@@ -12,7 +12,7 @@ pub const PASSES: u32 = 10;
 
 /// One pass, as a tier's share needs it: each way in which secrets were won, and how many were.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Wins(Vec<(SecretResult, u64)>);
+pub struct Wins(pub Vec<(SecretResult, u64)>);
 
 impl Wins {
     pub fn of(games: &[SecretResult]) -> Wins {
@@ -30,7 +30,7 @@ impl Wins {
 
 impl Totals {
     pub fn stopped_at_a_limit(&self) -> bool {
-        self.witness.as_ref().is_some_and(|game| game.verdict.stops_submission())
+        self.witness.as_ref().is_some_and(|game| game.verdict().stops_submission())
     }
 
     /// The worst of these passes and one more.
@@ -102,7 +102,7 @@ mod tests {
         for (&scenario, &queries) in round.iter().zip(queries) {
             let game = Game::won(play.range, scenario.number(), vec![9; queries]);
             let verdict = if queries == 0 { Verdict::GaveUp } else { Verdict::Ok };
-            tally.add(scenario, Game { verdict, ..game });
+            tally.add(scenario, game.with_verdict(verdict));
         }
         tally.finish()
     }

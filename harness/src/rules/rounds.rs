@@ -8,7 +8,7 @@ use guessjudge_api::abi::GJ_CORRECT;
 
 use super::dice::Dice;
 use super::extras::Extras;
-use super::{Coverage, Game, GamePlan, MAX_GAMES, Scenario, Secret, Verdict};
+use super::{Coverage, Ending, Game, GamePlan, MAX_GAMES, Scenario, Secret, Verdict};
 
 pub struct Rounds {
     dice: Box<Dice>,
@@ -77,7 +77,7 @@ impl Rounds {
         if let Some(extras) = &mut self.extras {
             extras.observe(game);
         }
-        if scenario.lies().len() >= self.lies || game.verdict.stops_submission() {
+        if scenario.lies().len() >= self.lies || game.verdict().stops_submission() {
             return;
         }
         let last_lie = scenario.lies().last().copied().unwrap_or(0);
@@ -90,11 +90,10 @@ impl Rounds {
         self.next.extend(replies.take(room).map(|(_, query)| scenario.with_lie(query)));
         self.planned += self.next.len() - before;
         if self.planned > MAX_GAMES as usize {
-            game.verdict = Verdict::QueryLimit;
-            game.shared_limit = true;
-            game.message = Some(format!(
+            let what = format!(
                 "brought the games to more than {MAX_GAMES}, since each query is one more place for a lie; make fewer queries"
-            ));
+            );
+            game.ending = Ending { shared_limit: true, ..Ending::lost(Verdict::QueryLimit, what) };
         }
     }
 }

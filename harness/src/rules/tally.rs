@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use super::reproducibility::Reproducibility;
 use super::tree::TreeBuilder;
-use super::{Counts, DecisionTree, Game, GamePlan, Scenario, SecretResult, Wins};
+use super::{Counts, DecisionTree, Ending, Game, GamePlan, Scenario, SecretResult, Wins};
 
 /// Adds up a submission's games as they are played.
 pub struct Tally<'a> {
@@ -26,7 +26,7 @@ pub struct Totals {
     pub counts: Counts,
     /// By secret.
     pub games: Vec<SecretResult>,
-    /// Its verdict is the submission's. An auditor that wins has none.
+    /// Its verdict is the submission's.
     pub witness: Option<Game>,
     pub tree: Option<DecisionTree>,
     /// The game with the most strange guesses, if any has one.
@@ -72,7 +72,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn add(&mut self, scenario: Scenario, game: Game) {
-        let (count, won) = (SecretResult::of(&game), game.verdict.is_ok());
+        let (count, won) = (SecretResult::of(&game), game.verdict().is_ok());
         if scenario.is_extra {
             self.extras = Some(self.extras.map_or(count, |worst| worst.worst_with(count)));
         } else {
@@ -86,7 +86,8 @@ impl<'a> Tally<'a> {
         self.counts.lost += u64::from(!won);
         self.counts.strange += game.strange;
         if game.strange > 0 && self.strangest.as_ref().map(strangeness) < Some(strangeness(&game)) {
-            self.strangest = Some(Game { message: None, output: String::new(), ..game.clone() });
+            let ending = Ending { message: None, ..game.ending.clone() };
+            self.strangest = Some(Game { ending, output: String::new(), ..game.clone() });
         }
         let outweighs = |kept: &Option<Game>| kept.as_ref().map(weight) < Some(weight(&game));
         if game.is_public_loss(self.play, self.is_reproducible()) && outweighs(&self.public_loss) {
@@ -136,8 +137,8 @@ impl<'a> Tally<'a> {
 
 /// The heaviest game is the witness: a limit, else a loss, else the dearest win.
 pub(super) fn weight(game: &Game) -> impl Ord + use<> {
-    let lost = !game.verdict.is_ok();
-    (game.verdict.stops_submission(), lost, if lost { 0 } else { game.cost() }, precedence(game))
+    let lost = !game.verdict().is_ok();
+    (game.verdict().stops_submission(), lost, if lost { 0 } else { game.cost() }, precedence(game))
 }
 
 pub(super) fn strangeness(game: &Game) -> impl Ord + use<> {
@@ -161,7 +162,7 @@ mod tests {
         let mut tally = Tally::new(&play, &round);
         for &(secret, queries, verdict) in games {
             let won = Game::won(Range { min: 1, max: 9 }, secret, vec![secret; queries]);
-            tally.add(won.scenario(), Game { verdict, ..won });
+            tally.add(won.scenario(), won.with_verdict(verdict));
         }
         tally.finish().witness.unwrap().secret
     }

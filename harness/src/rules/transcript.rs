@@ -3,13 +3,12 @@ use serde::{Deserialize, Serialize};
 use super::audit::Audit;
 use super::extras::{FIRST_GUESSES, usual_suspects};
 use super::games::compare;
-use super::{AuditRule, Case, Conduct, GamePlan, Possible, Range, Scenario, Secret, Verdict};
+use super::{AuditRule, Ending, GamePlan, Possible, Range, Scenario, Secret, Verdict};
 
 /// One finished game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
-    pub verdict: Verdict,
-    pub message: Option<String>,
+    pub ending: Ending,
     pub range: Range,
     pub secret: i64,
     pub adversary: bool,
@@ -18,23 +17,13 @@ pub struct Game {
     /// What the player printed.
     pub output: String,
     /// Those that were sent. The plain game's follow from its secret.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub replies: Option<Vec<i32>>,
     /// Of each guess, where one may cost more or less than 1.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub costs: Option<Vec<u64>>,
     /// The queries that were lied to, from 1, where the judge may lie.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub lies: Option<Vec<u32>>,
-    /// An auditor's. The game is then a [`Case`](super::Case), and has all its guesses.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub conduct: Option<Box<Conduct>>,
     /// The number in a wrong answer.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub named: Option<i64>,
-    /// It was lost to what the games before it had used up.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub shared_limit: bool,
 }
 
 /// One guess, with all that the referee knew about it.
@@ -60,11 +49,15 @@ pub struct Step {
 }
 
 impl Game {
+    pub fn verdict(&self) -> Verdict {
+        self.ending.verdict
+    }
+
     /// The replies that were sent.
     pub fn replies(&self) -> impl Iterator<Item = i32> + '_ {
         let answered = match self.replies {
             Some(_) => 0,
-            None => self.guesses.len() - usize::from(self.verdict == Verdict::StruckOut),
+            None => self.guesses.len() - usize::from(self.verdict() == Verdict::StruckOut),
         };
         let truthful = self.guesses[..answered].iter().map(|&guess| compare(guess, self.secret));
         self.replies.iter().flatten().copied().chain(truthful)
@@ -76,10 +69,12 @@ impl Game {
     }
 
     pub fn moves<'a>(&'a self, play: &GamePlan) -> impl Iterator<Item = Move> + use<'a> {
-        let (mut audit, mut replies) = (Audit::new(self.range, play.game.audit()), self.replies());
+        let mut audit = Audit::new(self.range, play.game.audit());
+        let mut replies = self.replies();
         self.guesses.iter().enumerate().map(move |(made, &guess)| {
             let reply = replies.next();
-            let is_foul = reply.is_none() && self.verdict == Verdict::Foul;
+            let is_foul = reply.is_none() && self.verdict() == Verdict::Foul;
+            let broke = audit.inspect(guess, reply.unwrap_or_default());
             Move {
                 number: made + 1,
                 guess,
@@ -87,7 +82,7 @@ impl Game {
                 reply,
                 cost: self.costs.as_ref().map_or(1, |costs| costs[made]),
                 is_lie: self.lies.iter().flatten().any(|&query| query as usize == made + 1),
-                broke: audit.inspect(guess, reply.unwrap_or_default()).filter(|_| !is_foul),
+                broke: if is_foul { None } else { broke },
             }
         })
     }
@@ -99,16 +94,19 @@ impl Game {
             if let Some((before, reply)) = before.as_ref().zip(played.reply) {
                 possible = play.game.narrow(before, &played, reply);
             }
-            Step { played, before: before.filter(|_| possible.is_some()), after: possible.clone() }
+            match &possible {
+                Some(after) => Step { played, before, after: Some(after.clone()) },
+                None => Step { played, before: None, after: None },
+            }
         })
     }
 
     /// What the player did after its last reply: the number that it named, or else how it failed.
     pub fn last_move(&self) -> Result<i64, &'static str> {
-        if self.verdict.is_ok() {
+        if self.verdict().is_ok() {
             return Ok(self.secret);
         }
-        self.named.ok_or(self.verdict.name())
+        self.named.ok_or(self.verdict().name())
     }
 
     /// Whether it is a loss in one of the games that any sample brings, which give no secret away.
@@ -120,26 +118,18 @@ impl Game {
         // Only then are a player's first guesses so few that all of them are played.
         let are_few = is_reproducible && play.game.compares_truthfully();
         let is_own_guess = self.guesses.iter().take(FIRST_GUESSES).any(|guess| guess == secret);
-        !self.verdict.is_ok() && (is_always_played || are_few && is_own_guess)
+        !self.verdict().is_ok() && (is_always_played || are_few && is_own_guess)
     }
 
     /// A sentence that names the game, and says how it was lost.
     pub fn loss_in_words(&self) -> Option<String> {
-        if let Some(conduct) = &self.conduct {
-            let (Game { range, secret, .. }, guesses) =
-                (self, Case::of(self).guesses_in_brief(", "));
-            let call = if conduct.is_second_call { ", when called a second time," } else { "" };
-            return Some(format!(
-                "On {range}, with secret {secret} and the guesses [{guesses}], the auditor{call} {}",
-                self.message.as_ref()?
-            ));
-        }
-        let occasion = match self.adversary {
-            true => "Against the adversary".into(),
-            false => format!("With secret {}", self.secret),
+        let occasion = if self.adversary {
+            "Against the adversary".into()
+        } else {
+            format!("With secret {}", self.secret)
         };
         let lies = self.lies_in_words().map(|lies| format!(" and {lies}")).unwrap_or_default();
-        Some(format!("{occasion}{lies}, the player {}", self.message.as_ref()?))
+        Some(format!("{occasion}{lies}, the player {}", self.ending.message.as_ref()?))
     }
 
     /// "lies at queries 3, 7".
@@ -156,10 +146,14 @@ impl Game {
     }
 
     #[cfg(test)]
+    pub fn with_verdict(self, verdict: Verdict) -> Game {
+        Game { ending: Ending { verdict, ..Ending::WON }, ..self }
+    }
+
+    #[cfg(test)]
     pub fn won(range: Range, secret: i64, guesses: Vec<i64>) -> Game {
         Game {
-            verdict: Verdict::Ok,
-            message: None,
+            ending: Ending::WON,
             range,
             secret,
             adversary: false,
@@ -169,9 +163,7 @@ impl Game {
             replies: None,
             costs: None,
             lies: None,
-            conduct: None,
             named: None,
-            shared_limit: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Range};
+use super::Game;
 
 const MAX_NODES: usize = 1023;
 const MAX_DEPTH: usize = 24;
@@ -21,34 +21,9 @@ pub struct Node {
     /// The cost of the dearest game that came this way.
     pub longest: u64,
     /// Some game made another guess after this one.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    goes_on: bool,
-    /// The node before, and the reply to its guess.
-    from: Option<(usize, i32)>,
-    /// The first release kept what was still possible, in place of `from`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    open: Option<Range>,
-}
-
-impl DecisionTree {
+    pub goes_on: bool,
     /// The place of the node before this one, and the reply that led here.
-    pub fn parent(&self, child: &Node) -> Option<(usize, i32)> {
-        child.from.or_else(|| {
-            // Within a level, no two nodes had a number open in common.
-            let number = child.open?.min;
-            let is_parent = |node: &Node| {
-                node.depth + 1 == child.depth && node.open.is_some_and(|open| open.contains(number))
-            };
-            let place = self.nodes.iter().position(is_parent)?;
-            Some((place, super::games::compare(self.nodes[place].guess, number)))
-        })
-    }
-}
-
-impl Node {
-    pub fn goes_on(&self) -> bool {
-        self.goes_on || self.open.is_some() && self.longest > self.depth.into()
-    }
+    pub from: Option<(usize, i32)>,
 }
 
 pub struct TreeBuilder {
@@ -69,11 +44,11 @@ impl TreeBuilder {
         for (level, &guess) in game.guesses.iter().enumerate().take(self.levels.len()) {
             let place = self.find(from).unwrap_or_else(|| {
                 let (place, depth) = (self.nodes.len(), level as u32 + 1);
-                self.nodes.push((
-                    Node { depth, guess, longest: 0, goes_on: false, from, open: None },
-                    Vec::new(),
-                ));
-                from.iter().for_each(|&(parent, reply)| self.nodes[parent].1.push((reply, place)));
+                self.nodes
+                    .push((Node { depth, guess, longest: 0, goes_on: false, from }, Vec::new()));
+                if let Some((parent, reply)) = from {
+                    self.nodes[parent].1.push((reply, place));
+                }
                 self.levels[level] += 1;
                 place
             });
@@ -112,14 +87,11 @@ impl TreeBuilder {
 
 #[test]
 fn a_linear_players_tree_keeps_its_top_and_knows_its_longest_game() {
-    let range = Range { min: 1, max: 200 };
+    let range = super::Range { min: 1, max: 200 };
     let mut builder = TreeBuilder::new();
     (1..=200).for_each(|secret| builder.observe(&Game::won(range, secret, (1..=secret).collect())));
     let tree = builder.finish();
     let third = tree.nodes[2];
     assert_eq!(tree.nodes.len(), MAX_DEPTH);
-    assert_eq!(
-        (third.depth, third.guess, third.longest, tree.parent(&third)),
-        (3, 3, 200, Some((1, -1)))
-    );
+    assert_eq!((third.depth, third.guess, third.longest, third.from), (3, 3, 200, Some((1, -1))));
 }

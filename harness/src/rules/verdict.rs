@@ -70,23 +70,29 @@ impl Verdict {
     }
 
     /// A sentence that says nothing of any one game.
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Ok => "The player won every game.",
-            WrongAnswer => "The player gave a wrong answer.",
-            GaveUp => "The player stopped without finding the secret.",
-            StruckOut => "The player made too many strange guesses.",
-            Foul => "The player made a guess that the game forbids.",
-            Crash => "The player crashed.",
-            QueryLimit => "The player made too many queries.",
-            OutputLimit => "The player printed too much.",
-            TimeLimit => "The player computed for too long.",
-            IdleLimit => "The player slept or waited for too long.",
-            MemoryLimit => "The player used too much memory.",
-            BuildError => "The source could not be built.",
-            LoadError => "The file could not be loaded as a player.",
-            JudgeError => "The judge failed. This is not the player's fault.",
-        }
+    pub fn in_words(self) -> String {
+        self.said_of("player", "game")
+    }
+
+    /// The same of someone else, who wins or loses something other than a game.
+    pub fn said_of(self, who: &str, what: &str) -> String {
+        let did = match self {
+            Ok => &format!("won every {what}"),
+            WrongAnswer => "gave a wrong answer",
+            GaveUp => "stopped without finding the secret",
+            StruckOut => "made too many strange guesses",
+            Foul => "made a guess that the game forbids",
+            Crash => "crashed",
+            QueryLimit => "made too many queries",
+            OutputLimit => "printed too much",
+            TimeLimit => "computed for too long",
+            IdleLimit => "slept or waited for too long",
+            MemoryLimit => "used too much memory",
+            BuildError => return "The source could not be built.".into(),
+            LoadError => return "The file could not be loaded as a player.".into(),
+            JudgeError => return "The judge failed. This is not the player's fault.".into(),
+        };
+        format!("The {who} {did}.")
     }
 }
 

@@ -14,6 +14,7 @@ use super::census::Census;
 use super::procfs::{self, Task};
 use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
+use crate::rules::Limits;
 
 /// A player reports its language's start-up itself, so no more than this is believed.
 const MAX_START_UP: Duration = Duration::from_millis(10);
@@ -27,6 +28,13 @@ pub struct Budget {
     pub memory: u64,
     /// `cpu` and `clock` are for each move, and not for all.
     pub for_each_move: bool,
+}
+
+impl Budget {
+    pub fn for_one_game(limits: &Limits) -> Budget {
+        let Limits { time, memory, .. } = *limits;
+        Budget { cpu: time, clock: time * Limits::CLOCK_FACTOR, memory, for_each_move: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

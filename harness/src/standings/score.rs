@@ -20,7 +20,7 @@ impl<'a> Score<'a> {
 
     /// As `won`, for display. An auditor makes no queries.
     pub fn shown(&self) -> Option<&'a Counts> {
-        self.won().filter(|_| !self.hidden && !self.problem.play.role.is_auditor())
+        self.won().filter(|_| !self.hidden && self.problem.play.counts_queries())
     }
 
     /// Against a liar, a submission's games are about as many as its queries.

@@ -1,6 +1,7 @@
 //! A contest's results on disk: one SQLite file, and a folder of uploads.
 
 mod actions;
+mod format;
 mod lock;
 mod messages;
 mod privacy;
@@ -11,6 +12,7 @@ mod repair;
 mod schema;
 mod seed;
 mod sessions;
+mod stored_game;
 mod tokens;
 mod uploads;
 
@@ -26,7 +28,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 pub use actions::Action;
 pub use lock::Lock;
 pub use messages::{Announcement, Question};
-pub use records::{Latest, StoredSummary};
+pub use records::{FoundRecord, Latest};
 pub use repair::repair;
 pub use sessions::SESSION_LIFE;
 pub use tokens::Holder;

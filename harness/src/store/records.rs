@@ -1,16 +1,17 @@
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row, params};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Store;
+use super::format::{StoredDetail, StoredSummary};
+use super::stored_game::StoredGame;
 use crate::common::error::Result;
 use crate::common::packed::{self, pack};
 use crate::contest::TeamId;
 use crate::judge::{Detail, JobKey, Record, Summary};
-use crate::rules::Game;
+use crate::rules::Witness;
 
-pub struct StoredSummary {
+pub struct FoundRecord {
     pub summary: Summary,
     pub toolchain: Option<String>,
     pub referee_toolchain: Option<String>,
@@ -29,8 +30,8 @@ impl Store {
             job.0,
             record.toolchain,
             json(&record.summary),
-            pack(&record.witness),
-            pack(&record.detail),
+            pack(&record.witness.as_ref().map(StoredGame::from)),
+            pack(&StoredDetail::from(&record.detail)),
             record.referee_toolchain
         ];
         self.with(|connection| {
@@ -41,9 +42,9 @@ impl Store {
         })
     }
 
-    pub fn find(&self, job: &JobKey) -> Result<Option<StoredSummary>> {
+    pub fn find(&self, job: &JobKey) -> Result<Option<FoundRecord>> {
         let read = |row: &Row| {
-            Ok(StoredSummary {
+            Ok(FoundRecord {
                 summary: parse(row, 0)?,
                 toolchain: row.get(1)?,
                 referee_toolchain: row.get(2)?,
@@ -59,19 +60,19 @@ impl Store {
         })
     }
 
-    pub fn witness(&self, job: &JobKey) -> Result<Option<Game>> {
-        let witness: Option<Game> = self.with(|connection| {
+    pub fn witness(&self, job: &JobKey) -> Result<Option<Witness>> {
+        let witness: Option<StoredGame> = self.with(|connection| {
             connection
                 .prepare_cached("SELECT witness FROM records WHERE job = ?")?
                 .query_row([&job.0], |row| unpack(row, 0))
         })?;
-        Ok(witness.map(with_shared_limit))
+        Ok(witness.map(Into::into))
     }
 
     pub fn detail(&self, job: &JobKey) -> Result<Detail> {
         self.with(|connection| {
             connection.query_row("SELECT detail FROM records WHERE job = ?", [&job.0], |row| {
-                unpack(row, 0)
+                unpack::<StoredDetail>(row, 0).map(Into::into)
             })
         })
     }
@@ -120,15 +121,6 @@ impl Store {
     }
 }
 
-/// Earlier releases said it in the message alone.
-fn with_shared_limit(mut game: Game) -> Game {
-    let message = game.message.as_deref().unwrap_or_default();
-    let says_so =
-        message.ends_with(" over all games") || message.starts_with("brought the games to");
-    game.shared_limit |= game.verdict.stops_submission() && says_so;
-    game
-}
-
 /// The tables and row ids of results that are garbled.
 pub(super) fn unreadable_rows(
     connection: &Connection,
@@ -136,19 +128,21 @@ pub(super) fn unreadable_rows(
     let query = "SELECT summary, witness, detail, rowid FROM records UNION ALL SELECT summary, NULL, NULL, -rowid FROM latest";
     let check = |row: &Row| {
         let id: i64 = row.get(3)?;
-        let has_games = || unpack::<Option<Game>>(row, 1).and(unpack::<Detail>(row, 2)).is_ok();
-        let sound = parse::<Summary>(row, 0).is_ok() && (id < 0 || has_games());
+        let has_games =
+            || unpack::<Option<StoredGame>>(row, 1).and(unpack::<StoredDetail>(row, 2)).is_ok();
+        let sound = parse(row, 0).is_ok() && (id < 0 || has_games());
         Ok((!sound).then_some((if id < 0 { "latest" } else { "records" }, id.abs())))
     };
     connection.prepare(query)?.query_map([], check)?.filter_map(Result::transpose).collect()
 }
 
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("a record is plain data")
+fn json(summary: &Summary) -> String {
+    serde_json::to_string(&StoredSummary::from(summary)).expect("a record is plain data")
 }
 
-fn parse<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(damaged)
+fn parse(row: &Row, column: usize) -> rusqlite::Result<Summary> {
+    let stored = serde_json::from_str::<StoredSummary>(row.get_ref(column)?.as_str()?);
+    stored.map(Into::into).map_err(damaged)
 }
 
 fn unpack<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {

@@ -120,7 +120,7 @@ impl Tree {
     pub fn new(tree: Option<&DecisionTree>, score: &Score) -> Option<Tree> {
         let (tree, nodes) = (tree?, &tree?.nodes);
         let depth = nodes.last()?.depth;
-        let is_cut = nodes.iter().any(|node| node.depth == depth && node.goes_on());
+        let is_cut = nodes.iter().any(|node| node.depth == depth && node.goes_on);
         let optimum = score.optimum().worst;
         let columns = columns(tree);
         let y = |level: f64| {
@@ -138,7 +138,7 @@ impl Tree {
         let optimum_at = as_depth.map(|best| number(y(best as f64 + 0.5).max(0.0)));
         let mut chart = Tree { depth, is_cut, optimum_at, ..Tree::default() };
         for (place, node) in nodes.iter().enumerate() {
-            if let Some((parent, _)) = tree.parent(node) {
+            if let Some((parent, _)) = node.from {
                 let path = if optimum.is_some_and(|best| node.longest > best) {
                     &mut chart.beyond
                 } else {
@@ -146,7 +146,7 @@ impl Tree {
                 };
                 *path += &stroke(at(parent), at(place));
             }
-            if node.depth == depth && node.goes_on() {
+            if node.depth == depth && node.goes_on {
                 chart.onward += &stroke(at(place), (at(place).0, 100.0));
             }
         }
@@ -167,7 +167,9 @@ impl Tree {
 fn columns(tree: &DecisionTree) -> Vec<usize> {
     let mut children = vec![Vec::new(); tree.nodes.len()];
     for (place, node) in tree.nodes.iter().enumerate() {
-        tree.parent(node).iter().for_each(|&(parent, reply)| children[parent].push((reply, place)));
+        if let Some((parent, reply)) = node.from {
+            children[parent].push((reply, place));
+        }
     }
     let (mut columns, mut next) = (vec![0; tree.nodes.len()], 0);
     let mut to_do = vec![(0, false)];
@@ -177,9 +179,10 @@ fn columns(tree: &DecisionTree) -> Vec<usize> {
             continue;
         }
         let below = &children[place];
-        let on_the_left = match below.iter().all(|(reply, _)| (-1..=1).contains(reply)) {
-            true => below.partition_point(|&(reply, _)| reply > 0),
-            false => below.len() / 2,
+        let on_the_left = if below.iter().all(|(reply, _)| (-1..=1).contains(reply)) {
+            below.partition_point(|&(reply, _)| reply > 0)
+        } else {
+            below.len() / 2
         };
         let mut row: Vec<_> = below.iter().map(|&(_, child)| (child, false)).collect();
         row.insert(on_the_left, (place, true));

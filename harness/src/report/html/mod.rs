@@ -1,5 +1,6 @@
 //! Self-contained pages: one file each, with no request to anywhere.
 
+mod captions;
 mod charts;
 
 use std::sync::LazyLock;
@@ -9,11 +10,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::case::Comparison;
-use super::{Audience, Review, tiers, ties, words};
+use super::case::{self, Comparison};
+use super::game::{self as game_words, Row};
+use super::{Audience, Review, replay, tiers, ties, words};
 use crate::code::Language;
 use crate::contest::{Problem, TieBreak};
-use crate::rules::{Points, Verdict};
+use crate::rules::{Points, Verdict, Witness};
 use crate::standings::{Counted, Standing, Standings};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
@@ -128,7 +130,7 @@ impl Feedback<'_> {
 impl Board<'_> {
     /// One cell for each problem, unless there is only one and it has figures to show.
     fn is_compact(&self) -> bool {
-        !matches!(&self.standings.contest.problems[..], [only] if !only.play.role.is_auditor())
+        !matches!(&self.standings.contest.problems[..], [only] if only.play.counts_queries())
     }
 
     /// How full a compact cell's colour is.
@@ -159,13 +161,6 @@ impl Board<'_> {
             3..=7 => "broad",
             _ => "wide",
         }
-    }
-
-    /// "Provisional" comes and goes, so it has a line of its own that is always there.
-    fn lasting_notices(&self) -> Vec<String> {
-        let mut notices = words::notices(self.standings, &self.audience);
-        notices.retain(|notice| Some(notice) != words::provisional(self.standings).as_ref());
-        notices
     }
 
     fn is_on_podium(&self, row: &Standing) -> bool {

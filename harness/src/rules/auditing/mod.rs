@@ -9,7 +9,7 @@ pub use cases::all_cases;
 
 use super::audit::Audit;
 use super::games::compare;
-use super::{AuditRule, Ending, Game, Move, Range, Verdict};
+use super::{AuditRule, Ending, Move, Range, Verdict};
 
 const STRIKES: usize = 3;
 /// All of a case must fit in the smallest pipe.
@@ -20,7 +20,7 @@ const LONG_RUN: usize = 12;
 const SHOWN_ITEMS: usize = 24;
 
 /// What a generator guesses, whatever it is told.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Case {
     pub range: Range,
     pub secret: i64,
@@ -36,9 +36,19 @@ pub enum Group {
     Strikes,
 }
 
-/// A set of groups.
+/// A set of groups, with one bit for each of `Group::ALL`. It is stored so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Groups(u8);
+pub struct Groups(pub u8);
+
+/// A case, and how an auditor fared in it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayedCase {
+    pub case: Case,
+    pub conduct: Conduct,
+    pub ending: Ending,
+    /// What the auditor printed.
+    pub output: String,
+}
 
 /// What an auditor did with a case. Values are as Python writes them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,10 +62,8 @@ pub struct Conduct {
     pub instead: Option<String>,
     pub printed: bool,
     /// It started the generator more than once. The arguments and replies are the first one's.
-    #[serde(default)]
     pub restarts: bool,
     /// All this is from its second call in one process, after a first that was right.
-    #[serde(default)]
     pub is_second_call: bool,
 }
 
@@ -93,17 +101,16 @@ impl Groups {
 
     /// `None` for no group.
     pub fn of(groups: &[Group]) -> Option<Groups> {
+        if groups.is_empty() {
+            return None;
+        }
         let bits =
             Group::ALL.iter().zip(0..).map(|(group, bit)| u8::from(groups.contains(group)) << bit);
-        Some(Groups(bits.sum())).filter(|_| !groups.is_empty())
+        Some(Groups(bits.sum()))
     }
 }
 
 impl Case {
-    pub fn of(game: &Game) -> Case {
-        Case { range: game.range, secret: game.secret, guesses: game.guesses.clone() }
-    }
-
     pub fn guesses_in_brief(&self, separator: &str) -> String {
         let mut parts = Vec::new();
         for run in self.guesses.chunk_by(|one, next| one.checked_add(1) == Some(*next)) {
@@ -127,11 +134,12 @@ impl Case {
 
     /// As the judge itself audits them, up to the third strike.
     pub fn moves(&self) -> Vec<Move> {
-        let (mut audit, mut moves, mut strikes) =
-            (Audit::new(self.range, &AuditRule::ALL), Vec::<Move>::new(), 0);
+        let mut audit = Audit::new(self.range, &AuditRule::ALL);
+        let mut moves: Vec<Move> = Vec::new();
+        let mut strikes = 0;
         for (&guess, number) in self.guesses.iter().zip(1..) {
-            let (reply, previous) =
-                (compare(guess, self.secret), moves.last().map(|played| played.guess));
+            let reply = compare(guess, self.secret);
+            let previous = moves.last().map(|played| played.guess);
             let broke = audit.inspect(guess, reply);
             strikes += usize::from(broke.is_some());
             let reply = (strikes < STRIKES).then_some(reply);
@@ -178,23 +186,27 @@ impl Case {
         };
         let right = list(&self.items().into_iter().map(|item| item.0).collect::<Vec<_>>());
         let arguments = format!("({}, {})", self.range.min, self.range.max);
-        let call = conduct.arguments.as_ref().filter(|given| **given != arguments);
-        let faults = [
-            call.map(|given| format!("called the generator with {given}, not {arguments}")),
-            conduct
-                .restarts
-                .then(|| "started the generator more than once, and must play just one".into()),
-            self.wrong_reply(conduct),
-            conduct.printed.then(|| "printed during the call, and must print nothing".into()),
-            conduct.instead.as_ref().map(|other| format!("returned {other}, which is no list")),
-            self.parting(&conduct.items).filter(|_| conduct.instead.is_none()).map(|place| {
-                format!(
-                    "returned a wrong list, which parts from the right one at item {}",
-                    place + 1
-                )
-            }),
-        ];
-        let faults: Vec<String> = faults.into_iter().flatten().collect();
+        let mut faults = Vec::new();
+        if let Some(given) = &conduct.arguments
+            && *given != arguments
+        {
+            faults.push(format!("called the generator with {given}, not {arguments}"));
+        }
+        if conduct.restarts {
+            faults.push("started the generator more than once, and must play just one".into());
+        }
+        faults.extend(self.wrong_reply(conduct));
+        if conduct.printed {
+            faults.push("printed during the call, and must print nothing".into());
+        }
+        if let Some(other) = &conduct.instead {
+            faults.push(format!("returned {other}, which is no list"));
+        } else if let Some(place) = self.parting(&conduct.items) {
+            let item = place + 1;
+            faults.push(format!(
+                "returned a wrong list, which parts from the right one at item {item}"
+            ));
+        }
         if faults.is_empty() {
             return Ending::WON;
         }
@@ -223,23 +235,16 @@ impl Case {
             })
         })
     }
+}
 
-    pub fn into_game(self, ending: Ending, conduct: Conduct, output: String) -> Game {
-        Game {
-            verdict: ending.verdict,
-            message: ending.message,
-            range: self.range,
-            secret: self.secret,
-            adversary: false,
-            guesses: self.guesses,
-            strange: 0,
-            output,
-            replies: None,
-            costs: None,
-            lies: None,
-            conduct: Some(conduct.into()),
-            named: None,
-            shared_limit: ending.shared_limit,
-        }
+impl PlayedCase {
+    pub fn loss_in_words(&self) -> Option<String> {
+        let Case { range, secret, .. } = self.case;
+        let guesses = self.case.guesses_in_brief(", ");
+        let call = if self.conduct.is_second_call { ", when called a second time," } else { "" };
+        let what = self.ending.message.as_ref()?;
+        Some(format!(
+            "On {range}, with secret {secret} and the guesses [{guesses}], the auditor{call} {what}"
+        ))
     }
 }

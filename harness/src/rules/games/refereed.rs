@@ -16,6 +16,9 @@ pub struct Refereed {
 /// The organizer's referee, wherever it runs. It is given each game's turns in order.
 pub trait Referee {
     fn rule(&self, secret: i64, guesses: &[i64]) -> Result<Ruling, Failure>;
+
+    /// How long it has computed or slept over all its turns. Load does not stretch this.
+    fn clock(&self) -> std::time::Duration;
 }
 
 struct Relay<'a> {

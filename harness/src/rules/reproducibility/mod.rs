@@ -98,7 +98,7 @@ mod tests {
                 adversary.into_iter().chain(secrets.iter().map(|&secret| bisection(secret))).collect();
             for game in games.iter_mut().filter(|game| game.guesses.len() > gives_up_after) {
                 game.guesses.truncate(gives_up_after);
-                game.verdict = Verdict::GaveUp;
+                game.ending.verdict = Verdict::GaveUp;
             }
             if let Some(game) = games.get_mut(victim).filter(|game| turn <= game.guesses.len()) {
                 match stray {

@@ -1,0 +1,38 @@
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// How a game or a case ended. Only a win has no message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    pub verdict: Verdict,
+    /// It goes on from "the player".
+    pub message: Option<String>,
+    /// It passed a limit over all games, which those before it had helped to use up.
+    pub shared_limit: bool,
+    /// Where in the message a line of the source belongs, if playing it again could find one.
+    #[serde(skip)]
+    pub line_at: Option<usize>,
+}
+
+impl Ending {
+    pub const WON: Ending =
+        Ending { verdict: Verdict::Ok, message: None, shared_limit: false, line_at: None };
+
+    pub fn lost(verdict: Verdict, message: impl Into<String>) -> Ending {
+        Ending { verdict, message: Some(message.into()), ..Ending::WON }
+    }
+
+    pub fn over_all_games(verdict: Verdict, what: &str) -> Ending {
+        Ending { shared_limit: true, ..Ending::lost(verdict, format!("{what} over all games")) }
+    }
+
+    /// A loss that has a place in the source. That place goes between `what` and the `advice`.
+    pub fn at_some_line(verdict: Verdict, what: &str, advice: &str) -> Ending {
+        Ending { line_at: Some(what.len()), ..Ending::lost(verdict, format!("{what}{advice}")) }
+    }
+
+    pub fn is_win(&self) -> bool {
+        self.verdict.is_ok()
+    }
+}
