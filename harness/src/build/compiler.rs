@@ -23,10 +23,11 @@ pub const OUTPUT: &str = "gj_output";
 
 const LIMITS: ToolLimits =
     ToolLimits { time: Duration::from_secs(60), memory: 2 << 30, written: 256 << 20 };
-/// For our own code, which for Go includes much of the standard library.
+/// The limits for building our own code, which for Go includes much of the standard library.
 const SUPPORT_LIMITS: ToolLimits =
     ToolLimits { time: Duration::from_secs(900), memory: 16 << 30, written: 2 << 30 };
 
+/// Programs that put a link to themselves on the `PATH` in place of a compiler.
 const STAND_INS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

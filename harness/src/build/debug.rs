@@ -66,7 +66,7 @@ fn readable_copy(code: &Code, path: &Path, folder: &Path) -> Result<PathBuf> {
 }
 
 impl Built {
-    /// Before any game but a debugger's.
+    /// A sanitizer cannot run under the limits, so only a game for the debugger may have one.
     pub fn refuse_sanitizers(&self) -> Result<(), Failure> {
         match &self.kind {
             Kind::Library(library) => library.refuse_sanitizers(),

@@ -14,7 +14,7 @@ use crate::sandbox::{EntryPoint, glibc_version};
 const REBUILD: &str = "Hand in the source file, or build it on Linux";
 const HOW: &str = "with `cc -shared -fPIC`";
 
-/// The system's own, so a launcher may load them once for all games.
+/// These libraries are the system's own, so a launcher may load them once for all games.
 const TRUSTED: [&str; 6] = [
     "libstdc++.so.6",
     "libm.so.6",
@@ -36,7 +36,7 @@ const THIS_PROCESSOR: Architecture =
     if cfg!(target_arch = "aarch64") { Architecture::Aarch64 } else { Architecture::X86_64 };
 
 pub struct Library {
-    /// Only those that look like ours, mangled or not.
+    /// The exported names that look like ours, mangled or not.
     exports: Vec<String>,
     needed: Vec<String>,
     sanitizer: Option<&'static str>,
@@ -134,11 +134,10 @@ impl Library {
     }
 
     pub fn refuse_sanitizers(&self) -> Result<(), Failure> {
-        self.sanitizer.map_or(Ok(()), |name| {
-            Err(Failure::load(format!(
-                "it is built with {name}, which cannot run under the judge's limits. Build it without -fsanitize, or play it with `guessjudge replay --debug`."
-            )))
-        })
+        let Some(name) = self.sanitizer else { return Ok(()) };
+        Err(Failure::load(format!(
+            "it is built with {name}, which cannot run under the judge's limits. Build it without -fsanitize, or play it with `guessjudge replay --debug`."
+        )))
     }
 
     /// The roles that it tries to play, even with a faulty export.
@@ -152,14 +151,11 @@ impl Library {
     }
 
     pub fn check_exports(&self, entry_point: EntryPoint) -> Result<(), Failure> {
-        let (role, header) = (
-            entry_point.name(),
-            if entry_point == EntryPoint::Referee {
-                "guessjudge_referee.h"
-            } else {
-                "guessjudge.h"
-            },
-        );
+        let role = entry_point.name();
+        let header = match entry_point {
+            EntryPoint::Referee => "guessjudge_referee.h",
+            EntryPoint::Player(_) => "guessjudge.h",
+        };
         match exports_of(entry_point).iter().find(|name| !self.exports(name)) {
             None => Ok(()),
             Some(name) if self.mangles(name) => Err(Failure::load(format!(

@@ -1,4 +1,4 @@
-//! From a submission's bytes to a program that the sandbox can start.
+//! From a submission's bytes to something that the sandbox can start.
 
 mod bundled;
 mod c;
@@ -38,7 +38,7 @@ use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::rules::{Failure, GamePlan, PLAYER_SEED};
 use crate::sandbox::{
-    AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Program, Runtime,
+    AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Runnable, Runtime,
 };
 
 pub struct Builder {
@@ -152,12 +152,12 @@ impl Built {
         self.code
     }
 
-    pub fn into_program(self, play: &GamePlan, function: Option<&str>) -> Result<Program, Failure> {
+    pub fn into_player(self, play: &GamePlan, function: Option<&str>) -> Result<Runnable, Failure> {
         self.roles.require(play.role, function)?;
         self.into_runnable(EntryPoint::Player(play.role), play, function)
     }
 
-    pub fn into_referee(self, play: &GamePlan) -> Result<Program, Failure> {
+    pub fn into_referee(self, play: &GamePlan) -> Result<Runnable, Failure> {
         self.into_runnable(EntryPoint::Referee, play, None)
     }
 
@@ -166,7 +166,7 @@ impl Built {
         entry_point: EntryPoint,
         play: &GamePlan,
         function: Option<&str>,
-    ) -> Result<Program, Failure> {
+    ) -> Result<Runnable, Failure> {
         let rules = play.game.for_player();
         let awaits_runtime = match &self.kind {
             Kind::Library(library) => library.exports(&AWAIT_RUNTIME.to_string_lossy()),
@@ -188,6 +188,6 @@ impl Built {
             preload: self.preload,
             awaits_runtime,
         };
-        Ok(Program { code: self.code, setup, runtime })
+        Ok(Runnable { code: self.code, setup, runtime })
     }
 }

@@ -56,9 +56,11 @@ impl Export {
     }
 
     fn ask(question: Question, cure: &str) -> Error {
-        let list = |heading: String, lines: Vec<String>| match lines.is_empty() {
-            true => String::new(),
-            false => format!("{heading}\n  {}\n", lines.join("\n  ")),
+        let list = |heading: String, lines: Vec<String>| {
+            if lines.is_empty() {
+                return String::new();
+            }
+            format!("{heading}\n  {}\n", lines.join("\n  "))
         };
         Error::Input(match question {
             Question::Force { unsettled, missing } => {

@@ -57,11 +57,10 @@ impl Leaderboard {
         }
 
         let now = Timestamp::now();
-        let (audience, mut standings) = match self.private {
-            true => {
-                (Audience::Organizer(&store), Standings::rank(&contest, &entrants.teams, &graded))
-            }
-            false => (Audience::Public, Standings::public(&contest, &entrants.teams, &graded, now)),
+        let (audience, mut standings) = if self.private {
+            (Audience::Organizer(&store), Standings::rank(&contest, &entrants.teams, &graded))
+        } else {
+            (Audience::Public, Standings::public(&contest, &entrants.teams, &graded, now))
         };
         let revealed = self.private || report::files_are_revealed(&contest, now);
         standings.hide_figures(|problem| report::figures_are_secret(problem, revealed));
@@ -123,7 +122,7 @@ impl Leaderboard {
     }
 }
 
-/// These go to whoever makes the file, who may not read it.
+/// The file says these things too, but whoever makes it may pass it on unread.
 fn warn_of_gaps(standings: &Standings, graded: &[Graded]) {
     if let Some(time) = standings.frozen_at {
         console::warn(format!(

@@ -90,21 +90,24 @@ impl ContestOptions {
     }
 }
 
-/// As a shell would take it.
+/// Writes the options back as a shell would take them.
 impl std::fmt::Display for ContestOptions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&text::shell_path(&self.contest))?;
-        self.results
-            .iter()
-            .try_for_each(|folder| write!(f, " --results {}", text::shell_path(folder)))
+        if let Some(folder) = &self.results {
+            write!(f, " --results {}", text::shell_path(folder))?;
+        }
+        Ok(())
     }
 }
 
 impl Trust {
     /// Fails on a referee that cannot work, as far as this machine can tell.
     pub fn try_referees(&self, contest: &Contest) -> Result<()> {
-        let has_referee = contest.problems.iter().any(|problem| problem.referee.is_some());
-        let Some(Ok(judge)) = has_referee.then(|| self.judge()) else { return Ok(()) };
+        if contest.problems.iter().all(|problem| problem.referee.is_none()) {
+            return Ok(());
+        }
+        let Ok(judge) = self.judge() else { return Ok(()) };
         contest.problems.iter().try_for_each(|problem| try_problem(&judge, contest, problem))
     }
 

@@ -30,7 +30,7 @@ impl Inputs {
         Inputs::new(own.chain(handed_in).cloned().chain(Store::files(results)))
     }
 
-    /// One that is this file, or lies in this folder.
+    /// An input that is this very file, or that lies in this folder.
     pub fn at(&self, output: &Path) -> Option<&Path> {
         let target = output.canonicalize().ok()?;
         let (real, input) = self.0.range(target.clone()..).next()?;
@@ -47,12 +47,15 @@ impl Inputs {
                 output.display()
             )));
         }
-        self.at(output).filter(|_| !output.is_dir()).map_or(Ok(()), |input| {
-            Err(Error::Input(format!(
+        if !output.is_dir()
+            && let Some(input) = self.at(output)
+        {
+            return Err(Error::Input(format!(
                 "the output would overwrite {}; choose another name",
                 input.display()
-            )))
-        })
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -82,7 +85,9 @@ pub fn save(path: &Path, bytes: &[u8], readers: Readers) -> Result<()> {
         let mut file = tempfile::Builder::new()
             .permissions(Permissions::from_mode(mode))
             .tempfile_in(folder)?;
-        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
         file.as_file().write_all(bytes)?;
         file.as_file_mut().sync_data()?;
         file.persist(&target).map(drop).map_err(|failure| failure.error)

@@ -72,7 +72,7 @@ impl Tokens {
             );
         } else if let Some(path) = &self.output {
             let count = text::count(issued, "token", "tokens");
-            let stale = self.reset.as_ref().map_or("", |_| "; only a team's last line works");
+            let stale = if self.reset.is_some() { "; only a team's last line works" } else { "" };
             console::note("added", format!("{count} to {}{stale}", path.display()));
         }
         Ok(Status::Done)
@@ -106,8 +106,11 @@ impl Tokens {
         if let Err(error) = print(&issued) {
             // Nobody has seen these, so the next call must issue them again.
             issued.iter().try_for_each(|(_, token)| store.revoke_token(token))?;
-            let lost =
-                self.reset.as_ref().map_or("", |_| " (the old one is revoked, so run this again)");
+            let lost = if self.reset.is_some() {
+                " (the old one is revoked, so run this again)"
+            } else {
+                ""
+            };
             return Err(error).cannot(format!("print the tokens{lost}"));
         }
         Ok(issued.len())

@@ -21,7 +21,7 @@ pub fn grade_all(
         .into_iter()
         .map(|submission| grader.look_up(submission))
         .collect::<Result<Vec<_>>>()?;
-    // Twins go last, by when they have nothing to wait for.
+    // A file that equals an earlier one goes last, when the record of that one is ready.
     let mut seen = HashSet::new();
     let waiting = all.iter_mut().filter(|graded| graded.summary.is_none());
     let (firsts, twins): (Vec<_>, Vec<_>) =

@@ -18,7 +18,7 @@ pub use uploads::{add_uploads, stored_uploads, submission_of};
 
 use crate::code::Language;
 use crate::common::cancel::Cancel;
-use crate::common::error::{Error, Result};
+use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Job, JobKey, Judge, Progress, Record, Summary};
@@ -53,7 +53,7 @@ pub trait Engine: Send + Sync {
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
 
-    /// In words, for the organizer. It must answer at once.
+    /// Describes each worker for the organizer. It must answer at once.
     fn workers(&self) -> Vec<String> {
         vec!["this machine".into()]
     }
@@ -94,7 +94,7 @@ pub struct Graded {
 }
 
 impl Graded {
-    /// Judges nothing.
+    /// Finds what the store has for a submission, and judges nothing.
     pub fn look_up(
         contest: &Contest,
         store: &Store,
@@ -118,7 +118,7 @@ impl Graded {
 
     /// Where the rest of its record is, if any was stored.
     pub fn stored_as(&self) -> Option<&JobKey> {
-        self.job.as_ref().filter(|_| self.is_settled())
+        if self.is_settled() { self.job.as_ref() } else { None }
     }
 }
 
@@ -148,7 +148,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// One for a later version of the contest, which still never judges twins at once.
+    /// A grader for a later version of the contest. The two never judge the same job at once.
     pub fn for_contest<'b>(&'b self, contest: &'b Contest) -> Grader<'b> {
         Grader {
             in_hand: Arc::clone(&self.in_hand),
@@ -206,13 +206,15 @@ impl<'a> Grader<'a> {
         }
         // A panic must not leave twins waiting for this job, or take a server's thread.
         let judged = catch_unwind(AssertUnwindSafe(|| self.engine.judge(job, oversight)));
-        let bug = || Failure::from(Error::Judge("the judge panicked; see its log".into()));
+        let bug = || Failure::Judge("the judge panicked; see its log".into());
         let Some(mut record) = judged.unwrap_or_else(|_| Some(bug().into())) else {
             return Ok(None);
         };
         if record.summary.verdict != Verdict::JudgeError {
             self.store.save(key, &record)?;
-            self.renewed.iter().for_each(|renewed| _ = lock(renewed).insert(key.clone()));
+            if let Some(renewed) = &self.renewed {
+                lock(renewed).insert(key.clone());
+            }
         }
         if problem.has_shares() {
             record.summary.count_admitted(&problem.tiers, &record.detail);

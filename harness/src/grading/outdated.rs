@@ -3,19 +3,21 @@
 use crate::code::Code;
 use crate::contest::Problem;
 use crate::judge::{REVISION, Summary};
-use crate::rules::{Coverage, Verdict};
+use crate::rules::{Coverage, TrialKind, Verdict};
 
 pub fn is_outdated(summary: &Summary, code: &Code, problem: &Problem) -> bool {
     if summary.revision >= REVISION {
         return false;
     }
-    // Both are now put through more.
-    if problem.play.role.is_auditor() || problem.play.secrets.coverage() == Coverage::Sampled {
+    // Revision 1 gave auditors more cases, and samples more games.
+    if problem.play.kind() == TrialKind::Cases
+        || problem.play.secrets.coverage() == Coverage::Sampled
+    {
         return true;
     }
     match summary.verdict {
         Verdict::LoadError => true,
-        // Other encodings are now read.
+        // Revision 1 reads sources in other encodings than UTF-8.
         Verdict::BuildError => str::from_utf8(&code.bytes).is_err(),
         Verdict::Ok => !summary.counts.reproducible,
         verdict if verdict.stops_submission() => false,

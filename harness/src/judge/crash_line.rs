@@ -6,7 +6,7 @@ use super::{Findings, Record, auditor};
 use crate::build::{Builder, source_lines};
 use crate::code::{Code, Language, SOURCE_STEM};
 use crate::rules::{Ending, Limits, Verdict, Witness};
-use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Program, Received, Trace};
+use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Received, Runnable, Trace};
 
 /// Python's recursion is bounded by memory alone, but few that end go this deep.
 const DEEP: u64 = 10_000;
@@ -18,7 +18,7 @@ pub struct LineFinder<'a> {
     pub builder: &'a Builder,
     pub guard: &'a Guard,
     pub code: &'a Code,
-    pub program: Program,
+    pub runnable: Runnable,
     pub limits: Limits,
 }
 
@@ -62,14 +62,14 @@ impl LineFinder<'_> {
 
     fn place_in_library(&mut self, lost: &Witness, file: &str) -> Option<String> {
         let is_crash = lost.ending().verdict == Verdict::Crash;
-        self.program.code = self.builder.build_with_lines(self.code, &self.guard.cancel).ok()?;
+        self.runnable.code = self.builder.build_with_lines(self.code, &self.guard.cancel).ok()?;
         let mut limits = self.limits;
         if !is_crash {
             // The stack is as large as the memory limit, and must run out before memory does.
             limits.memory /= 2;
         }
         let trace = Trace::read(&self.play_again(lost, limits, DEEP)?)?;
-        let lines = source_lines(&self.program.code, file, &trace.addresses)?;
+        let lines = source_lines(&self.runnable.code, file, &trace.addresses)?;
         let innermost = lines.first()?;
         let recursion = if trace.overflowed { recurring(&lines) } else { None };
         match recursion {
@@ -95,7 +95,7 @@ impl LineFinder<'_> {
 
     /// What the player says as it dies, if it makes the same guesses until then.
     fn play_again(&self, lost: &Witness, limits: Limits, depth: u64) -> Option<String> {
-        let mut launcher = Launcher::tracing(&self.program, &limits, self.guard, depth).ok()?;
+        let mut launcher = Launcher::tracing(&self.runnable, &limits, self.guard, depth).ok()?;
         let mut player = Player::start(&mut launcher, Budget::for_one_game(&self.limits)).ok()?;
         let moves: Vec<(i64, i32)> = match lost {
             Witness::Game(game) => game.guesses.iter().copied().zip(game.replies()).collect(),

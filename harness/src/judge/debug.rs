@@ -11,7 +11,7 @@ use crate::build::DebugFile;
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::rules::{Counts, Ending, Failure, GameState, PlayedCase, Witness};
-use crate::sandbox::{self, DebugChannel, Debuggee, Message, Program, Received};
+use crate::sandbox::{self, DebugChannel, Debuggee, Message, Received, Runnable};
 
 /// The usual stack at least, whatever the contest allows.
 const LEAST_STACK: u64 = 8 << 20;
@@ -19,7 +19,7 @@ const LEAST_STACK: u64 = 8 << 20;
 /// Tells each move as it is made, since a crash of a library leaves nobody to tell it afterwards.
 struct Session<'a> {
     debuggee: Debuggee,
-    program: Program,
+    runnable: Runnable,
     guess: i64,
     on_move: &'a dyn Fn(i64, i32),
     _file: DebugFile,
@@ -83,20 +83,20 @@ impl<'a> Session<'a> {
         let play = &job.terms.play;
         let channel = DebugChannel::open()?;
         let (built, file) = judge.builder.build_to_debug(&job.code, path)?;
-        let program = built.into_program(play, job.terms.function.as_deref())?;
+        let runnable = built.into_player(play, job.terms.function.as_deref())?;
         if let Some(runtime) = &file.sanitizer {
             sandbox::restart_with(runtime)?;
         }
         let debuggee =
-            Debuggee::start(channel, &program, &file.path, LEAST_STACK.max(play.limits.memory))?;
-        Ok(Session { debuggee, program, guess: 0, on_move, _file: file })
+            Debuggee::start(channel, &runnable, &file.path, LEAST_STACK.max(play.limits.memory))?;
+        Ok(Session { debuggee, runnable, guess: 0, on_move, _file: file })
     }
 
     fn ending(&mut self, stop: Stop) -> Result<Ending, Failure> {
         match stop {
             Stop::Decided(ending) => Ok(ending),
             Stop::Closed => Ok(death::crash(self.debuggee.death(), "")),
-            Stop::LoadFailed(said) => Err(load_failure(&self.program.runtime, &said)),
+            Stop::LoadFailed(said) => Err(load_failure(&self.runnable.runtime, &said)),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::{
     Scenario, Verdict,
 };
 use crate::sandbox::{
-    Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, check_headroom,
+    Aftermath, Budget, Guard, Launcher, Message, Player, Received, Runnable, check_headroom,
 };
 
 /// How often one game is tried when the machine, not the player, ends it.
@@ -17,7 +17,7 @@ const ATTEMPTS: usize = 4;
 
 /// Plays one submission's games, one after another.
 pub struct GameRunner<'a> {
-    program: &'a Program,
+    runnable: &'a Runnable,
     play: &'a GamePlan,
     referee: Option<&'a dyn Referee>,
     guard: &'a Guard,
@@ -25,7 +25,7 @@ pub struct GameRunner<'a> {
     first_game: bool,
     /// Whether the machine's own limits are known not to be why games are lost.
     has_headroom: bool,
-    /// By the games so far.
+    /// What the games so far have spent.
     pub spent: Spent,
     pub peak_memory: u64,
 }
@@ -73,13 +73,13 @@ impl PlayerEnd for Player<'_> {
 
 impl<'a> GameRunner<'a> {
     pub fn new(
-        program: &'a Program,
+        runnable: &'a Runnable,
         play: &'a GamePlan,
         referee: Option<&'a dyn Referee>,
         guard: &'a Guard,
     ) -> GameRunner<'a> {
         GameRunner {
-            program,
+            runnable,
             play,
             referee,
             guard,
@@ -148,7 +148,7 @@ impl<'a> GameRunner<'a> {
         };
         let ending = match passed_limit(&self.play.limits, self.budget(), &aftermath) {
             Some(ending) => ending,
-            None => stop.into_ending(&aftermath, &self.program.runtime, self.first_game)?,
+            None => stop.into_ending(&aftermath, &self.runnable.runtime, self.first_game)?,
         };
         self.first_game = false;
         self.spent.cpu += aftermath.cpu;
@@ -161,7 +161,7 @@ impl<'a> GameRunner<'a> {
         let budget = self.budget();
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
-            none => none.insert(Launcher::start(self.program, &self.play.limits, self.guard)?),
+            none => none.insert(Launcher::start(self.runnable, &self.play.limits, self.guard)?),
         };
         let mut player = Player::start(launcher, budget)?;
         let (learnt, stop) = talk(&mut player)?;
@@ -174,7 +174,7 @@ impl<'a> GameRunner<'a> {
 }
 
 impl Spent {
-    /// For the next game.
+    /// What the next game may use.
     fn budget(self, limits: &Limits) -> Budget {
         let Limits { time, total_time, memory, .. } = *limits;
         Budget {

@@ -120,17 +120,17 @@ impl Judge {
         built.refuse_sanitizers()?;
         *warnings = std::mem::take(&mut built.warnings);
         let reads_clock = built.reads_clock;
-        let program = built.into_program(play, function.as_deref())?;
+        let runnable = built.into_player(play, function.as_deref())?;
         let referee = referee::build_for(&self.builder, job, &guard.cancel)?;
         let passes = Passes {
-            program: &program,
+            runnable: &runnable,
             referee: referee.as_ref(),
             play,
             guard,
             cores: &self.cores,
         };
         let grade = |cases| {
-            auditor::grade(GameRunner::new(&program, play, None, guard), cases, on_progress)
+            auditor::grade(GameRunner::new(&runnable, play, None, guard), cases, on_progress)
         };
         let mut record = match (only, play.kind()) {
             (Some(OneTrial::Game(scenario)), _) => passes.play_one(scenario)?,
@@ -140,8 +140,14 @@ impl Judge {
             }
             (None, TrialKind::Cases) => grade(all_cases())?,
         };
-        LineFinder { builder: &self.builder, guard, code: &job.code, program, limits: play.limits }
-            .add_lines(&mut record);
+        LineFinder {
+            builder: &self.builder,
+            guard,
+            code: &job.code,
+            runnable,
+            limits: play.limits,
+        }
+        .add_lines(&mut record);
         Ok(record)
     }
 }

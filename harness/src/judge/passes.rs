@@ -9,11 +9,11 @@ use super::referee::with_referee;
 use super::round::Round;
 use super::{Progress, Record, Usage};
 use crate::rules::{Failure, GamePlan, PASSES, Rounds, Scenario, Tally, Totals};
-use crate::sandbox::{Guard, Program};
+use crate::sandbox::{Guard, Runnable};
 
 pub struct Passes<'a> {
-    pub program: &'a Program,
-    pub referee: Option<&'a Program>,
+    pub runnable: &'a Runnable,
+    pub referee: Option<&'a Runnable>,
     pub play: &'a GamePlan,
     pub guard: &'a Guard,
     pub cores: &'a Cores,
@@ -107,7 +107,7 @@ impl Passes<'_> {
         work: impl FnOnce(&mut GameRunner) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         with_referee(self.referee, self.guard, |referee| {
-            work(&mut GameRunner::new(self.program, self.play, referee, self.guard))
+            work(&mut GameRunner::new(self.runnable, self.play, referee, self.guard))
         })
     }
 }

@@ -35,7 +35,8 @@ impl Recheck {
     /// Whether the games come out as they did. A limit proves nothing either way.
     pub fn repeats(&self, runner: &mut GameRunner) -> Result<bool, Failure> {
         runner.spent = Spent::default();
-        for _ in 0..if self.reads_clock { LATER_SECONDS } else { 1 } {
+        let times = if self.reads_clock { LATER_SECONDS } else { 1 };
+        for _ in 0..times {
             if self.reads_clock {
                 await_next_second();
             }

@@ -13,7 +13,7 @@ use crate::common::error::Result;
 use crate::common::text;
 use crate::rules::{Failure, GamePlan, Limits, Referee, Ruling};
 use crate::sandbox::{
-    Breach, Budget, Guard, Launcher, Message, Player, Program, Received, Runtime,
+    Breach, Budget, Guard, Launcher, Message, Player, Received, Runnable, Runtime,
 };
 
 const SHOWN_GUESSES: usize = 20;
@@ -34,7 +34,7 @@ pub fn build_for(
     builder: &Builder,
     job: &Job,
     cancel: &Cancel,
-) -> Result<Option<Program>, Failure> {
+) -> Result<Option<Runnable>, Failure> {
     job.referee.as_ref().map(|code| build(builder, code, &job.terms.play, cancel)).transpose()
 }
 
@@ -44,7 +44,7 @@ pub fn build(
     code: &Code,
     play: &GamePlan,
     cancel: &Cancel,
-) -> Result<Program, Failure> {
+) -> Result<Runnable, Failure> {
     match builder.build(code, None, cancel).and_then(|built| built.into_referee(play)) {
         Err(Failure::Team { message, .. }) => {
             Err(Failure::Organizer(format!("the referee cannot be used: {}", own_name(&message))))
@@ -55,7 +55,7 @@ pub fn build(
 
 /// Does `work` while the referee runs, if there is one.
 pub fn with_referee<T>(
-    referee: Option<&Program>,
+    referee: Option<&Runnable>,
     guard: &Guard,
     work: impl FnOnce(Option<&dyn Referee>) -> Result<T, Failure>,
 ) -> Result<T, Failure> {

@@ -33,7 +33,7 @@ pub struct Round<'a> {
 struct Progress {
     started: usize,
     handed_over: usize,
-    /// By the games that have ended, in any order.
+    /// What the games that have ended have spent, in whatever order they ended.
     spent: Spent,
     /// `None` for one that failed, and must be played again.
     waiting: HashMap<usize, Option<Played>>,
@@ -139,18 +139,23 @@ impl<'a> Round<'a> {
         let place = progress.started;
         let is_due = !progress.is_over
             && place < self.scenarios.len().min(progress.handed_over + MOST_AHEAD);
-        progress.started += usize::from(is_due);
-        is_due.then_some((place, progress.spent))
+        if !is_due {
+            return None;
+        }
+        progress.started += 1;
+        Some((place, progress.spent))
     }
 
-    /// Returns whether to go on.
+    /// Returns whether more games should start early.
     fn play_early(&self, (place, assumed): (usize, Spent), runner: &mut GameRunner) -> bool {
         let play = std::panic::AssertUnwindSafe(|| {
             runner.play_after(self.scenarios[place], assumed, false)
         });
         let played = std::panic::catch_unwind(play).ok().and_then(Result::ok);
         let mut progress = lock(&self.progress);
-        played.iter().for_each(|played| progress.spent += played.cost);
+        if let Some(played) = &played {
+            progress.spent += played.cost;
+        }
         // Later games would most likely not count, and each may take its whole time.
         progress.is_over |=
             played.as_ref().is_none_or(|played| played.game.verdict().stops_submission());

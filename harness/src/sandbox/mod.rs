@@ -8,57 +8,42 @@
 //!                                                    replies (pipe) -------------'
 //! ```
 //!
-//! - The **judge** is the calling thread ([`launcher`]). Its [`watch`] thread kills a player that
-//!   passes a limit.
-//! - The **launcher** is this binary again ([`fork_server`]), confined before it starts
-//!   ([`confine`]). It never sees a secret or a move, nor runs the submission. For Python it is the
-//!   interpreter ([`python`]).
-//! - The **player** gives up what only the launcher needs ([`player_filter`]), then loads the
-//!   submission ([`host`]) and speaks [`channel`] frames. It prints into an in-memory file.
+//! Each kind of process has its own folder or file:
 //!
-//! An organizer's referee runs as a player does, under a launcher of its own.
-//! In a game that is played again to find a line, the player sends a [`trace`] as it dies.
-//! Only a [`debuggee`], the user's own file, runs with no launcher and no watch.
-//! Compilers are confined too, and a **keeper** ends them if the judge dies ([`tool`]).
+//! - The [`judge`] is the calling thread. Its watch thread kills a player that passes a limit.
+//! - The [`launcher`] is this binary again, confined before it starts. It never sees a secret or a
+//!   move, and never runs the submission. For Python the interpreter is the launcher.
+//! - The [`player`] gives up what only the launcher needs, loads the submission, and sends its
+//!   moves as frames. It prints into an in-memory file.
+//! - A [`keeper`] ends a compiler if the judge dies. Compilers are confined too.
+//!
+//! They share the [`protocol`] between them, and the [`walls`] that confine all but the judge.
+//!
+//! An organizer's referee runs as a player does, under a launcher of its own. Only a [`Debuggee`],
+//! the user's own file, runs with no launcher and no watch.
 #![allow(unsafe_code)]
 
-mod census;
-mod channel;
-mod confine;
-mod core_pin;
-mod debuggee;
-mod environment;
-mod files;
-mod fork_server;
-mod host;
-mod last_words;
+mod judge;
+mod keeper;
 mod launcher;
-mod memory_file;
 mod player;
-mod player_filter;
 mod procfs;
-mod python;
-mod rlimits;
-mod syscalls;
-mod tool;
-mod trace;
-mod watch;
+mod protocol;
+mod walls;
 
-pub use census::MAX_THREADS;
-pub use channel::{Message, Received};
-pub use confine::{Guard, Isolation, check_kernel};
-pub use core_pin::leave_inherited_core;
-pub use debuggee::{DebugChannel, Debuggee, restart_with};
-pub use files::SYSTEM_LIBRARIES;
-pub use fork_server::{EntryPoint, LaunchSetup};
-pub use host::AWAIT_RUNTIME;
-pub use launcher::{Launcher, Program, Runtime};
-pub use player::{Aftermath, Death, Player};
-pub use python::Interpreter;
-pub use rlimits::check_headroom;
-pub use tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
-pub use trace::Trace;
-pub use watch::{Breach, Budget};
+pub use judge::census::MAX_THREADS;
+pub use judge::core_pin::leave_inherited_core;
+pub use judge::debuggee::{DebugChannel, Debuggee, restart_with};
+pub use judge::launcher::{Launcher, Runnable, Runtime};
+pub use judge::player::{Aftermath, Death, Player};
+pub use judge::python::Interpreter;
+pub use judge::tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
+pub use judge::watch::{Breach, Budget};
+pub use protocol::channel::{Message, Received, Trace};
+pub use protocol::setup::{AWAIT_RUNTIME, EntryPoint, LaunchSetup};
+pub use walls::confine::{Guard, Isolation, check_kernel};
+pub use walls::files::SYSTEM_LIBRARIES;
+pub use walls::rlimits::check_headroom;
 
 /// Runs before `main`. Under `main`, Rust would catch a player's uncaught C++ exception, and C++
 /// would never get to say what it was.
@@ -69,8 +54,8 @@ static BEFORE_MAIN: extern "C-unwind" fn() = take_over_if_internal;
 /// In the sandbox's own processes this does not return.
 extern "C-unwind" fn take_over_if_internal() {
     match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
-        Some(fork_server::SUBCOMMAND) => fork_server::main(),
-        Some(tool::KEEPER) => tool::keeper_main(),
+        Some(launcher::SUBCOMMAND) => launcher::main(),
+        Some(keeper::SUBCOMMAND) => keeper::main(),
         _ => {}
     }
     // A file-size limit should be an error that names the file, not a silent death.

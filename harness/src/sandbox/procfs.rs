@@ -1,12 +1,13 @@
 //! What the kernel says about a process from outside.
 
-use std::path::{Path, PathBuf};
+use std::mem;
 use std::time::Duration;
-use std::{fs, mem};
 
+use procfs::process::{Process, Stat, StatFlags, all_processes};
+use procfs::{Current, LoadAverage};
 use rustix::process::{Pid, Uid};
 
-/// One line of `/proc/…/stat`.
+/// A process or a thread, at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Task {
     pub id: u64,
@@ -15,71 +16,55 @@ pub struct Task {
     pub exiting: bool,
     pub threads: u64,
     pub resident: u64,
-    group: u64,
     /// With that of the children it has reaped, in the kernel's coarse ticks.
     pub cpu: Duration,
 }
 
-const PF_EXITING: u64 = 4;
-
 impl Task {
     pub fn of(pid: Pid) -> Option<Task> {
-        Task::read(Path::new(&format!("/proc/{pid}")))
+        Process::new(pid.as_raw_pid()).and_then(|process| process.stat()).ok().map(Task::from)
     }
 
-    /// A process's own line tells nothing once its first thread has left.
+    /// A process's own figures tell nothing once its first thread has left.
     pub fn threads_of(pid: Pid) -> Vec<Task> {
-        let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-        threads.filter_map(|thread| Task::read(&thread.path())).collect()
+        let Ok(threads) = Process::new(pid.as_raw_pid()).and_then(|process| process.tasks()) else {
+            return Vec::new();
+        };
+        threads.flatten().filter_map(|thread| thread.stat().ok()).map(Task::from).collect()
     }
 
     pub fn in_group(group: Pid) -> Vec<Task> {
-        let tasks = processes().filter_map(|process| Task::read(&process));
-        tasks.filter(|task| task.group == group.as_raw_pid() as u64).collect()
-    }
-
-    fn read(folder: &Path) -> Option<Task> {
-        let line = fs::read(folder.join("stat")).ok()?;
-        // The second field is a name, which may hold anything.
-        let after_name = str::from_utf8(line.rsplit(|&byte| byte == b')').next()?).ok()?;
-        let fields: Vec<&str> = after_name.split_ascii_whitespace().collect();
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        Some(Task {
-            id: folder.file_name()?.to_str()?.parse().ok()?,
-            busy: matches!(*fields.first()?, "R" | "D"),
-            exiting: field(9)? & PF_EXITING != 0,
-            threads: field(20)?,
-            resident: field(24)? * rustix::param::page_size() as u64,
-            group: field(5)?,
-            cpu: Duration::from_secs((14..=17).map(field).sum::<Option<u64>>()?)
-                / rustix::param::clock_ticks_per_second() as u32,
-        })
+        let stats = processes().filter_map(|process| process.stat().ok());
+        stats.filter(|stat| stat.pgrp == group.as_raw_pid()).map(Task::from).collect()
     }
 }
 
-fn processes() -> impl Iterator<Item = PathBuf> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit())
-        .map(|entry| entry.path())
+impl From<Stat> for Task {
+    fn from(stat: Stat) -> Task {
+        let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
+        Task {
+            id: stat.pid as u64,
+            busy: matches!(stat.state, 'R' | 'D'),
+            exiting: stat.flags & StatFlags::PF_EXITING.bits() != 0,
+            threads: stat.num_threads as u64,
+            resident: stat.rss * procfs::page_size(),
+            cpu: Duration::from_secs(ticks) / procfs::ticks_per_second() as u32,
+        }
+    }
+}
+
+fn processes() -> impl Iterator<Item = Process> {
+    all_processes().into_iter().flatten().flatten()
 }
 
 /// On the whole machine.
 pub fn all_threads() -> Option<u64> {
-    fs::read_to_string("/proc/loadavg").ok()?.split(['/', ' ']).nth(4)?.parse().ok()
+    LoadAverage::current().ok().map(|load| load.max.into())
 }
 
 pub fn threads_of_user(user: Uid) -> u64 {
-    let threads = |process: PathBuf| {
-        let status = fs::read(process.join("status")).ok()?;
-        let status = String::from_utf8_lossy(&status);
-        let number = |key| {
-            let values = status.lines().find_map(|line| line.strip_prefix(key))?;
-            values.split_ascii_whitespace().next()?.parse::<u64>().ok()
-        };
-        number("Threads:").filter(|_| number("Uid:") == Some(user.as_raw().into()))
-    };
-    processes().filter_map(threads).sum()
+    let statuses = processes().filter_map(|process| process.status().ok());
+    statuses.filter(|status| status.ruid == user.as_raw()).map(|status| status.threads).sum()
 }
 
 /// The CPU that all threads of a process have used. It can be read until the process is reaped.
@@ -95,6 +80,5 @@ pub fn cpu_time(pid: Pid) -> Option<Duration> {
 
 /// How many processes the machine has killed for want of memory.
 pub fn out_of_memory_kills() -> Option<u64> {
-    let counters = fs::read_to_string("/proc/vmstat").ok()?;
-    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+    procfs::vmstat().ok()?.get("oom_kill").map(|&kills| kills as u64)
 }

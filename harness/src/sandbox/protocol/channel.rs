@@ -40,6 +40,24 @@ pub enum Received {
     Closed,
 }
 
+/// Where a library died.
+pub struct Trace {
+    pub overflowed: bool,
+    /// Within the library's file, innermost first.
+    pub addresses: Vec<u64>,
+}
+
+impl Trace {
+    /// From the text of the player's last frame.
+    pub fn read(said: &str) -> Option<Trace> {
+        let mut numbers = said.split(' ').map(|word| u64::from_str_radix(word, 16).ok());
+        Some(Trace {
+            overflowed: numbers.next()?? == 1,
+            addresses: numbers.collect::<Option<_>>()?,
+        })
+    }
+}
+
 /// The tags. The Python launcher has the same ones.
 pub mod tag {
     pub const CONFINED: u8 = b'C';

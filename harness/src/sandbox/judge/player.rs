@@ -8,11 +8,13 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 
-use super::channel::{self, Message, Received};
+use super::census;
+use super::launcher::Launcher;
 use super::memory_file::Capture;
-use super::procfs::Task;
-use super::{Breach, Budget, Launcher, census};
+use super::watch::{Breach, Budget};
 use crate::common::error::{Cannot, Error, Result};
+use crate::sandbox::procfs::Task;
+use crate::sandbox::protocol::channel::{self, Message, Received};
 
 /// No process can start too many threads in less CPU than this, so most games need no count.
 const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);
@@ -127,11 +129,13 @@ impl<'a> Player<'a> {
         self.launcher.cancel.check()?;
         let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
         meter.assess(peak_memory, too_many_threads);
-        let death =
-            (self.died && meter.breach.is_none()).then(|| match libc::WIFEXITED(exit.status) {
-                true => Death::Exit(libc::WEXITSTATUS(exit.status)),
-                false => Death::Signal(libc::WTERMSIG(exit.status)),
-            });
+        let death = if !self.died || meter.breach.is_some() {
+            None
+        } else if libc::WIFEXITED(exit.status) {
+            Some(Death::Exit(libc::WEXITSTATUS(exit.status)))
+        } else {
+            Some(Death::Signal(libc::WTERMSIG(exit.status)))
+        };
         if death == Some(Death::Signal(libc::SIGKILL)) {
             return Err(Error::Judge(
                 "a player was killed from outside, most likely because the machine ran out of \

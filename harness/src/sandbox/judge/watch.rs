@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
-use super::procfs::{self, Task};
 use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 use crate::rules::Limits;
+use crate::sandbox::procfs::{self, Task};
 
 /// A player reports its language's start-up itself, so no more than this is believed.
 const MAX_START_UP: Duration = Duration::from_millis(10);

@@ -1,68 +1,21 @@
-//! The launcher's side: one fork for each request on its standard output, which is a socket.
+//! A launcher's process. It forks once for each request on its standard output, which is a socket.
 //!
 //! Every player inherits this process's memory, so nothing about one game may stay in it.
 
-use std::ffi::CStr;
 use std::io::{self, IoSliceMut};
 use std::mem::{self, MaybeUninit};
-use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
-use serde::{Deserialize, Serialize};
 
-use super::channel::tag;
-use super::player_filter::PlayerFilter;
-use super::{environment, host, last_words, trace};
-use crate::rules::{Range, Role};
+use super::player::host::{self, Plugin};
+use super::player::{frames, last_words, output, trace};
+use super::protocol::channel::tag;
+use super::protocol::setup::{Exit, LaunchSetup, OUTPUT, THREAD_STACK, TRACE_VARIABLE, TUNABLES};
+use super::walls::player_filter::PlayerFilter;
 
 pub const SUBCOMMAND: &str = "__launcher";
-
-/// A request carries four descriptors, which land on the lowest free numbers.
-pub const MOVES: RawFd = 3;
-pub const REPLIES: RawFd = 4;
-pub const PROGRAM: &CStr = c"/proc/self/fd/5";
-const OUTPUT: RawFd = 6;
-
-/// Threads would otherwise each reserve as much stack as the main one may use.
-pub const THREAD_STACK: usize = 8 << 20;
-
-/// All that a launcher is told.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LaunchSetup {
-    pub entry_point: EntryPoint,
-    pub range: Range,
-    /// The fields of `gj_rules`.
-    pub rules: (u32, u32, u64),
-    pub seed: u64,
-    /// Trusted libraries that the submission needs, loaded once and not for each game.
-    pub preload: Vec<String>,
-    /// Whether it exports `AWAIT_RUNTIME`. A lookup that fails costs a twentieth of a game.
-    pub awaits_runtime: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum EntryPoint {
-    Player(Role),
-    /// The organizer's referee, whose one process rules on every game.
-    Referee,
-}
-
-impl EntryPoint {
-    pub fn name(self) -> &'static str {
-        match self {
-            EntryPoint::Player(role) => role.name(),
-            EntryPoint::Referee => "referee",
-        }
-    }
-}
-
-/// The launcher's answer to a request to reap.
-#[repr(C)]
-pub struct Exit {
-    pub usage: libc::rusage,
-    pub status: libc::c_int,
-}
 
 pub fn main() -> ! {
     let mut arguments = std::env::args().skip(2);
@@ -82,7 +35,8 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
     prepare(setup)?;
     // SAFETY: the judge made standard output the control socket, and it stays open.
     let control = unsafe { BorrowedFd::borrow_raw(libc::STDOUT_FILENO) };
-    let (launcher, names) = (process::getpid(), host::Names::new());
+    let launcher = process::getpid();
+    let plugin = Plugin::from_the_judge();
     let mut exit = MaybeUninit::zeroed();
     while let Some(descriptors) = next_request(control)? {
         // SAFETY: this process has one thread.
@@ -90,7 +44,7 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
         if player == 0 {
             mem::forget(descriptors);
             match become_player(launcher, filter.as_mut()) {
-                Ok(()) => host::play(setup, &names),
+                Ok(()) => host::play(setup, &plugin),
                 Err(error) => eprintln!("cannot confine the player: {error}"),
             }
             // SAFETY: ends the child without running the launcher's exit handlers.
@@ -115,11 +69,12 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
     // No core file, and no crash reporter of the system's, for every lost game.
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     // SAFETY: this process has one thread.
-    unsafe { std::env::remove_var(environment::TUNABLES) };
+    unsafe { std::env::remove_var(TUNABLES) };
     last_words::install();
-    if std::env::var_os(trace::VARIABLE).is_some() {
+    output::buffer_by_line();
+    if std::env::var_os(TRACE_VARIABLE).is_some() {
         // SAFETY: as above.
-        unsafe { std::env::remove_var(trace::VARIABLE) };
+        unsafe { std::env::remove_var(TRACE_VARIABLE) };
         trace::install();
     }
     // SAFETY: the attributes are initialized before use.
@@ -129,7 +84,7 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
         libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), THREAD_STACK);
         pthread_setattr_default_np(attributes.as_ptr());
     }
-    last_words::preload(&setup.preload);
+    output::preload(&setup.preload);
     Ok(())
 }
 
@@ -164,7 +119,7 @@ fn become_player(launcher: Pid, filter: Option<&mut PlayerFilter>) -> io::Result
         }
         libc::close(OUTPUT);
     }
-    host::send(tag::CONFINED, &i64::from(pid).to_le_bytes());
+    frames::send(tag::CONFINED, &i64::from(pid).to_le_bytes());
     Ok(())
 }
 

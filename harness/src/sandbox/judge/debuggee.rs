@@ -3,11 +3,10 @@
 //! A library runs on a thread of this process, where gdb, valgrind and the sanitizers see it with
 //! no option of their own. It speaks the usual frames.
 
-use std::ffi::{CString, c_void};
+use std::ffi::c_void;
 use std::io::{self, BufReader, PipeReader, PipeWriter, Write};
 use std::mem::{self, MaybeUninit};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command};
@@ -15,11 +14,13 @@ use std::process::{Child, Command};
 use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{self, Signal};
 
-use super::channel::{self, Message, Received};
-use super::fork_server::{MOVES, REPLIES};
-use super::host::{self, Names};
-use super::{Death, LaunchSetup, Program, Runtime, last_words};
+use super::launcher::{Runnable, Runtime};
+use super::player::Death;
 use crate::common::error::{Cannot, Error, Result};
+use crate::sandbox::player::host::{self, Plugin};
+use crate::sandbox::player::output;
+use crate::sandbox::protocol::channel::{self, Message, Received};
+use crate::sandbox::protocol::setup::{LaunchSetup, MOVES, REPLIES};
 
 /// Tells the Python launcher to play this source file once, by itself.
 const PYTHON_FILE: &str = "GUESSJUDGE_DEBUG";
@@ -45,16 +46,16 @@ impl Debuggee {
     /// `file` is the library, or the Python source.
     pub fn start(
         DebugChannel(moves, replies): DebugChannel,
-        program: &Program,
+        runnable: &Runnable,
         file: &Path,
         stack: u64,
     ) -> Result<Debuggee> {
         let start = || {
-            let python = match &program.runtime {
-                Runtime::Native => start_thread(&program.setup, file, stack).map(|()| None)?,
+            let python = match &runnable.runtime {
+                Runtime::Native => start_thread(&runnable.setup, file, stack).map(|()| None)?,
                 Runtime::Python { interpreter, function } => {
                     let mut command =
-                        interpreter.launcher(&program.setup, function.as_deref(), false);
+                        interpreter.launcher(&runnable.setup, function.as_deref(), false);
                     Some(start_python(command.env(PYTHON_FILE, file))?)
                 }
             };
@@ -75,7 +76,7 @@ impl Debuggee {
         let _ = self.replies.write_all(bytes);
     }
 
-    /// After the channel has closed. A library's death is this process's own.
+    /// How Python ended, once the channel has closed. A library that dies takes this process with it.
     pub fn death(&mut self) -> Option<Death> {
         let python = self.python.as_mut()?;
         let _ = python.kill();
@@ -135,20 +136,20 @@ fn start_python(command: &mut Command) -> io::Result<Child> {
     }
 }
 
-/// Not a thread of Rust's, which would catch a C++ exception and leave no stack to look at.
+/// A thread of Rust's would catch a C++ exception and leave no stack to look at, so this is C's.
 fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::Result<()> {
     type Start = extern "C" fn(*mut c_void) -> *mut c_void;
     extern "C-unwind" fn play(game: *mut c_void) -> *mut c_void {
         // SAFETY: it is the pair below, which is never freed.
-        let (setup, names) = unsafe { &*game.cast::<(LaunchSetup, Names)>() };
-        host::play(setup, names)
+        let (setup, plugin) = unsafe { &*game.cast::<(LaunchSetup, Plugin)>() };
+        host::play(setup, plugin)
     }
     // Sanitizers refuse deep binding, which would go round their own `malloc`.
     let binding = if has_sanitizer() { libc::RTLD_NOW } else { host::BINDING };
-    let names = Names::of(CString::new(file.as_os_str().as_bytes())?, binding);
-    let game = Box::into_raw(Box::new((setup.clone(), names)));
-    last_words::buffer_by_line();
-    last_words::preload(&setup.preload);
+    let plugin = Plugin { path: file.into(), binding };
+    let game = Box::into_raw(Box::new((setup.clone(), plugin)));
+    output::buffer_by_line();
+    output::preload(&setup.preload);
     let (mut attributes, mut thread) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: the attributes are initialized before use, and the two ABIs differ only in unwinding.
     let error = unsafe {

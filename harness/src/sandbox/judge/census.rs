@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::procfs::{self, Task};
+use crate::sandbox::procfs::{self, Task};
 
-/// Beside the one that a player starts with.
+/// The threads that a player may keep, beside the one that it starts with.
 pub const MAX_THREADS: u64 = 64;
-/// However short they are.
+/// The threads that may exist at one moment, however short they are.
 const MAX_AT_ONCE: usize = 1024;
 const LASTING: Duration = Duration::from_millis(100);
 const PAUSE: Duration = Duration::from_millis(2);

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use rustix::process::{Resource, getrlimit, getuid};
 
-use super::procfs;
 use crate::common::error::{Error, Result};
 use crate::rules::Limits;
+use crate::sandbox::procfs;
 
 const MAX_DESCRIPTORS: u64 = 32;
 /// Runtimes reserve far more addresses than they use. The watch enforces the real limit.
 const SPARE_ADDRESS_SPACE: u64 = 8 << 30;
-/// For a few players at once, since all of a user's processes share one limit.
+/// The threads that a few players need at once. All of a user's processes share one limit.
 const SPARE_THREADS: u64 = 256;
 const UNLIMITED: u64 = libc::RLIM_INFINITY;
 

@@ -1,6 +1,6 @@
 //! Runs a compiler, confined and limited.
 
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -11,17 +11,16 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
-use super::Guard;
-use super::confine::{Policy, confine};
-use super::files::Access;
-use super::launcher::internal_command;
 use super::memory_file::Capture;
-use super::procfs::{self, Task};
-use super::syscalls::Profile;
+use super::own_binary;
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
+use crate::sandbox::keeper;
+use crate::sandbox::procfs::{self, Task};
+use crate::sandbox::walls::confine::{Guard, Policy, confine};
+use crate::sandbox::walls::files::Access;
+use crate::sandbox::walls::syscalls::Profile;
 
-pub const KEEPER: &str = "__keeper";
 const PERIOD: Duration = Duration::from_millis(100);
 const QUESTION_TIME: Duration = Duration::from_secs(60);
 
@@ -100,16 +99,6 @@ pub fn ask_tool(command: &mut Command) -> io::Result<String> {
     }
 }
 
-/// Waits until the judge lets go of its standard input, by choice or by dying, and then kills its
-/// process group. A parent-death signal would miss the compiler's own children.
-pub fn keeper_main() -> ! {
-    let _ = io::stdin().read(&mut [0]);
-    if process::getpgrp() == process::getpid() {
-        let _ = process::kill_current_process_group(Signal::KILL);
-    }
-    std::process::exit(3)
-}
-
 /// A tool and its descendants, in their keeper's process group.
 struct Group {
     keeper: Child,
@@ -118,7 +107,7 @@ struct Group {
 
 impl Group {
     fn spawn(command: &mut Command) -> io::Result<Group> {
-        let mut keeper = internal_command(KEEPER);
+        let mut keeper = own_binary::command(keeper::SUBCOMMAND);
         keeper.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut group = Group { keeper: keeper.spawn()?, tool: None };
         group.tool =

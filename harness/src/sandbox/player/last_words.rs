@@ -1,22 +1,15 @@
 //! What a dying player still does: flush what it printed, and tell a lack of memory from a crash.
 
 use std::ffi::{c_int, c_void};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{mem, ptr};
 
-use libloading::os::unix::{Library, RTLD_NOW};
 use rustix::process::{Resource, getrlimit};
 
-use super::channel::tag;
-use super::host;
+use super::{frames, output};
+use crate::sandbox::protocol::channel::tag;
 
 unsafe extern "C" {
-    static stdout: *mut libc::FILE;
-    fn fflush_unlocked(stream: *mut libc::FILE) -> c_int;
-    fn __fpending(stream: *mut libc::FILE) -> usize;
-    fn ftrylockfile(stream: *mut libc::FILE) -> c_int;
-    fn funlockfile(stream: *mut libc::FILE);
     fn __sigsetjmp(landing: *mut Landing, save_mask: c_int) -> c_int;
     fn __pthread_register_cancel(landing: *mut Landing);
 }
@@ -35,17 +28,12 @@ static STACK_END: AtomicUsize = AtomicUsize::new(0);
 pub struct Landing([usize; 32]);
 
 type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
-type Method = unsafe extern "C" fn(*mut u8);
-
-/// C++'s `flush`, and the address of `cout`.
-static COUT: OnceLock<(Method, usize)> = OnceLock::new();
 
 /// Runs in the launcher, so that every player inherits it for free.
 pub fn install() {
     let size = getrlimit(Resource::Stack).current.unwrap_or(u64::MAX) as usize;
     let here = (&raw const size).addr();
     STACK_END.store((here + STACK_HEADROOM).saturating_sub(size), Ordering::Relaxed);
-    buffer_by_line();
     // SAFETY: the stack is never freed.
     unsafe {
         let stack = libc::stack_t {
@@ -56,11 +44,6 @@ pub fn install() {
         libc::sigaltstack(&stack, ptr::null_mut());
     }
     handle_fatal_signals(on_fatal_signal, libc::SA_RESETHAND);
-}
-
-pub fn buffer_by_line() {
-    // SAFETY: `stdout` is the C library's own stream, which nothing has used yet.
-    unsafe { libc::setvbuf(stdout, ptr::null_mut(), libc::_IOLBF, 0) };
 }
 
 pub fn handle_fatal_signals(handler: Handler, flags: c_int) {
@@ -85,7 +68,7 @@ pub unsafe fn catch_thread_exit(landing: *mut Landing) {
     // SAFETY: the frame is still there at the second return, after which no variable is used.
     unsafe {
         if __sigsetjmp(landing, 0) != 0 {
-            host::end(
+            frames::end(
                 tag::CRASHED,
                 b"called pthread_exit on the thread that the judge called it on; return instead",
             );
@@ -94,62 +77,16 @@ pub unsafe fn catch_thread_exit(landing: *mut Landing) {
     }
 }
 
-/// Loads libraries of the system's own. One that is missing will be the player's load error.
-pub fn preload(names: &[String]) {
-    for name in names {
-        // SAFETY: the library is trusted, and never unloaded.
-        if let Ok(library) = unsafe { Library::open(Some(name.as_str()), RTLD_NOW) } {
-            let _ = adopt_cpp_streams(&library);
-            mem::forget(library);
-        }
-    }
-}
-
-/// Sets C++'s streams up once for all games, if `library` has them, and notes how to flush them.
-fn adopt_cpp_streams(library: &Library) -> Result<(), libloading::Error> {
-    // SAFETY: these are libstdc++'s `ios_base::Init::Init()`, `ostream::flush()` and `cout`.
-    unsafe {
-        library.get::<Method>(c"_ZNSt8ios_base4InitC1Ev")?(&mut 0);
-        let _ = COUT.set((
-            *library.get(c"_ZNSo5flushEv")?,
-            library.get::<*mut u8>(c"_ZSt4cout")?.expose_provenance(),
-        ));
-    }
-    Ok(())
-}
-
-/// As `flush_output`, and `cout` too, which after `sync_with_stdio(false)` has its own buffer.
-#[unsafe(link_section = "gj_player")]
-pub fn flush_all_output() {
-    if let Some(&(flush, cout)) = COUT.get() {
-        // SAFETY: the library is never unloaded, and the game is over.
-        unsafe { flush(ptr::with_exposed_provenance_mut(cout)) };
-    }
-    flush_output();
-}
-
-/// Flushes C's `stdout`, unless another thread is in the middle of using it.
-#[unsafe(link_section = "gj_player")]
-pub fn flush_output() {
-    // SAFETY: `stdout` is the C library's own stream.
-    unsafe {
-        if __fpending(stdout) > 0 && ftrylockfile(stdout) == 0 {
-            fflush_unlocked(stdout);
-            funlockfile(stdout);
-        }
-    }
-}
-
 extern "C" fn on_fatal_signal(signal: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
     if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
-        host::end(tag::OUT_OF_MEMORY, b"died when a huge allocation was refused");
+        frames::end(tag::OUT_OF_MEMORY, b"died when a huge allocation was refused");
     }
     // SAFETY: the kernel passes a context; the other calls take no pointers.
     unsafe {
         if is_overflow(signal, &*context.cast()) {
-            host::end(tag::OUT_OF_MEMORY, b"overflowed its stack");
+            frames::end(tag::OUT_OF_MEMORY, b"overflowed its stack");
         }
-        flush_all_output();
+        output::flush_all();
         libc::signal(signal, libc::SIG_DFL);
         libc::raise(signal);
     }

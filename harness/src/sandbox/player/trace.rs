@@ -5,16 +5,14 @@ use std::io::Write;
 use std::mem;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::channel::tag;
-use super::fork_server::PROGRAM;
-use super::{host, last_words};
-
-/// Tells a launcher to trace. Its value is the depth at which Python's recursion is stopped.
-pub const VARIABLE: &str = "GUESSJUDGE_TRACE";
+use super::{frames, last_words};
+use crate::sandbox::protocol::channel::tag;
+use crate::sandbox::protocol::setup::CODE;
 
 const MAX_FRAMES: usize = 100;
 
-/// Not on the stack, since a ruined stack can crash the unwinder, and the handler then runs again.
+/// The frames are kept off the stack: a ruined stack can crash the unwinder, and the handler then
+/// runs again.
 static FRAMES: [AtomicUsize; MAX_FRAMES] = [const { AtomicUsize::new(0) }; MAX_FRAMES];
 static FOUND: AtomicUsize = AtomicUsize::new(0);
 static UNWINDING: AtomicBool = AtomicBool::new(false);
@@ -25,24 +23,6 @@ type Visit = extern "C" fn(*mut c_void, *mut c_void) -> c_int;
 unsafe extern "C" {
     fn _Unwind_Backtrace(visit: Visit, argument: *mut c_void) -> c_int;
     fn _Unwind_GetIPInfo(frame: *mut c_void, is_interrupted: *mut c_int) -> usize;
-}
-
-/// Where a library died.
-pub struct Trace {
-    pub overflowed: bool,
-    /// Within the library's file, innermost first.
-    pub addresses: Vec<u64>,
-}
-
-impl Trace {
-    /// From the text of the player's last frame.
-    pub fn read(said: &str) -> Option<Trace> {
-        let mut numbers = said.split(' ').map(|word| u64::from_str_radix(word, 16).ok());
-        Some(Trace {
-            overflowed: numbers.next()?? == 1,
-            addresses: numbers.collect::<Option<_>>()?,
-        })
-    }
 }
 
 pub fn install() {
@@ -72,7 +52,7 @@ extern "C" fn on_fatal_signal(signal: c_int, about: *mut libc::siginfo_t, contex
         let _ = write!(rest, " {:x}", frame.load(Relaxed));
     }
     let unused = rest.len();
-    host::send(tag::CRASHED, &text[..text.len() - unused]);
+    frames::send(tag::CRASHED, &text[..text.len() - unused]);
     // SAFETY: takes no pointers.
     unsafe { libc::_exit(0) }
 }
@@ -86,7 +66,7 @@ extern "C" fn note(frame: *mut c_void, _: *mut c_void) -> c_int {
         // A return address may already belong to the next line.
         let address = next.wrapping_sub(usize::from(is_interrupted == 0));
         if libc::dladdr(std::ptr::without_provenance(address), &raw mut object) != 0
-            && CStr::from_ptr(object.dli_fname) == PROGRAM
+            && CStr::from_ptr(object.dli_fname).to_bytes() == CODE.as_bytes()
         {
             FRAMES[FOUND.fetch_add(1, Relaxed)].store(address - object.dli_fbase.addr(), Relaxed);
         }

@@ -11,7 +11,7 @@ use libc::*;
 use super::syscalls::LAUNCHING;
 
 pub struct PlayerFilter {
-    /// Not on the heap, where writing the process id would cost each game a page.
+    /// It is not on the heap, where writing the process id would cost each game a page.
     program: [sock_filter; DIE + 1],
     own_pid: usize,
 }

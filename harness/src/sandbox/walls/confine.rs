@@ -82,7 +82,10 @@ pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> R
                 Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
             process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
         }
-        walls.as_ref().map_or(Ok(()), |(ruleset, filter)| raise_walls(ruleset, filter))
+        if let Some((ruleset, filter)) = &walls {
+            raise_walls(ruleset, filter)?;
+        }
+        Ok(())
     };
     // SAFETY: the closure only makes system calls; it neither allocates nor locks.
     unsafe { command.pre_exec(enter) };

@@ -1,15 +1,14 @@
-//! The Python interpreter as a launcher. Its script speaks the protocol of `fork_server`.
+//! The Python interpreter as a launcher. Its script speaks the same protocol as this binary's launcher.
 
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::fork_server::Exit;
-use super::player_filter::PlayerFilter;
-use super::{EntryPoint, LaunchSetup};
 use crate::rules::{Range, Role};
+use crate::sandbox::protocol::setup::{EntryPoint, Exit, LaunchSetup};
+use crate::sandbox::walls::player_filter::PlayerFilter;
 
-const LAUNCHER: &str = include_str!("../../assets/adapters/python/launcher.py");
-const GENERATORS: &str = include_str!("../../assets/adapters/python/generators.py");
+const LAUNCHER: &str = include_str!("../../../assets/adapters/python/launcher.py");
+const GENERATORS: &str = include_str!("../../../assets/adapters/python/generators.py");
 
 #[derive(Clone, Debug)]
 pub struct Interpreter {

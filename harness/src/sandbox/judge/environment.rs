@@ -3,10 +3,8 @@
 use object::read::elf::{ElfFile64, ProgramHeader};
 use object::{Endianness, elf};
 
-use super::fork_server::THREAD_STACK;
+use crate::sandbox::protocol::setup::{THREAD_STACK, TUNABLES};
 
-/// Only the loader reads it, so the launcher removes it again.
-pub const TUNABLES: &str = "GLIBC_TUNABLES";
 /// Rust's threads ignore the C library's default size.
 const RUST_STACK: &str = "RUST_MIN_STACK";
 
@@ -18,7 +16,7 @@ pub fn for_library(code: &[u8]) -> impl Iterator<Item = (&'static str, String)> 
     executable_stack.into_iter().chain(rust_stack)
 }
 
-/// GCC's nested functions do, and so does a library that does not say.
+/// GCC's nested functions need one, and so does a library that does not say whether it does.
 fn needs_executable_stack(code: &[u8]) -> bool {
     ElfFile64::<Endianness>::parse(code).is_ok_and(|file| {
         let (segments, endian) = (file.elf_program_headers(), file.endian());

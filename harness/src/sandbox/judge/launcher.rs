@@ -5,27 +5,29 @@ use std::mem::{self, MaybeUninit};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::Resource;
 
-use super::confine::{Policy, confine};
 use super::core_pin::CorePin;
-use super::files::Access;
-use super::fork_server::{self, Exit};
 use super::memory_file::{self, Capture};
-use super::syscalls::Profile;
+use super::python::Interpreter;
 use super::watch::Watch;
-use super::{Guard, Interpreter, Isolation, LaunchSetup, environment, rlimits, trace};
+use super::{environment, own_binary};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::rules::Limits;
+use crate::sandbox::launcher::SUBCOMMAND;
+use crate::sandbox::protocol::setup::{Exit, LaunchSetup, TRACE_VARIABLE};
+use crate::sandbox::walls::confine::{Guard, Isolation, Policy, confine};
+use crate::sandbox::walls::files::Access;
+use crate::sandbox::walls::rlimits;
+use crate::sandbox::walls::syscalls::Profile;
 
 /// A submission, ready to play.
-pub struct Program {
+pub struct Runnable {
     pub code: Vec<u8>,
     pub setup: LaunchSetup,
     pub runtime: Runtime,
@@ -50,44 +52,46 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    pub fn start(program: &Program, limits: &Limits, guard: &Guard) -> Result<Launcher> {
-        Launcher::start_with(program, limits, guard, None)
+    pub fn start(runnable: &Runnable, limits: &Limits, guard: &Guard) -> Result<Launcher> {
+        Launcher::start_with(runnable, limits, guard, None)
     }
 
     /// Its players say where they die. Python's do so when their calls are `depth` deep.
     pub fn tracing(
-        program: &Program,
+        runnable: &Runnable,
         limits: &Limits,
         guard: &Guard,
         depth: u64,
     ) -> Result<Launcher> {
-        Launcher::start_with(program, limits, guard, Some(depth))
+        Launcher::start_with(runnable, limits, guard, Some(depth))
     }
 
     fn start_with(
-        program: &Program,
+        runnable: &Runnable,
         limits: &Limits,
         guard: &Guard,
         depth: Option<u64>,
     ) -> Result<Launcher> {
         let confined = guard.isolation == Isolation::Confined;
-        let (mut command, profile, readable) = match &program.runtime {
+        let (mut command, profile, readable) = match &runnable.runtime {
             Runtime::Native => {
-                (native_launcher(program, confined), Profile::Library, vec![this_program()])
+                (native_launcher(runnable, confined), Profile::Library, vec![own_binary::path()])
             }
             Runtime::Python { interpreter, function } => (
-                interpreter.launcher(&program.setup, function.as_deref(), confined),
+                interpreter.launcher(&runnable.setup, function.as_deref(), confined),
                 Profile::Python,
                 interpreter.files.clone(),
             ),
         };
-        command.envs(depth.map(|depth| (trace::VARIABLE, depth.to_string())));
+        command.envs(depth.map(|depth| (TRACE_VARIABLE, depth.to_string())));
         let files = Access { readable, writable: Vec::new() };
         let mut policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
-        // Valgrind keeps descriptors of its own, and refuses a limit on them.
-        policy.limits.retain(|&(resource, _)| resource != Resource::Nofile || !under_valgrind());
+        if own_binary::under_valgrind() {
+            // Valgrind keeps descriptors of its own, and refuses a limit on them.
+            policy.limits.retain(|&(resource, _)| resource != Resource::Nofile);
+        }
         confine(&mut command, policy, guard.isolation)?;
-        Launcher::spawn(command, &program.code, limits, guard.cancel.clone())
+        Launcher::spawn(command, &runnable.code, limits, guard.cancel.clone())
             .cannot("start the launcher")
     }
 
@@ -148,30 +152,10 @@ impl Drop for Launcher {
     }
 }
 
-fn under_valgrind() -> bool {
-    std::env::var("LD_PRELOAD").is_ok_and(|list| list.contains("vgpreload"))
-}
-
-/// The link is still this program if its file is replaced while it runs. Under valgrind it leads
-/// to valgrind, which only pretends otherwise to those who read it.
-fn this_program() -> PathBuf {
-    under_valgrind()
-        .then(std::env::current_exe)
-        .and_then(Result::ok)
-        .unwrap_or("/proc/self/exe".into())
-}
-
-/// A command that starts this binary as one of the sandbox's own processes.
-pub(super) fn internal_command(subcommand: &str) -> Command {
-    let mut command = Command::new(this_program());
-    command.env_clear().arg0("guessjudge").arg(subcommand);
-    command
-}
-
-fn native_launcher(program: &Program, confined: bool) -> Command {
-    let mut command = internal_command(fork_server::SUBCOMMAND);
-    command.envs(environment::for_library(&program.code));
-    command.arg(serde_json::to_string(&program.setup).expect("a setup is plain data"));
+fn native_launcher(runnable: &Runnable, confined: bool) -> Command {
+    let mut command = own_binary::command(SUBCOMMAND);
+    command.envs(environment::for_library(&runnable.code));
+    command.arg(serde_json::to_string(&runnable.setup).expect("a setup is plain data"));
     command.args(confined.then_some("confined"));
     command
 }

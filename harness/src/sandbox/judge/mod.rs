@@ -1,0 +1,13 @@
+//! What runs in the judge's own process: it starts the others, watches them and talks to them.
+
+pub mod census;
+pub mod core_pin;
+pub mod debuggee;
+mod environment;
+pub mod launcher;
+mod memory_file;
+mod own_binary;
+pub mod player;
+pub mod python;
+pub mod tool;
+pub mod watch;

@@ -1,0 +1,62 @@
+//! What the judge tells a launcher, and what a launcher answers.
+
+use std::ffi::CStr;
+use std::os::fd::RawFd;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::{Range, Role};
+
+/// Tells a launcher that its players should say where they die. Its value is the depth at which
+/// Python's recursion is stopped.
+pub const TRACE_VARIABLE: &str = "GUESSJUDGE_TRACE";
+/// Only the dynamic loader reads it, so the launcher removes it again.
+pub const TUNABLES: &str = "GLIBC_TUNABLES";
+/// Go starts in the background. Its adapter exports this function, which returns once that is done.
+pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
+
+/// A request to fork carries four descriptors, which land on the lowest free numbers.
+pub const MOVES: RawFd = 3;
+pub const REPLIES: RawFd = 4;
+pub const CODE: &str = "/proc/self/fd/5";
+pub const OUTPUT: RawFd = 6;
+
+/// Threads would otherwise each reserve as much stack as the main one may use.
+pub const THREAD_STACK: usize = 8 << 20;
+
+/// All that a launcher is told.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LaunchSetup {
+    pub entry_point: EntryPoint,
+    pub range: Range,
+    /// The fields of `gj_rules`.
+    pub rules: (u32, u32, u64),
+    pub seed: u64,
+    /// Trusted libraries that the submission needs, loaded once and not for each game.
+    pub preload: Vec<String>,
+    /// Whether it exports `AWAIT_RUNTIME`. A lookup that fails costs a twentieth of a game.
+    pub awaits_runtime: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EntryPoint {
+    Player(Role),
+    /// The organizer's referee, whose one process rules on every game.
+    Referee,
+}
+
+impl EntryPoint {
+    pub fn name(self) -> &'static str {
+        match self {
+            EntryPoint::Player(role) => role.name(),
+            EntryPoint::Referee => "referee",
+        }
+    }
+}
+
+/// The launcher's answer to a request to reap.
+#[repr(C)]
+pub struct Exit {
+    pub usage: libc::rusage,
+    pub status: libc::c_int,
+}
