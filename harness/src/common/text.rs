@@ -3,9 +3,16 @@
 use std::fmt::Display;
 use std::path::Path;
 
-/// Characters that reorder the text around them.
+use unicode_bidi::format_chars::{ALM, FSI, LRE, LRI, LRM, LRO, PDF, PDI, RLE, RLI, RLM, RLO};
+use unicode_bidi::{BidiClass, bidi_class};
+
+/// Whether this invisible character reorders the text around it.
 pub fn is_direction_control(character: char) -> bool {
-    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    [ALM, LRM, RLM, LRE, RLE, LRO, RLO, PDF, LRI, RLI, FSI, PDI].contains(&character)
+}
+
+fn is_right_to_left(character: char) -> bool {
+    matches!(bidi_class(character), BidiClass::R | BidiClass::AL | BidiClass::AN)
 }
 
 fn is_spelt_out(character: char) -> bool {
@@ -28,8 +35,11 @@ pub fn line(text: impl Display) -> String {
 
 /// As `line`. Right-to-left text would turn a -10 that follows it into 10-, so a mark ends it.
 pub fn line_before_number(text: &str) -> String {
-    let is_right_to_left = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
-    line(text) + if text.contains(is_right_to_left) { "\u{200e}" } else { "" }
+    let mut safe = line(text);
+    if safe.contains(is_right_to_left) {
+        safe.push(LRM);
+    }
+    safe
 }
 
 /// One word of a shell command, which `line` leaves as it is.
@@ -115,6 +125,12 @@ pub fn bytes(size: u64) -> String {
 
 pub fn time(moment: jiff::Timestamp) -> String {
     moment.strftime("%F %T UTC").to_string()
+}
+
+#[test]
+fn only_right_to_left_text_is_ended_with_a_mark() {
+    assert_eq!(["دیر", "מאוחר"].map(line_before_number), ["دیر\u{200e}", "מאוחר\u{200e}"]);
+    assert_eq!(["late", "迟交"].map(line_before_number), ["late", "迟交"]);
 }
 
 #[test]
