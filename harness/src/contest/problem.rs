@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::game::{RawGame, RefereeFile};
+use super::game::{self, GAME_KEYS, RefereeFile};
 use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
@@ -57,11 +57,12 @@ pub struct RawProblem {
     role: Option<Field>,
     min: Option<Field>,
     max: Option<Field>,
-    game: Option<Field>,
-    lies: Option<Field>,
-    too_high_limit: Option<Field>,
-    cost: Option<Field>,
-    referee: Option<Field>,
+    // `GAME_KEYS` says what these four are for. With `#[serde(flatten)]` they would lose their spans.
+    pub(super) game: Option<Field>,
+    pub(super) lies: Option<Field>,
+    pub(super) too_high_limit: Option<Field>,
+    pub(super) cost: Option<Field>,
+    pub(super) referee: Option<Field>,
     share_referee: Option<Field>,
     optimum: Option<Field>,
     strikes: Option<Field>,
@@ -113,7 +114,7 @@ impl Problem {
         let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
         let role_field = required(&raw.role, span(), "role = \"solver\"")?;
         let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
-        tier::not_for_auditors(role, &raw.keys_of_games())?;
+        tier::not_for_auditors(role, &raw.keys_for_players())?;
         let range = match role {
             Role::Auditor => AUDITORS_RANGE,
             _ => range(
@@ -125,8 +126,7 @@ impl Problem {
         let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
         let tiers = *required(&tiers, span(), example)?;
         values::at_most(tiers, MAX_TIERS, "tiers")?;
-        let (game, referee) =
-            raw.game().read(&Spanned::new(role_field.span(), role), range, home)?;
+        let (game, referee) = game::read(raw, &Spanned::new(role_field.span(), role), range, home)?;
         tier::needs_audit(&raw.strikes, "strikes", &game)?;
         let optimum =
             optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
@@ -226,25 +226,19 @@ impl RawProblem {
         ))
     }
 
-    fn keys_of_games(&self) -> [(&str, &Option<Field>); 9] {
-        [
+    /// The keys that only a solver's or a guesser's problem takes.
+    fn keys_for_players(&self) -> Vec<(&str, &Option<Field>)> {
+        let mut keys = vec![
             ("min", &self.min),
             ("max", &self.max),
             ("strikes", &self.strikes),
             ("secrets", &self.secrets),
-            ("game", &self.game),
-            ("lies", &self.lies),
-            ("too_high_limit", &self.too_high_limit),
-            ("cost", &self.cost),
-            ("referee", &self.referee),
-        ]
-    }
-
-    fn game(&self) -> RawGame {
-        let [game, lies, too_high_limit, cost, referee] =
-            [&self.game, &self.lies, &self.too_high_limit, &self.cost, &self.referee]
-                .map(Clone::clone);
-        RawGame { game, lies, too_high_limit, cost, referee }
+        ];
+        for key in &GAME_KEYS {
+            keys.push((key.name, (key.field)(self)));
+        }
+        keys.push(("referee", &self.referee));
+        keys
     }
 }
 

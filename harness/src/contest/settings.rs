@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 use toml::{Spanned, Table, Value};
 
 use super::Problem;
-use super::game::{GAME_KEYS, RawGame};
+use super::game::{self, GAME_KEYS};
 use super::mistake::Mistake;
-use super::problem::{self, LIMIT_KEYS, RawLimits};
+use super::problem::{self, LIMIT_KEYS, RawLimits, RawProblem};
 use super::values::Checked;
 use crate::code::Language;
 use crate::common::error::{Error, Result};
@@ -76,19 +76,22 @@ impl Problem {
         })?;
         let (key, written) = (key.trim(), written.trim());
         let value = value_of(written);
+        let game_key_names = GAME_KEYS.map(|key| key.name);
         match key {
             "strikes" => self.play.strikes = problem::strikes(&Spanned::new(0..0, value))?,
             "go_imports" => {
                 let names = written.split(',').map(str::trim).filter(|name| !name.is_empty());
                 self.go_imports = (written != ANY_IMPORT).then(|| names.map(Into::into).collect());
             }
-            _ if GAME_KEYS.contains(&key) => _ = game_keys.insert(key.into(), value),
+            _ if game_key_names.contains(&key) => {
+                game_keys.insert(key.into(), value);
+            }
             _ if LIMIT_KEYS.contains(&key) => {
                 let limits: RawLimits = as_file(&Table::from_iter([(key.into(), value)]))?;
                 self.play.limits = limits.over(self.play.limits)?;
             }
             _ => {
-                let known = [&GAME_KEYS[..], &LIMIT_KEYS, &["strikes", "go_imports"]].concat();
+                let known = [&game_key_names[..], &LIMIT_KEYS, &["strikes", "go_imports"]].concat();
                 return Err(Mistake::new(
                     0..0,
                     "there is no such rule",
@@ -110,8 +113,8 @@ impl Problem {
             }
         }
         let role = Spanned::new(0..0, self.play.role);
-        (self.play.game, self.referee) =
-            as_file::<RawGame>(&keys)?.read(&role, self.play.range, Path::new(""))?;
+        let raw: RawProblem = as_file(&keys)?;
+        (self.play.game, self.referee) = game::read(&raw, &role, self.play.range, Path::new(""))?;
         Ok(())
     }
 }
