@@ -4,6 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::mistake::Mistake;
+use super::problem_table::problem_named;
 use super::values::{self, Checked, Field, optional, required};
 use super::{Problem, TeamId};
 use crate::rules::Points;
@@ -67,7 +68,7 @@ pub fn read(table: &Spanned<RawAdjustment>, problems: &[Problem]) -> Checked<Adj
     };
     Ok(Adjustment {
         team,
-        problem: optional(&raw.problem, |field| super::file::problem_named(field, problems))?,
+        problem: optional(&raw.problem, |field| problem_named(field, problems))?,
         amount,
         reason: values::string(required(&raw.reason, table.span(), "reason = \"a day late\"")?)?,
         private: optional(&raw.private, private)?.unwrap_or(true),

@@ -1,22 +1,20 @@
 //! The contest file's top level: from TOML to a checked [`Contest`].
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::adjustment::{self, RawAdjustment};
+use super::entry::{self, RawEntry};
+use super::limits::RawLimits;
 use super::mistake::Mistake;
-use super::problem::{RawLimits, RawProblem};
+use super::problem_table::{self, RawProblem};
+use super::schedule::{self, RawSchedule};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
-use super::{
-    Contest, Entry, Expectation, Grades, Layout, PUBLIC_SEED, Problem, Schedule, Site, TieBreak,
-};
-use crate::code::Language;
-use crate::common::text;
-use crate::rules::{Limits, Points, Verdict};
+use super::{Contest, Grades, Layout, PUBLIC_SEED, Problem, Site, TieBreak};
+use crate::rules::{Limits, Points};
 
 const MAX_PROBLEMS: usize = 100;
 const BOARDS: [&str; 2] = ["public", "private"];
@@ -48,24 +46,6 @@ struct RawContest {
     live: RawSchedule,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an [[entry]] table")]
-struct RawEntry {
-    team: Option<Field>,
-    problem: Option<Field>,
-    file: Option<Field>,
-    function: Option<Field>,
-    #[serde(default)]
-    expect: RawExpectation,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table like { verdict = \"ok\", points = 100 }")]
-struct RawExpectation {
-    verdict: Option<Field>,
-    points: Option<Field>,
-}
-
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table like { id = \"Number\", grade = \"HW2\" }")]
 struct RawColumns {
@@ -74,16 +54,6 @@ struct RawColumns {
     grade: Option<Field>,
     status: Option<Field>,
     group: Option<Field>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [live] table")]
-struct RawSchedule {
-    start: Option<Field>,
-    freeze: Option<Field>,
-    end: Option<Field>,
-    reveal: Option<Field>,
-    board: Option<Field>,
 }
 
 pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
@@ -99,7 +69,7 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let path = |field: &Field| Ok(home.join(values::string(field)?));
     let layout = layout(&raw)?;
     let adjustment = |table| adjustment::read(table, &problems);
-    let live = schedule(&raw.live)?;
+    let live = schedule::read(&raw.live)?;
     let board =
         optional(&raw.live.board, |field| values::choice(field, "board", &BOARDS, |name| name))?;
     let mut contest = Contest {
@@ -119,7 +89,7 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         layout,
         objections: Vec::new(),
         tie_break,
-        entries: entries(&raw.entry, &problems, home)?,
+        entries: entry::read(&raw.entry, &problems, home)?,
         adjustments: raw.adjustment.iter().map(adjustment).collect::<Checked<_>>()?,
         team_terms: team_terms::read(&raw.team, &live)?,
         live,
@@ -188,7 +158,7 @@ fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> 
     let limits = raw.limits.over(Limits::default())?;
     let mut problems: Vec<Problem> = Vec::new();
     for table in &raw.problem {
-        let problem = Problem::read(table, limits, seed, home)?;
+        let problem = problem_table::read(table, limits, seed, home)?;
         if problems.iter().any(|earlier| earlier.is_called(&problem.id)) {
             let cause = format!("a second problem has the id `{}`", problem.id);
             return Err(Mistake::new(table.span(), cause, "give each problem its own id"));
@@ -217,95 +187,4 @@ fn tie_break(fields: &[Field]) -> Checked<Vec<TieBreak>> {
         keys.push(key);
     }
     Ok(keys)
-}
-
-fn entries(tables: &[Spanned<RawEntry>], problems: &[Problem], home: &Path) -> Checked<Vec<Entry>> {
-    let mut seen = BTreeSet::new();
-    let read = |table: &Spanned<RawEntry>| {
-        let entry = entry(table, problems, home)?;
-        if !seen.insert((entry.team.clone(), entry.problem)) {
-            let cause = format!(
-                "team `{}` already has an entry for `{}`",
-                entry.team, problems[entry.problem].id
-            );
-            return Err(Mistake::new(table.span(), cause, "remove one, or give it another team"));
-        }
-        Ok(entry)
-    };
-    tables.iter().map(read).collect()
-}
-
-fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checked<Entry> {
-    let raw = table.get_ref();
-    let problem = if raw.problem.is_none() && problems.len() == 1 {
-        0
-    } else {
-        let field =
-            required(&raw.problem, table.span(), &format!("problem = \"{}\"", problems[0].id))?;
-        problem_named(field, problems)?
-    };
-    let file =
-        home.join(values::string(required(&raw.file, table.span(), "file = \"ada/player.c\"")?)?);
-    if let Some(field) =
-        raw.function.as_ref().filter(|_| Language::of(&file) != Some(Language::Python))
-    {
-        return Err(Mistake::new(
-            field.span(),
-            "`function` is only for Python files",
-            "remove this line",
-        ));
-    }
-    let verdict = |field: &Field| values::choice(field, "verdict", &Verdict::ALL, Verdict::name);
-    Ok(Entry {
-        team: values::team(required(&raw.team, table.span(), "team = \"ada\"")?)?,
-        problem,
-        file,
-        function: optional(&raw.function, values::string)?,
-        expect: Expectation {
-            verdict: optional(&raw.expect.verdict, verdict)?,
-            points: optional(&raw.expect.points, values::points)?,
-        },
-    })
-}
-
-pub(super) fn problem_named(field: &Field, problems: &[Problem]) -> Checked<usize> {
-    let id = values::string(field)?;
-    problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
-        let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
-        Mistake::new(field.span(), format!("there is no problem `{id}`"), text::suggest(&id, &ids))
-    })
-}
-
-fn schedule(raw: &RawSchedule) -> Checked<Schedule> {
-    let time = |field| optional(field, values::timestamp);
-    let (start, freeze, end, reveal) =
-        (time(&raw.start)?, time(&raw.freeze)?, time(&raw.end)?, time(&raw.reveal)?);
-    let mut latest = None;
-    let in_order = [
-        ("start", &raw.start),
-        ("freeze", &raw.freeze),
-        ("end", &raw.end),
-        ("reveal", &raw.reveal),
-    ];
-    for (key, field) in in_order.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)))
-    {
-        let at = values::timestamp(field)?;
-        if let Some((earlier_key, _)) = latest.filter(|&(_, earlier)| at < earlier) {
-            let cure = "keep the order start, freeze, end, reveal";
-            return Err(Mistake::new(
-                field.span(),
-                format!("`{key}` is before `{earlier_key}`"),
-                cure,
-            ));
-        }
-        latest = Some((key, at));
-    }
-    if let Some(field) = raw.freeze.as_ref().filter(|_| reveal.or(end).is_none()) {
-        return Err(Mistake::new(
-            field.span(),
-            "the board would stay frozen for ever",
-            "add `end` or `reveal`",
-        ));
-    }
-    Ok(Schedule { start, freeze, end, reveal })
 }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use toml::Spanned;
 
 use super::mistake::Mistake;
-use super::problem::RawProblem;
+use super::problem_table::RawProblem;
 use super::values::{self, Checked, Field, optional};
 use crate::code::{Code, Language, Links};
 use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, MAX_LIES, Range, Refereed, Role};

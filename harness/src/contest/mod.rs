@@ -2,11 +2,14 @@
 
 mod adjustment;
 mod document;
+mod entry;
 mod file;
 mod game;
+mod limits;
 mod mistake;
 mod pattern;
 mod problem;
+mod problem_table;
 mod public_rules;
 mod reach;
 mod roster;
@@ -28,6 +31,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use adjustment::Adjustment;
+pub use entry::{Entry, Expectation};
 pub use game::RefereeFile;
 pub use pattern::{Pattern, Segment, captures};
 pub use problem::Problem;
@@ -40,7 +44,7 @@ pub use team::{MAX_TEAMS, Team, TeamId};
 use self::mistake::Mistake;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::rules::{Points, Role, Verdict};
+use crate::rules::{Points, Role};
 
 const MAX_FILE_SIZE: u64 = 16 << 20;
 /// For a file with no seed, where no store has one for it.
@@ -75,22 +79,6 @@ pub struct Contest {
     pub live: Schedule,
     /// Mistakes that would make new results wrong, but do not keep stored ones from being read.
     objections: Vec<Mistake>,
-}
-
-#[derive(Debug)]
-pub struct Entry {
-    pub team: TeamId,
-    /// An index into `Contest::problems`.
-    pub problem: usize,
-    pub file: PathBuf,
-    pub function: Option<String>,
-    pub expect: Expectation,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Expectation {
-    pub verdict: Option<Verdict>,
-    pub points: Option<Points>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

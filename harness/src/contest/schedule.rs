@@ -1,4 +1,10 @@
+//! The `[live]` table.
+
 use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::mistake::Mistake;
+use super::values::{self, Checked, Field, optional};
 
 /// The times of a live contest. Each is optional.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,4 +33,48 @@ impl Schedule {
     pub fn frozen_at(&self, now: Timestamp) -> Option<Timestamp> {
         self.freeze.filter(|&freeze| now >= freeze && !self.is_revealed(now))
     }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [live] table")]
+pub struct RawSchedule {
+    start: Option<Field>,
+    freeze: Option<Field>,
+    end: Option<Field>,
+    reveal: Option<Field>,
+    pub board: Option<Field>,
+}
+
+pub fn read(raw: &RawSchedule) -> Checked<Schedule> {
+    let time = |field| optional(field, values::timestamp);
+    let (start, freeze, end, reveal) =
+        (time(&raw.start)?, time(&raw.freeze)?, time(&raw.end)?, time(&raw.reveal)?);
+    let mut latest = None;
+    let in_order = [
+        ("start", &raw.start),
+        ("freeze", &raw.freeze),
+        ("end", &raw.end),
+        ("reveal", &raw.reveal),
+    ];
+    for (key, field) in in_order.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)))
+    {
+        let at = values::timestamp(field)?;
+        if let Some((earlier_key, _)) = latest.filter(|&(_, earlier)| at < earlier) {
+            let cure = "keep the order start, freeze, end, reveal";
+            return Err(Mistake::new(
+                field.span(),
+                format!("`{key}` is before `{earlier_key}`"),
+                cure,
+            ));
+        }
+        latest = Some((key, at));
+    }
+    if let Some(field) = raw.freeze.as_ref().filter(|_| reveal.or(end).is_none()) {
+        return Err(Mistake::new(
+            field.span(),
+            "the board would stay frozen for ever",
+            "add `end` or `reveal`",
+        ));
+    }
+    Ok(Schedule { start, freeze, end, reveal })
 }

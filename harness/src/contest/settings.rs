@@ -7,8 +7,9 @@ use toml::{Spanned, Table, Value};
 
 use super::Problem;
 use super::game::{self, GAME_KEYS};
+use super::limits::{LIMIT_KEYS, RawLimits};
 use super::mistake::Mistake;
-use super::problem::{self, LIMIT_KEYS, RawLimits, RawProblem};
+use super::problem_table::{self, RawProblem};
 use super::values::Checked;
 use crate::code::Language;
 use crate::common::error::{Error, Result};
@@ -78,7 +79,7 @@ impl Problem {
         let value = value_of(written);
         let game_key_names = GAME_KEYS.map(|key| key.name);
         match key {
-            "strikes" => self.play.strikes = problem::strikes(&Spanned::new(0..0, value))?,
+            "strikes" => self.play.strikes = problem_table::strikes(&Spanned::new(0..0, value))?,
             "go_imports" => {
                 let names = written.split(',').map(str::trim).filter(|name| !name.is_empty());
                 self.go_imports = (written != ANY_IMPORT).then(|| names.map(Into::into).collect());

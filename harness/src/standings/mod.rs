@@ -1,17 +1,20 @@
 //! Ranks teams. Like `rules`, it does no I/O and reads no clock.
 
+mod counted;
 mod score;
 #[cfg(test)]
 mod tests;
+mod tie_break;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+pub use counted::Counted;
 pub use score::Score;
+pub use tie_break::{Decision, Figure};
 
-use crate::contest::{Adjustment, Contest, Problem, Team, TeamId, TieBreak};
+use crate::contest::{Adjustment, Contest, Problem, Team, TeamId};
 use crate::grading::Graded;
 use crate::rules::Points;
 use crate::submission::Submission;
@@ -44,36 +47,11 @@ pub struct Standing<'a> {
     figures: Vec<Figure>,
 }
 
-/// The first figure in which a team differs from a neighbour.
-#[derive(Clone, Copy)]
-pub struct Decision {
-    pub own: Figure,
-    pub other: Figure,
-}
-
 /// What an adjustment or a late mark came to.
 pub struct Adjusted {
     pub points: Points,
     reason: String,
     private: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct Counted<'a> {
-    pub graded: &'a Graded,
-    pub score: Score<'a>,
-}
-
-/// Something that orders teams on equal points. The smaller comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Figure {
-    Solved(Reverse<usize>),
-    NotReproducible(i128),
-    Strange(i128),
-    WorstExcess(i128),
-    /// In billionths.
-    MeanExcess(i128),
-    Submitted(Option<Timestamp>),
 }
 
 impl<'a> Standings<'a> {
@@ -165,14 +143,14 @@ impl<'a> Standings<'a> {
             let earned = counted.iter().map(|counted| counted.score.points());
             row.points =
                 earned.chain(row.adjustments.iter().map(|adjustment| adjustment.points)).sum();
-            row.figures = figures(&counted, &contest.tie_break);
+            row.figures = tie_break::figures(&counted, &contest.tie_break);
         }
         // The sort is stable, so equal teams stay in the order of their ids.
         rows.sort_by(|a, b| {
             (a.team.is_hidden, b.points, &a.figures).cmp(&(b.team.is_hidden, a.points, &b.figures))
         });
         let ranked = rows.partition_point(|row| !row.team.is_hidden);
-        assign_ranks(&mut rows[..ranked]);
+        tie_break::assign_ranks(&mut rows[..ranked]);
         Standings { contest, rows, unsettled, frozen_at: None }
     }
 
@@ -244,77 +222,4 @@ impl Adjusted {
     pub fn reason(&self, in_private: bool) -> Option<&str> {
         (in_private || !self.private).then_some(&self.reason)
     }
-}
-
-impl Counted<'_> {
-    fn late_penalty(self, contest: &Contest) -> Option<Points> {
-        let percent = contest.late_percent.filter(|_| self.graded.submission.late)?;
-        Some(-self.score.points().percent(percent))
-    }
-
-    /// The first figure, time aside, in which two submissions differ: this one's and the other's.
-    pub fn decider(self, other: Counted, keys: &[TieBreak]) -> Option<(Figure, Figure)> {
-        let mut pairs = figures(&[self], keys).into_iter().zip(figures(&[other], keys));
-        pairs
-            .find(|(ours, theirs)| ours != theirs)
-            .filter(|(ours, _)| !matches!(ours, Figure::Submitted(_)))
-    }
-
-    /// Of a team's submissions to one problem, the smallest counts.
-    pub fn merit(self, contest: &Contest) -> impl Ord + use<> {
-        let graded = self.graded;
-        (
-            !graded.is_settled(),
-            Reverse(self.score.points() + self.late_penalty(contest).unwrap_or_default()),
-            figures(&[self], &contest.tie_break),
-            graded.submission.arrived,
-        )
-    }
-}
-
-fn figures(counted: &[Counted], keys: &[TieBreak]) -> Vec<Figure> {
-    let solved = || counted.iter().filter(|counted| counted.score.won().is_some());
-    let figure = |&key: &TieBreak| {
-        let sum = solved().map(|counted| counted.score.figure(key)).sum();
-        match key {
-            TieBreak::Reproducible => Figure::NotReproducible(sum),
-            TieBreak::Strange => Figure::Strange(sum),
-            TieBreak::Worst => Figure::WorstExcess(sum),
-            TieBreak::Mean => Figure::MeanExcess(sum),
-            TieBreak::Submitted => Figure::Submitted(
-                solved().filter_map(|counted| counted.graded.submission.arrived).max(),
-            ),
-        }
-    };
-    [Figure::Solved(Reverse(solved().count()))].into_iter().chain(keys.iter().map(figure)).collect()
-}
-
-fn assign_ranks(rows: &mut [Standing]) {
-    let mut groups: Vec<&mut [Standing]> =
-        rows.chunk_by_mut(|a, b| (a.points, &a.figures) == (b.points, &b.figures)).collect();
-    let mut rank = 1;
-    for place in 0..groups.len() {
-        let own = &groups[place][0];
-        let neighbours = [Some(place + 1), place.checked_sub(1)].into_iter().flatten();
-        let decisions: Vec<Decision> =
-            neighbours.filter_map(|other| decision(own, &groups.get(other)?[0])).collect();
-        let mut deciders = own.figures.clone();
-        deciders.retain(|&figure| decisions.iter().any(|decision| decision.own == figure));
-        for row in groups[place].iter_mut() {
-            row.rank = Some(rank);
-            row.deciders = deciders.clone();
-            row.decided_by = decisions.first().copied();
-        }
-        rank += groups[place].len();
-    }
-}
-
-/// `None` where the points decide.
-fn decision(row: &Standing, neighbour: &Standing) -> Option<Decision> {
-    if row.points != neighbour.points {
-        return None;
-    }
-    let (&own, &other) =
-        row.figures.iter().zip(&neighbour.figures).find(|(own, other)| own != other)?;
-    Some(Decision { own, other })
 }

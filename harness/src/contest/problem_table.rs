@@ -1,0 +1,243 @@
+//! Reads and checks one `[[problem]]` table of the contest file.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::game::{self, GAME_KEYS};
+use super::limits::RawLimits;
+use super::mistake::Mistake;
+use super::tier::{self, RawTier};
+use super::values::{self, Checked, Field, optional, required};
+use super::{Pattern, Problem, secrets};
+use crate::code::Language;
+use crate::common::text;
+use crate::rules::{Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Strikes};
+
+/// Each of an auditor's cases has its own. This is for one that `replay` makes up.
+const AUDITORS_RANGE: Range = Range { min: 1, max: 100 };
+const MAX_TIERS: usize = 100;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[problem]] table")]
+pub struct RawProblem {
+    id: Option<Field>,
+    title: Option<Field>,
+    statement: Option<Field>,
+    files: Option<Field>,
+    submissions: Option<Field>,
+    role: Option<Field>,
+    min: Option<Field>,
+    max: Option<Field>,
+    // `GAME_KEYS` says what these four are for. With `#[serde(flatten)]` they would lose their spans.
+    pub game: Option<Field>,
+    pub lies: Option<Field>,
+    pub too_high_limit: Option<Field>,
+    pub cost: Option<Field>,
+    pub referee: Option<Field>,
+    share_referee: Option<Field>,
+    optimum: Option<Field>,
+    strikes: Option<Field>,
+    secrets: Option<Field>,
+    languages: Option<Spanned<Vec<Field>>>,
+    go_imports: Option<Vec<Field>>,
+    tiers: Option<Vec<Spanned<RawTier>>>,
+    #[serde(default)]
+    limits: RawLimits,
+}
+
+pub fn read(
+    table: &Spanned<RawProblem>,
+    limits: Limits,
+    seed: &str,
+    home: &Path,
+) -> Checked<Problem> {
+    let (raw, span) = (table.get_ref(), || table.span());
+    let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
+    let role_field = required(&raw.role, span(), "role = \"solver\"")?;
+    let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
+    tier::not_for_auditors(role, &raw.keys_for_players())?;
+    let range = match role {
+        Role::Auditor => AUDITORS_RANGE,
+        _ => {
+            range(required(&raw.min, span(), "min = 1")?, required(&raw.max, span(), "max = 360")?)?
+        }
+    };
+    let example = "tiers = [{ points = 100, max_queries = 10 }]";
+    let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
+    let tiers = *required(&tiers, span(), example)?;
+    values::at_most(tiers, MAX_TIERS, "tiers")?;
+    let (game, referee) = game::read(raw, &Spanned::new(role_field.span(), role), range, home)?;
+    tier::needs_audit(&raw.strikes, "strikes", &game)?;
+    let optimum = optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
+    let shares_referee = optional(&raw.share_referee, |field| match referee {
+        Some(_) => values::boolean(field),
+        None => Err(Mistake::new(
+            field.span(),
+            "this problem has no `referee` to share",
+            "remove this line",
+        )),
+    })?;
+    let adversaries = u128::from(game.compares_truthfully());
+    let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
+    Ok(Problem {
+        tiers: tiers.iter().map(|table| tier::read(table, role, &game)).collect::<Checked<_>>()?,
+        referee,
+        shares_referee: shares_referee.unwrap_or_default(),
+        optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
+        fewest_queries: Arc::default(),
+        ranks_reproducible_first: true,
+        title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
+        id,
+        statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
+        files: optional(&raw.files, pattern)?,
+        submissions: optional(&raw.submissions, values::string)?.map(|path| home.join(path)),
+        play: GamePlan {
+            role,
+            range,
+            strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
+            secrets,
+            include,
+            limits: raw.limits.over(limits)?,
+            seed: seed.into(),
+            game,
+        },
+        languages: languages(raw.languages.as_ref(), role)?,
+        go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
+    })
+}
+
+impl RawProblem {
+    /// A mean or a share over a sample depends on the draw, which its setter must know of.
+    pub fn tier_left_to_chance(&self, problem: &Problem) -> Option<Mistake> {
+        let play = &problem.play;
+        if !secrets::is_automatic(&self.secrets) || play.secrets.coverage() != Coverage::Sampled {
+            return None;
+        }
+        let place = problem
+            .tiers
+            .iter()
+            .position(|tier| tier.max_mean.is_some() || tier.share.is_some())?;
+        let key = if problem.tiers[place].share.is_some() { "share" } else { "max_mean" };
+        let all = if play.range.size() <= MAX_GAMES {
+            "secrets = \"all\" to make it exact, or "
+        } else {
+            ""
+        };
+        Some(Mistake::new(
+            self.tiers.as_ref()?[place].span(),
+            format!("{} is played as a sample, so the draw would decide this `{key}`", play.range),
+            format!("write {all}secrets = {{ sample = 1000 }} to accept that"),
+        ))
+    }
+
+    /// The keys that only a solver's or a guesser's problem takes.
+    fn keys_for_players(&self) -> Vec<(&str, &Option<Field>)> {
+        let mut keys = vec![
+            ("min", &self.min),
+            ("max", &self.max),
+            ("strikes", &self.strikes),
+            ("secrets", &self.secrets),
+        ];
+        for key in &GAME_KEYS {
+            keys.push((key.name, (key.field)(self)));
+        }
+        keys.push(("referee", &self.referee));
+        keys
+    }
+}
+
+fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Optimum> {
+    if !has_referee {
+        let cure = "remove it; the judge works out the optimum of its own games";
+        return Err(Mistake::new(
+            field.span(),
+            "only a problem with a `referee` has a use for `optimum`",
+            cure,
+        ));
+    }
+    let [worst, total] =
+        values::counts(field, ["worst", "total"], 0..=u64::MAX, "{ worst = 5, total = 5625 }")?;
+    Ok(Optimum::new(worst, total.map(Into::into), range))
+}
+
+fn id(field: &Field) -> Checked<String> {
+    let id = values::string(field)?;
+    match id.chars().find(|&character| !character.is_alphanumeric() && !"-_".contains(character)) {
+        Some(bad) => Err(Mistake::new(
+            field.span(),
+            format!("a problem's id cannot hold {bad:?}"),
+            "use letters, digits, - and _",
+        )),
+        None => Ok(id),
+    }
+}
+
+fn range(min: &Field, max: &Field) -> Checked<Range> {
+    let (low, high) = (values::integer(min)?, values::integer(max)?);
+    Range::new(low, high).ok_or_else(|| {
+        Mistake::new(max.span(), format!("`max` ({high}) is below `min` ({low})"), "swap the two")
+    })
+}
+
+fn pattern(field: &Field) -> Checked<Pattern> {
+    Pattern::new(&values::string(field)?).ok_or_else(|| {
+        Mistake::new(
+            field.span(),
+            "`files` must hold {team} exactly once",
+            "write it like \"hw2/{team}_*/main.go\"",
+        )
+    })
+}
+
+pub fn strikes(field: &Field) -> Checked<Strikes> {
+    match field.get_ref() {
+        Value::Integer(count @ 1..) => Ok(Strikes::At(*count as u64)),
+        _ if values::is_word(field, "unlimited") => Ok(Strikes::Unlimited),
+        other => Err(Mistake::new(
+            field.span(),
+            format!("`strikes` cannot be {other}"),
+            "use a number from 1 up, or \"unlimited\"",
+        )),
+    }
+}
+
+fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Language>> {
+    let possible: &[_] = if role.is_auditor() { &[Language::Python] } else { &Language::ALL };
+    let Some(list) = list else { return Ok(possible.into()) };
+    let read = |field| {
+        values::choice(
+            field,
+            &format!("language for {}", role.with_article()),
+            possible,
+            Language::name,
+        )
+    };
+    let named = list.get_ref().iter().map(read).collect::<Checked<Vec<_>>>()?;
+    if named.is_empty() {
+        return Err(Mistake::new(
+            list.span(),
+            "no language is allowed",
+            "name one, or remove the line to allow all",
+        ));
+    }
+    Ok(Language::ALL.into_iter().filter(|language| named.contains(language)).collect())
+}
+
+fn go_imports(fields: &[Field]) -> Checked<Vec<String>> {
+    let mut imports = fields.iter().map(values::string).collect::<Checked<Vec<_>>>()?;
+    imports.sort();
+    imports.dedup();
+    Ok(imports)
+}
+
+/// The index of the problem whose id this field holds.
+pub fn problem_named(field: &Field, problems: &[Problem]) -> Checked<usize> {
+    let id = values::string(field)?;
+    problems.iter().position(|problem| problem.is_called(&id)).ok_or_else(|| {
+        let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
+        Mistake::new(field.span(), format!("there is no problem `{id}`"), text::suggest(&id, &ids))
+    })
+}
