@@ -16,14 +16,14 @@ pub struct Adjustment {
     pub problem: Option<usize>,
     pub amount: Amount,
     pub reason: String,
-    /// The public sees the amount alone.
+    /// Whether the reason is hidden from the public, who then see only the amount.
     pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Amount {
     Points(Points),
-    /// Of the points that the tiers gave.
+    /// A percentage of the points that the tiers gave.
     Percent(Points),
 }
 

@@ -24,22 +24,26 @@ const HOMES: [(&[&str], &str); 5] = [
 const PLAIN_CURE: &str = "write each line as key = value, with text in straight \"double quotes\"";
 
 pub fn read<T: DeserializeOwned>(source: &str) -> Checked<T> {
-    toml::from_str(source).map_err(|error: Error| {
-        let (span, cause) = (error.span().unwrap_or(0..0), error.message());
-        match DeTable::parse(source) {
-            Ok(table) => Misfit { source, span: span.clone(), cause }
-                .within::<T>(&DeValue::Table(table.into_inner()), &[])
-                .unwrap_or_else(|| Mistake::new(span, cause, PLAIN_CURE)),
-            Err(_) => Mistake::new(span.clone(), cause, syntax_cure(source, span)),
-        }
-    })
+    toml::from_str(source).map_err(|error| explain::<T>(source, &error))
 }
 
+fn explain<T: DeserializeOwned>(source: &str, error: &Error) -> Mistake {
+    let span = error.span().unwrap_or(0..0);
+    let cause = error.message();
+    let Ok(table) = DeTable::parse(source) else {
+        return Mistake::new(span.clone(), cause, syntax_cure(source, span));
+    };
+    let misfit = Misfit { source, span: span.clone(), cause };
+    let found = misfit.find_in::<T>(&DeValue::Table(table.into_inner()), &[]);
+    found.unwrap_or_else(|| Mistake::new(span, cause, PLAIN_CURE))
+}
+
+/// Tries each likely cure on the text, and names the one that gets the parser past the mistake.
 fn syntax_cure(source: &str, span: Range<usize>) -> &'static str {
-    let Some((before, after)) = source.get(..span.start).zip(source.get(span.end..)) else {
+    let (Some(before), Some(after)) = (source.get(..span.start), source.get(span.end..)) else {
         return PLAIN_CURE;
     };
-    // Whether the mistake is gone once the text up to its end reads so.
+    // `start` replaces the text up to the end of the mistake.
     let is_cured_by = |start: String| {
         let error = DeTable::parse(&format!("{start}{after}")).err();
         error.and_then(|error| error.span()).is_none_or(|next| next.start > start.len())
@@ -65,31 +69,36 @@ struct Misfit<'a> {
 }
 
 impl Misfit<'_> {
-    /// Looks for it among the keys and items of `value`, which is at `path`.
-    fn within<T: DeserializeOwned>(&self, value: &DeValue, path: &[&str]) -> Option<Mistake> {
-        let entries = || value.as_table().into_iter().flatten();
-        if let Some((key, _)) = entries().find(|(key, _)| key.span() == self.span)
-            && let Shape::Table(known) = Shape::at::<T>(path)
-            && let key = key.get_ref().as_ref()
-            && !known.contains(&key)
-        {
-            return Some(Mistake::new(
-                self.span.clone(),
-                format!("unknown key `{key}`"),
-                key_cure::<T>(key, known),
-            ));
+    /// Looks for the misfit among the keys and items of `value`, which is at `path`.
+    fn find_in<T: DeserializeOwned>(&self, value: &DeValue, path: &[&str]) -> Option<Mistake> {
+        let mut children = Vec::new();
+        if let Some(table) = value.as_table() {
+            for (key, child) in table {
+                let name: &str = key.get_ref();
+                if key.span() == self.span
+                    && let Shape::Table(known) = Shape::at::<T>(path)
+                    && !known.contains(&name)
+                {
+                    let cause = format!("unknown key `{name}`");
+                    return Some(Mistake::new(key.span(), cause, key_cure::<T>(name, known)));
+                }
+                children.push((name, child));
+            }
+        } else if let Some(items) = value.as_array() {
+            children.extend(items.iter().map(|item| (ITEM, item)));
         }
-        let items = value.as_array().into_iter().flatten().map(|item| (ITEM, item));
-        entries().map(|(key, inner)| (key.get_ref().as_ref(), inner)).chain(items).find_map(
-            |(step, inner)| {
-                let path = [path, &[step]].concat();
-                let cure = (inner.span() == self.span)
-                    .then(|| self.value_cure(inner.get_ref(), Shape::at::<T>(&path)));
-                let mistake =
-                    cure.flatten().map(|cure| Mistake::new(self.span.clone(), self.cause, cure));
-                mistake.or_else(|| self.within::<T>(inner.get_ref(), &path))
-            },
-        )
+        for (step, child) in children {
+            let path = [path, &[step]].concat();
+            if child.span() == self.span
+                && let Some(cure) = self.value_cure(child.get_ref(), Shape::at::<T>(&path))
+            {
+                return Some(Mistake::new(child.span(), self.cause, cure));
+            }
+            if let Some(mistake) = self.find_in::<T>(child.get_ref(), &path) {
+                return Some(mistake);
+            }
+        }
+        None
     }
 
     fn value_cure(&self, found: &DeValue, expected: Shape) -> Option<String> {
@@ -119,6 +128,12 @@ fn key_cure<T: DeserializeOwned>(key: &str, known: &[&str]) -> String {
     let has_key = |path| matches!(Shape::at::<T>(path), Shape::Table(keys) if keys.contains(&key));
     // [[problem]] and its like are headings, which cannot be misplaced.
     let is_heading = matches!(Shape::at::<T>(&[key, ITEM]), Shape::Table(_));
-    let home = HOMES.iter().find(|(path, _)| !is_slip && !is_heading && has_key(path));
-    home.map_or_else(|| text::suggest(key, known), |(_, cure)| (*cure).into())
+    if !is_slip && !is_heading {
+        for (path, cure) in HOMES {
+            if has_key(path) {
+                return cure.into();
+            }
+        }
+    }
+    text::suggest(key, known)
 }

@@ -53,7 +53,8 @@ pub fn read(
     home: &Path,
 ) -> Checked<Vec<Entry>> {
     let mut seen = BTreeSet::new();
-    let read = |table: &Spanned<RawEntry>| {
+    let mut entries = Vec::new();
+    for table in tables {
         let entry = entry(table, problems, home)?;
         if !seen.insert((entry.team.clone(), entry.problem)) {
             let cause = format!(
@@ -62,9 +63,9 @@ pub fn read(
             );
             return Err(Mistake::new(table.span(), cause, "remove one, or give it another team"));
         }
-        Ok(entry)
-    };
-    tables.iter().map(read).collect()
+        entries.push(entry);
+    }
+    Ok(entries)
 }
 
 fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checked<Entry> {
@@ -78,8 +79,8 @@ fn entry(table: &Spanned<RawEntry>, problems: &[Problem], home: &Path) -> Checke
     };
     let file =
         home.join(values::string(required(&raw.file, table.span(), "file = \"ada/player.c\"")?)?);
-    if let Some(field) =
-        raw.function.as_ref().filter(|_| Language::of(&file) != Some(Language::Python))
+    if let Some(field) = &raw.function
+        && Language::of(&file) != Some(Language::Python)
     {
         return Err(Mistake::new(
             field.span(),

@@ -61,7 +61,10 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let raw: RawContest = super::document::read(source)?;
     let name = values::string(required(&raw.name, 0..0, "name = \"Autumn Cup\" at the top")?)?;
     let seed = optional(&raw.seed, values::string)?;
-    let tie_break = raw.tie_break.as_deref().map_or(Ok(TieBreak::ALL.into()), tie_break)?;
+    let tie_break = match &raw.tie_break {
+        Some(fields) => tie_break(fields)?,
+        None => TieBreak::ALL.into(),
+    };
     let mut problems = problems(&raw, seed.as_deref().unwrap_or(PUBLIC_SEED), home)?;
     for problem in &mut problems {
         problem.ranks_reproducible_first = tie_break.contains(&TieBreak::Reproducible);
@@ -72,12 +75,16 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let live = schedule::read(&raw.live)?;
     let board =
         optional(&raw.live.board, |field| values::choice(field, "board", &BOARDS, |name| name))?;
+    let has_private_board = match board {
+        Some(board) => board == "private",
+        None => layout.site.is_some(),
+    };
     let mut contest = Contest {
         name,
         path: file.into(),
         source: source.into(),
         has_private_seed: seed.is_some(),
-        has_private_board: board.map_or(layout.site.is_some(), |board| board == "private"),
+        has_private_board,
         home: home.into(),
         submissions: optional(&raw.submissions, path)?
             .filter(|folder| *folder != home.join("submissions")),
@@ -103,7 +110,8 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     Ok(contest)
 }
 
-/// Moodle gives a student another participant id in each assignment.
+/// Objects to a second download from Moodle, which gives a student another participant id in each
+/// assignment.
 fn second_download(contest: &Contest, raw: &RawContest) -> Option<Mistake> {
     if contest.site() != Some(Site::Moodle) {
         return None;
@@ -117,7 +125,9 @@ fn second_download(contest: &Contest, raw: &RawContest) -> Option<Mistake> {
 }
 
 fn layout(raw: &RawContest) -> Checked<Layout> {
-    if let Some(columns) = raw.roster_columns.as_ref().filter(|_| raw.roster.is_none()) {
+    if raw.roster.is_none()
+        && let Some(columns) = &raw.roster_columns
+    {
         let cure = "add a line like roster = \"Grades.csv\"";
         return Err(Mistake::new(
             columns.span(),

@@ -12,7 +12,7 @@ pub struct Mistake {
     cure: String,
 }
 
-/// Without its place, for a value that came from no file.
+/// Shows the mistake without its place, as suits a value that came from no file.
 impl std::fmt::Display for Mistake {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}; {}", self.cause, self.cure)
@@ -30,7 +30,7 @@ impl Mistake {
     }
 
     pub fn render(&self, source: &str, path: &Path) -> String {
-        // Of a whole table, the first line is enough.
+        // Where the span is a whole table, only its first line is underlined.
         let first_line = source.get(self.span.clone()).and_then(|text| text.lines().next());
         let span = self.span.start..self.span.start + first_line.map_or(0, str::len);
         let snippet = Snippet::source(source)

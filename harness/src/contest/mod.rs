@@ -47,7 +47,7 @@ use crate::common::text;
 use crate::rules::{Points, Role};
 
 const MAX_FILE_SIZE: u64 = 16 << 20;
-/// For a file with no seed, where no store has one for it.
+/// The seed of a contest that has none in its file or in a store.
 pub const PUBLIC_SEED: &str = "guessjudge";
 
 #[derive(Debug)]
@@ -56,18 +56,18 @@ pub struct Contest {
     pub path: PathBuf,
     /// The file's text, for errors that point into it.
     source: String,
-    /// Whether the file itself has one.
+    /// Whether the contest file gives a seed of its own.
     pub has_private_seed: bool,
     /// A team sees only its own row, and a visitor none.
     pub has_private_board: bool,
-    /// What the file's paths are relative to.
+    /// The folder that the file's paths are relative to.
     pub home: PathBuf,
     /// `None` for the default folder, which may be absent.
     pub submissions: Option<PathBuf>,
     pub roster: Option<PathBuf>,
     /// The course site, and how to read the roster.
     pub layout: Layout,
-    /// Taken off each problem that is marked late.
+    /// The percentage that is taken off each problem that is marked late.
     pub late_percent: Option<Points>,
     /// What to do where the sheet's maximum is not the contest's.
     pub grades: Option<Grades>,
@@ -120,7 +120,8 @@ impl Contest {
         }
     }
 
-    /// For a command that judges and grades nothing. They are among its `warnings`.
+    /// Loads a contest for a command that judges and grades nothing. The objections are then only
+    /// `warnings`.
     pub fn load_despite_objections(path: &Path) -> Result<Contest> {
         let bytes = read_bounded(path, "contest file")?;
         let source = str::from_utf8(&bytes).map_err(|error| {
@@ -158,14 +159,17 @@ impl Contest {
 
     /// Each folder or download to search, with the indexes of the problems that share it.
     pub fn places(&self) -> Vec<(PathBuf, Vec<usize>)> {
-        let usual = self.home.join("submissions");
+        let default_folder = self.home.join("submissions");
         let mut places: Vec<(PathBuf, Vec<usize>)> = Vec::new();
         for (index, problem) in self.problems.iter().enumerate() {
-            let named = problem.submissions.as_ref().or(self.submissions.as_ref());
-            let place = named.or(usual.exists().then_some(&usual));
-            match places.iter_mut().find(|(known, _)| Some(known) == place) {
+            let place = match problem.submissions.as_ref().or(self.submissions.as_ref()) {
+                Some(named) => named,
+                None if default_folder.exists() => &default_folder,
+                None => continue,
+            };
+            match places.iter_mut().find(|(known, _)| known == place) {
                 Some((_, indexes)) => indexes.push(index),
-                None => places.extend(place.map(|place| (place.clone(), vec![index]))),
+                None => places.push((place.clone(), vec![index])),
             }
         }
         places.retain(|(_, indexes)| {
@@ -190,12 +194,11 @@ impl Contest {
             first_line,
             format!("mend {}", referee.path.display()),
         );
-        Error::Input(
-            format!("{}\n{rest}", mistake.render(&self.source, &self.path)).trim_end().into(),
-        )
+        let shown = mistake.render(&self.source, &self.path);
+        Error::Input(format!("{shown}\n{rest}").trim_end().into())
     }
 
-    /// For a file that has no seed of its own.
+    /// Gives every problem the store's seed. This is for a contest file that has none of its own.
     pub fn adopt_seed(&mut self, seed: &str) {
         for problem in &mut self.problems {
             problem.play.seed = seed.into();
@@ -209,7 +212,8 @@ fn read_bounded(path: &Path, what: &str) -> Result<Vec<u8>> {
         .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
         .cannot_use(format!("read the {what} {}", path.display()))?;
     if bytes.len() as u64 > MAX_FILE_SIZE {
-        let (path, most) = (path.display(), text::bytes(MAX_FILE_SIZE));
+        let path = path.display();
+        let most = text::bytes(MAX_FILE_SIZE);
         return Err(Error::Input(format!(
             "{path} is larger than {most}, the limit for a {what}; is it the right file?"
         )));

@@ -1,5 +1,7 @@
 //! A problem's `files`: a path with `*`, `?`, `**` and one `{team}`.
 
+use std::ops::Range;
+
 use wildmatch::WildMatch;
 
 const TEAM: &str = "{team}";
@@ -24,19 +26,29 @@ pub enum Segment {
 }
 
 impl Pattern {
+    /// `None` unless `{team}` is in it exactly once.
     pub fn new(written: &str) -> Option<Pattern> {
+        if written.matches(TEAM).count() != 1 {
+            return None;
+        }
+        let mut segments = Vec::new();
+        if written.starts_with('/') {
+            segments.push(Segment::Literal("/".into()));
+        }
+        segments.extend(written.split('/').filter(|name| !name.is_empty()).map(Segment::new));
+        Some(Pattern { written: written.into(), segments })
+    }
+}
+
+impl Segment {
+    fn new(name: &str) -> Segment {
         let wild = WildMatch::new_case_insensitive;
-        let segment = |name: &str| match name.split_once(TEAM) {
+        match name.split_once(TEAM) {
             Some((before, after)) => Segment::Team { before: wild(before), after: wild(after) },
             None if name == "**" => Segment::AnyDepth,
             None if name.contains(['*', '?']) => Segment::Wild(wild(name)),
             None => Segment::Literal(name.into()),
-        };
-        let root = written.starts_with('/').then(|| Segment::Literal("/".into()));
-        let segments =
-            root.into_iter().chain(written.split('/').filter(|name| !name.is_empty()).map(segment));
-        (written.matches(TEAM).count() == 1)
-            .then(|| Pattern { written: written.into(), segments: segments.collect() })
+        }
     }
 }
 
@@ -45,17 +57,23 @@ impl Pattern {
 pub fn captures<'a>(name: &'a str, before: &WildMatch, after: &WildMatch) -> Vec<&'a str> {
     let cuts = || name.char_indices().map(|(at, _)| at).chain([name.len()]);
     let ends: Vec<usize> = cuts().filter(|&end| after.matches(&name[end..])).collect();
-    let starts = cuts().filter(|&start| before.matches(&name[..start]));
-    let spans = starts
-        .flat_map(|start| ends.iter().filter(move |&&end| end > start).map(move |&end| start..end));
-    let splits = |at: usize| {
+    let mut spans = Vec::new();
+    for start in cuts().filter(|&start| before.matches(&name[..start])) {
+        for &end in &ends {
+            if end > start {
+                spans.push(start..end);
+            }
+        }
+    }
+    let is_inside_a_word = |at: usize| {
         name[..at].ends_with(char::is_alphanumeric) && name[at..].starts_with(char::is_alphanumeric)
     };
-    let damage =
-        |span: &std::ops::Range<usize>| u8::from(splits(span.start)) + u8::from(splits(span.end));
-    let spans: Vec<_> = spans.collect();
-    let least = spans.iter().map(damage).min();
-    spans.into_iter().filter(|span| Some(damage(span)) == least).map(|span| &name[span]).collect()
+    let words_cut = |span: &Range<usize>| {
+        u8::from(is_inside_a_word(span.start)) + u8::from(is_inside_a_word(span.end))
+    };
+    let fewest = spans.iter().map(words_cut).min();
+    spans.retain(|span| Some(words_cut(span)) == fewest);
+    spans.into_iter().map(|span| &name[span]).collect()
 }
 
 #[test]

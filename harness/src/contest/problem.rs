@@ -13,7 +13,7 @@ pub struct Problem {
     pub title: String,
     pub statement: Option<PathBuf>,
     pub files: Option<Pattern>,
-    /// Its own folder or download, in place of the contest's.
+    /// The problem's own folder or download, in place of the contest's.
     pub submissions: Option<PathBuf>,
     pub play: GamePlan,
     pub languages: Vec<Language>,
@@ -24,9 +24,11 @@ pub struct Problem {
     pub(super) shares_referee: bool,
     /// Whether the contest breaks ties by reproducibility.
     pub ranks_reproducible_first: bool,
-    /// Over the whole range. It is worked out when first needed, unless the file gives it.
+    /// The optimum over the whole range. It is worked out when first needed, unless the file gives
+    /// it.
     pub(super) optimum: Arc<OnceLock<Optimum>>,
-    /// Likewise, where the optimum is one of cost.
+    /// The fewest queries that the worst secret needs, which is not `optimum` where queries have
+    /// costs. It too is worked out when first needed.
     pub(super) fewest_queries: Arc<OnceLock<Option<u64>>>,
 }
 
@@ -36,10 +38,12 @@ impl Problem {
         self.id.to_lowercase() == id.trim().to_lowercase()
     }
 
-    /// Whether a file's summary under one holds under the other. A share is counted for its own tier.
+    /// Whether a file's summary under this problem also holds under `other`. A summary counts the
+    /// secrets of each tier that has a `share`, so with shares the tiers must be equal too.
     pub fn grades_like(&self, other: &Problem) -> bool {
-        (&self.play, &self.languages, &self.go_imports)
-            == (&other.play, &other.languages, &other.go_imports)
+        self.play == other.play
+            && self.languages == other.languages
+            && self.go_imports == other.go_imports
             && (!self.has_shares() || self.tiers == other.tiers)
     }
 
@@ -54,11 +58,13 @@ impl Problem {
     /// Only the plain game measures the mean of a sample or a list against that of the whole range.
     pub fn optimum(&self) -> Optimum {
         let play = &self.play;
-        let optimum = *self.optimum.get_or_init(|| match play.role {
+        let mut optimum = *self.optimum.get_or_init(|| match play.role {
             Role::Auditor => Optimum::new(None, None, play.range),
             role => play.game.optimum(role, play.range),
         });
-        let has_mean = play.game.is_plain() || play.secrets.coverage() == Coverage::All;
-        Optimum { total: optimum.total.filter(|_| has_mean), ..optimum }
+        if !play.game.is_plain() && play.secrets.coverage() != Coverage::All {
+            optimum.total = None;
+        }
+        optimum
     }
 }

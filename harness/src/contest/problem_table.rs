@@ -16,7 +16,7 @@ use crate::code::Language;
 use crate::common::text;
 use crate::rules::{Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Strikes};
 
-/// Each of an auditor's cases has its own. This is for one that `replay` makes up.
+/// Each of an auditor's cases has its own range. This one is for a case that `replay` makes up.
 const AUDITORS_RANGE: Range = Range { min: 1, max: 100 };
 const MAX_TIERS: usize = 100;
 
@@ -54,7 +54,8 @@ pub fn read(
     seed: &str,
     home: &Path,
 ) -> Checked<Problem> {
-    let (raw, span) = (table.get_ref(), || table.span());
+    let raw = table.get_ref();
+    let span = || table.span();
     let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
     let role_field = required(&raw.role, span(), "role = \"solver\"")?;
     let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
@@ -72,20 +73,13 @@ pub fn read(
     let (game, referee) = game::read(raw, &Spanned::new(role_field.span(), role), range, home)?;
     tier::needs_audit(&raw.strikes, "strikes", &game)?;
     let optimum = optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
-    let shares_referee = optional(&raw.share_referee, |field| match referee {
-        Some(_) => values::boolean(field),
-        None => Err(Mistake::new(
-            field.span(),
-            "this problem has no `referee` to share",
-            "remove this line",
-        )),
-    })?;
+    let shares_referee = shares_referee(raw)?;
     let adversaries = u128::from(game.compares_truthfully());
     let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
     Ok(Problem {
         tiers: tiers.iter().map(|table| tier::read(table, role, &game)).collect::<Checked<_>>()?,
         referee,
-        shares_referee: shares_referee.unwrap_or_default(),
+        shares_referee,
         optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
         fewest_queries: Arc::default(),
         ranks_reproducible_first: true,
@@ -110,7 +104,8 @@ pub fn read(
 }
 
 impl RawProblem {
-    /// A mean or a share over a sample depends on the draw, which its setter must know of.
+    /// Objects to a `max_mean` or a `share` over a sample that the organizer did not ask for, since
+    /// the draw would decide that tier.
     pub fn tier_left_to_chance(&self, problem: &Problem) -> Option<Mistake> {
         let play = &problem.play;
         if !secrets::is_automatic(&self.secrets) || play.secrets.coverage() != Coverage::Sampled {
@@ -149,6 +144,15 @@ impl RawProblem {
     }
 }
 
+fn shares_referee(raw: &RawProblem) -> Checked<bool> {
+    let Some(field) = &raw.share_referee else { return Ok(false) };
+    if raw.referee.is_none() {
+        let cause = "this problem has no `referee` to share";
+        return Err(Mistake::new(field.span(), cause, "remove this line"));
+    }
+    values::boolean(field)
+}
+
 fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Optimum> {
     if !has_referee {
         let cure = "remove it; the judge works out the optimum of its own games";
@@ -176,7 +180,8 @@ fn id(field: &Field) -> Checked<String> {
 }
 
 fn range(min: &Field, max: &Field) -> Checked<Range> {
-    let (low, high) = (values::integer(min)?, values::integer(max)?);
+    let low = values::integer(min)?;
+    let high = values::integer(max)?;
     Range::new(low, high).ok_or_else(|| {
         Mistake::new(max.span(), format!("`max` ({high}) is below `min` ({low})"), "swap the two")
     })

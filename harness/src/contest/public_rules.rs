@@ -4,8 +4,8 @@ use toml::{Table, Value};
 
 use super::{Contest, Problem, RefereeFile};
 
-const SHARED_BY_THE_CONTEST: [&str; 3] = ["name", "tie_break", "limits"];
-const KEPT_BY_A_PROBLEM: [&str; 4] = ["statement", "files", "submissions", "share_referee"];
+const PUBLIC_CONTEST_KEYS: [&str; 3] = ["name", "tie_break", "limits"];
+const PRIVATE_PROBLEM_KEYS: [&str; 4] = ["statement", "files", "submissions", "share_referee"];
 
 impl Contest {
     /// `None` for a problem whose referee is not shared.
@@ -13,14 +13,14 @@ impl Contest {
         let problem = self.problems.get(place).filter(|problem| problem.has_public_rules())?;
         let mut file: Table = self.source.parse().ok()?;
         let mut own = file.get("problem")?.get(place)?.as_table()?.clone();
-        own.retain(|key, _| !KEPT_BY_A_PROBLEM.contains(&key));
+        own.retain(|key, _| !PRIVATE_PROBLEM_KEYS.contains(&key));
         if let Some(Value::Table(secrets)) = own.get_mut("secrets") {
             secrets.remove("include");
         }
-        own.extend(
-            problem.referee.iter().map(|referee| ("referee".into(), referee.shared_name().into())),
-        );
-        file.retain(|key, _| SHARED_BY_THE_CONTEST.contains(&key));
+        if let Some(referee) = &problem.referee {
+            own.insert("referee".into(), referee.shared_name().into());
+        }
+        file.retain(|key, _| PUBLIC_CONTEST_KEYS.contains(&key));
         file.insert("problem".into(), Value::from(vec![own]));
         Some(format!(
             "# For `guessjudge check FILE --contest contest.toml`. The judge's seed is private,\n# so its order of games, and any sample of secrets, differ from yours.\n\n{file}"

@@ -16,12 +16,14 @@ impl Problem {
         {
             return Some(format!("`max_queries = {bound}` is below the optimum of {best}"));
         }
-        if let Some((bound, best)) = tier.max_cost.zip(optimum.worst)
+        if let Some(bound) = tier.max_cost
+            && let Some(best) = optimum.worst
             && bound < best
         {
             return Some(format!("`max_cost = {bound}` is below the optimum of {best}"));
         }
-        if let Some((mean, total)) = tier.max_mean.zip(optimum.total)
+        if let Some(mean) = tier.max_mean
+            && let Some(total) = optimum.total
             && !mean.allows(total, optimum.secrets)
         {
             let secrets = optimum.secrets;

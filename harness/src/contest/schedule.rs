@@ -47,19 +47,25 @@ pub struct RawSchedule {
 
 pub fn read(raw: &RawSchedule) -> Checked<Schedule> {
     let time = |field| optional(field, values::timestamp);
-    let (start, freeze, end, reveal) =
-        (time(&raw.start)?, time(&raw.freeze)?, time(&raw.end)?, time(&raw.reveal)?);
-    let mut latest = None;
+    let schedule = Schedule {
+        start: time(&raw.start)?,
+        freeze: time(&raw.freeze)?,
+        end: time(&raw.end)?,
+        reveal: time(&raw.reveal)?,
+    };
+    let mut previous = None;
     let in_order = [
         ("start", &raw.start),
         ("freeze", &raw.freeze),
         ("end", &raw.end),
         ("reveal", &raw.reveal),
     ];
-    for (key, field) in in_order.into_iter().filter_map(|(key, field)| Some((key, field.as_ref()?)))
-    {
+    for (key, field) in in_order {
+        let Some(field) = field else { continue };
         let at = values::timestamp(field)?;
-        if let Some((earlier_key, _)) = latest.filter(|&(_, earlier)| at < earlier) {
+        if let Some((earlier_key, earlier)) = previous
+            && at < earlier
+        {
             let cure = "keep the order start, freeze, end, reveal";
             return Err(Mistake::new(
                 field.span(),
@@ -67,14 +73,17 @@ pub fn read(raw: &RawSchedule) -> Checked<Schedule> {
                 cure,
             ));
         }
-        latest = Some((key, at));
+        previous = Some((key, at));
     }
-    if let Some(field) = raw.freeze.as_ref().filter(|_| reveal.or(end).is_none()) {
+    if let Some(field) = &raw.freeze
+        && schedule.end.is_none()
+        && schedule.reveal.is_none()
+    {
         return Err(Mistake::new(
             field.span(),
             "the board would stay frozen for ever",
             "add `end` or `reveal`",
         ));
     }
-    Ok(Schedule { start, freeze, end, reveal })
+    Ok(schedule)
 }

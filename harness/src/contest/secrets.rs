@@ -21,8 +21,9 @@ pub fn read(
     range: Range,
     adversaries: u128,
 ) -> Checked<(Secrets, Vec<i64>)> {
-    let Some(field) = field.as_ref().filter(|_| !is_automatic(field)) else {
-        return Ok((Secrets::auto(range), Vec::new()));
+    let field = match field {
+        Some(field) if !values::is_word(field, "auto") => field,
+        _ => return Ok((Secrets::auto(range), Vec::new())),
     };
     let unclear =
         || Mistake::new(field.span(), "`secrets` does not say which games to play", FORMS);
@@ -44,7 +45,7 @@ pub fn read(
     if secrets.coverage() == Coverage::Sampled {
         games += adversaries + included.len() as u128;
     } else {
-        // A sample of the whole range has them already.
+        // The sample covers the whole range, so the included secrets are played anyway.
         included.clear();
     }
     if games > MAX_GAMES {
@@ -54,7 +55,7 @@ pub fn read(
     Ok((secrets, included))
 }
 
-/// In rising order.
+/// Reads a list of secrets, and sorts it.
 fn list(field: &Field, items: &[Value], range: Range) -> Checked<Vec<i64>> {
     let mut listed = BTreeSet::new();
     for item in items {

@@ -19,13 +19,19 @@ use crate::rules::{Limits, Range, Secrets};
 const ANY_IMPORT: &str = "any";
 
 impl Problem {
-    /// What makes `base` play a file in `language` as this problem does, the range aside.
+    /// The settings that make `base` play a file in `language` as this problem does, apart from the
+    /// range.
     pub fn settings_over(&self, base: &Problem, language: Option<Language>) -> Vec<String> {
         let usual = base.settings();
-        let matters = |key| key != "go_imports" || language == Some(Language::Go);
-        let differing =
-            self.settings().into_iter().filter(|own| !usual.contains(own) && matters(own.0));
-        differing.map(|(key, value)| format!("{key}={value}")).collect()
+        let mut settings = Vec::new();
+        for setting in self.settings() {
+            let (key, value) = &setting;
+            let matters = *key != "go_imports" || language == Some(Language::Go);
+            if matters && !usual.contains(&setting) {
+                settings.push(format!("{key}={value}"));
+            }
+        }
+        settings
     }
 
     /// The same problem on another range, or with other `KEY=VALUE` rules.
@@ -38,7 +44,8 @@ impl Problem {
             problem.read_setting(setting, &mut game_keys).map_err(mistake)?;
         }
         if range != self.play.range {
-            (problem.play.range, problem.play.secrets) = (range, Secrets::auto(range));
+            problem.play.range = range;
+            problem.play.secrets = Secrets::auto(range);
             problem.play.include.clear();
         }
         if !game_keys.is_empty() {
@@ -49,8 +56,9 @@ impl Problem {
         if let Some((cause, cure)) = problem.play.game.objection_to(range) {
             return Err(Error::Input(format!("{cause}; {cure}")));
         }
-        if (range, &problem.play.game) != (self.play.range, &self.play.game) {
-            (problem.optimum, problem.fewest_queries) = Default::default();
+        if range != self.play.range || problem.play.game != self.play.game {
+            problem.optimum = Default::default();
+            problem.fewest_queries = Default::default();
         }
         Ok(problem)
     }
@@ -70,19 +78,22 @@ impl Problem {
         self.play.game.settings().into_iter().chain(others).collect()
     }
 
-    /// The keys of the game are only gathered, since they depend on each other.
+    /// Applies one setting. A key of the game is only put into `game_keys`, since those keys depend
+    /// on each other and must be read together.
     fn read_setting(&mut self, setting: &str, game_keys: &mut Table) -> Checked<()> {
         let (key, written) = setting.split_once('=').ok_or_else(|| {
             Mistake::new(0..0, "it has no value", "write KEY=VALUE, like strikes=3")
         })?;
-        let (key, written) = (key.trim(), written.trim());
+        let key = key.trim();
+        let written = written.trim();
         let value = value_of(written);
         let game_key_names = GAME_KEYS.map(|key| key.name);
         match key {
             "strikes" => self.play.strikes = problem_table::strikes(&Spanned::new(0..0, value))?,
+            "go_imports" if written == ANY_IMPORT => self.go_imports = None,
             "go_imports" => {
                 let names = written.split(',').map(str::trim).filter(|name| !name.is_empty());
-                self.go_imports = (written != ANY_IMPORT).then(|| names.map(Into::into).collect());
+                self.go_imports = Some(names.map(Into::into).collect());
             }
             _ if game_key_names.contains(&key) => {
                 game_keys.insert(key.into(), value);
@@ -105,7 +116,9 @@ impl Problem {
 
     fn change_game(&mut self, mut keys: Table) -> Checked<()> {
         if !keys.contains_key("game") {
-            if let Some(key) = keys.keys().next().filter(|_| self.referee.is_some()) {
+            if self.referee.is_some()
+                && let Some(key) = keys.keys().next()
+            {
                 let cause = format!("a game with a `referee` has no use for `{key}`");
                 return Err(Mistake::new(0..0, cause, "leave it out, or set `game` as well"));
             }
@@ -120,7 +133,7 @@ impl Problem {
     }
 }
 
-/// Text needs no quotes.
+/// Reads a TOML value. Anything that is not one counts as text, so that text needs no quotes.
 fn value_of(written: &str) -> Value {
     written.parse().unwrap_or_else(|_| Value::from(written))
 }

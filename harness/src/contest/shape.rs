@@ -1,4 +1,6 @@
-//! Asks a type what it expects at some place in a document, so that its fields are the only list of keys.
+//! Asks a type what it expects at some place in a document, so that its fields are the only list
+//! of keys. toml's errors hold the expected keys only inside a sentence, and nothing about other
+//! tables, so they cannot give the nearest key or the table that a key belongs in.
 
 use std::fmt;
 use std::iter::once;
@@ -9,7 +11,7 @@ use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor}
 /// The step of a path that leads from a list to its items. All other steps are keys.
 pub const ITEM: &str = "[]";
 
-/// It leaves the probe as an error, since no value is ever made.
+/// What a type expects. `Probe` returns this as its error, since it never makes a value.
 #[derive(Debug)]
 pub enum Shape {
     Table(&'static [&'static str]),

@@ -4,6 +4,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::common::text;
 
@@ -21,9 +22,9 @@ pub struct TeamId {
 pub struct Team {
     pub id: TeamId,
     pub name: String,
-    /// Canvas's number for a file that it handed in, by which feedback finds its way back.
+    /// Canvas's number for a file that the team handed in. Canvas needs it to deliver the feedback.
     pub attachment: Option<String>,
-    /// Shown to itself and the organizer alone, and without a rank.
+    /// A hidden team has no rank, and is shown only to itself and the organizer.
     pub is_hidden: bool,
 }
 
@@ -34,21 +35,30 @@ impl TeamId {
         let letters: String = folded.chars().filter_map(unify).nfkc().collect();
         let words = letters.split_whitespace().collect::<Vec<_>>().join(" ");
         let key = TeamId::without_zero_decimals(&words).to_owned();
-        (!key.is_empty()).then(|| TeamId { spelling: spelling.trim().nfc().collect(), key })
+        if key.is_empty() {
+            return None;
+        }
+        Some(TeamId { spelling: spelling.trim().nfc().collect(), key })
     }
 
     /// A spreadsheet saves the number 1001 as `1001.0` or `1001,00`.
     pub fn without_zero_decimals(id: &str) -> &str {
-        let is_digits = |whole: &&str| !whole.is_empty() && whole.chars().all(char::is_numeric);
-        let mut wholes = [".0", ".00", ",0", ",00"].iter().filter_map(|end| id.strip_suffix(end));
-        wholes.find(is_digits).unwrap_or(id)
+        for decimals in [".0", ".00", ",0", ",00"] {
+            if let Some(whole) = id.strip_suffix(decimals)
+                && !whole.is_empty()
+                && whole.chars().all(char::is_numeric)
+            {
+                return whole;
+            }
+        }
+        id
     }
 
     pub fn is_number(&self) -> bool {
         self.key.bytes().all(|byte| byte.is_ascii_digit())
     }
 
-    /// The same for every spelling.
+    /// The form of the id that is the same for every spelling.
     pub fn key(&self) -> &str {
         &self.key
     }
@@ -60,15 +70,14 @@ impl TeamId {
     /// The id itself, where that is a safe name on any system. Otherwise a hash keeps the names apart.
     pub fn file_name(&self) -> String {
         let id = self.spelling();
-        let keep = |(place, character): (usize, char)| {
-            let is_mark = unicode_normalization::char::is_combining_mark(character);
-            let safe = character.is_alphanumeric()
-                || character == '_'
-                || place > 0 && (is_mark || " -.@+\u{200c}".contains(character));
-            if safe { character } else { '_' }
-        };
-        let kept: String =
-            id.char_indices().take_while(|&(place, _)| place < 200).map(keep).collect();
+        let mut kept = String::new();
+        for (place, character) in id.char_indices().take_while(|&(place, _)| place < 200) {
+            let is_safe_anywhere = character.is_alphanumeric() || character == '_';
+            let is_safe_inside =
+                is_combining_mark(character) || " -.@+\u{200c}".contains(character);
+            let is_safe = is_safe_anywhere || (place > 0 && is_safe_inside);
+            kept.push(if is_safe { character } else { '_' });
+        }
         let safe = text::for_windows(&kept);
         if safe == id {
             safe
@@ -83,11 +92,12 @@ impl Team {
         Team { name: id.spelling.clone(), id, attachment: None, is_hidden: false }
     }
 
-    /// "`12` (Jo Doe)".
+    /// The team as a message names it, like "`12` (Jo Doe)".
     pub fn in_words(&self) -> String {
-        match self.name == self.id.spelling {
-            true => format!("`{}`", self.id),
-            false => format!("`{}` ({})", self.id, self.name),
+        if self.name == self.id.spelling {
+            format!("`{}`", self.id)
+        } else {
+            format!("`{}` ({})", self.id, self.name)
         }
     }
 }

@@ -26,24 +26,13 @@ pub struct RawTeam {
 
 /// `live` is as the file gives it, with no default for `reveal`.
 pub fn read(tables: &[Spanned<RawTeam>], live: &Schedule) -> Checked<BTreeMap<TeamId, TeamTerms>> {
-    let own_end = |field: &Field| match values::timestamp(field)? {
-        end if live.reveal.is_some_and(|reveal| end > reveal) => Err(Mistake::new(
-            field.span(),
-            "this team's `end` is after `reveal`, so it would see the secrets in time",
-            "move `reveal` later",
-        )),
-        end if !live.has_started(end) => {
-            Err(Mistake::new(field.span(), "this team's `end` is before `start`", "move it later"))
-        }
-        end => Ok(end),
-    };
     let mut all = BTreeMap::new();
     for table in tables {
         let raw = table.get_ref();
         let id = values::team(required(&raw.id, table.span(), "id = \"jury\"")?)?;
         let terms = TeamTerms {
             is_hidden: optional(&raw.hidden, values::boolean)?.unwrap_or_default(),
-            end: optional(&raw.end, own_end)?,
+            end: optional(&raw.end, |field| team_end(field, live))?,
         };
         if all.insert(id.clone(), terms).is_some() {
             return Err(Mistake::new(
@@ -56,8 +45,21 @@ pub fn read(tables: &[Spanned<RawTeam>], live: &Schedule) -> Checked<BTreeMap<Te
     Ok(all)
 }
 
+fn team_end(field: &Field, live: &Schedule) -> Checked<Timestamp> {
+    let end = values::timestamp(field)?;
+    if live.reveal.is_some_and(|reveal| end > reveal) {
+        let cause = "this team's `end` is after `reveal`, so it would see the secrets in time";
+        return Err(Mistake::new(field.span(), cause, "move `reveal` later"));
+    }
+    if !live.has_started(end) {
+        let cause = "this team's `end` is before `start`";
+        return Err(Mistake::new(field.span(), cause, "move it later"));
+    }
+    Ok(end)
+}
+
 impl Contest {
-    /// It only ever extends the contest's.
+    /// The team's own end, if that is later than the contest's. An earlier one has no effect.
     pub fn own_end(&self, team: &TeamId) -> Option<Timestamp> {
         let common = self.live.end?;
         self.team_terms.get(team)?.end.filter(|&own| own > common)
@@ -69,6 +71,8 @@ impl Contest {
 
     /// When the contest has ended for every team.
     pub fn last_end(&self) -> Option<Timestamp> {
-        Some(self.team_terms.values().filter_map(|terms| terms.end).fold(self.live.end?, Ord::max))
+        let contests_end = self.live.end?;
+        let teams_ends = self.team_terms.values().filter_map(|terms| terms.end);
+        teams_ends.chain([contests_end]).max()
     }
 }

@@ -30,14 +30,14 @@ pub fn read(table: &Spanned<RawTier>, role: Role, game: &GameKind) -> Checked<Ti
             "use an [[adjustment]] for a penalty",
         ));
     }
-    let of_games = [
+    let keys_for_players = [
         ("max_queries", &raw.max_queries),
         ("max_strange", &raw.max_strange),
         ("max_cost", &raw.max_cost),
         ("max_mean", &raw.max_mean),
         ("share", &raw.share),
     ];
-    not_for_auditors(role, &of_games)?;
+    not_for_auditors(role, &keys_for_players)?;
     needs_audit(&raw.max_strange, "max_strange", game)?;
     let most = |field| optional(field, |field| values::count(field, 0..=u64::MAX));
     let mean = |field: &Field| {
@@ -60,24 +60,28 @@ pub fn read(table: &Spanned<RawTier>, role: Role, game: &GameKind) -> Checked<Ti
 
 /// Refuses a key about strange guesses, in a game that has none.
 pub fn needs_audit(field: &Option<Field>, key: &str, game: &GameKind) -> Checked<()> {
-    field.as_ref().filter(|_| game.audit().is_empty()).map_or(Ok(()), |field| {
-        Err(Mistake::new(
-            field.span(),
-            format!("this game has no use for `{key}`, since no guess is strange in it"),
-            "remove it",
-        ))
-    })
+    if let Some(field) = field
+        && game.audit().is_empty()
+    {
+        let cause = format!("this game has no use for `{key}`, since no guess is strange in it");
+        return Err(Mistake::new(field.span(), cause, "remove it"));
+    }
+    Ok(())
 }
 
+/// Refuses any of these keys in an auditor's problem.
 pub fn not_for_auditors(role: Role, keys: &[(&str, &Option<Field>)]) -> Checked<()> {
-    let given = keys.iter().find_map(|(key, field)| Some((key, field.as_ref()?)));
-    given.filter(|_| role.is_auditor()).map_or(Ok(()), |(key, field)| {
-        Err(Mistake::new(
-            field.span(),
-            format!("an auditor's problem has no use for `{key}`, since its cases are fixed"),
-            "remove it",
-        ))
-    })
+    if !role.is_auditor() {
+        return Ok(());
+    }
+    for (key, field) in keys {
+        if let Some(field) = field {
+            let cause =
+                format!("an auditor's problem has no use for `{key}`, since its cases are fixed");
+            return Err(Mistake::new(field.span(), cause, "remove it"));
+        }
+    }
+    Ok(())
 }
 
 fn cases(list: &Spanned<Vec<Field>>, role: Role) -> Checked<Groups> {
@@ -99,6 +103,7 @@ fn cases(list: &Spanned<Vec<Field>>, role: Role) -> Checked<Groups> {
     })
 }
 
+/// `None` for 100%, which is what a tier without a `share` asks for.
 fn share(field: &Field) -> Checked<Option<Points>> {
     let cure = "use a number above 0 and up to 100, with at most two decimals, and no quotes or %";
     let share: Points = values::decimal(field, "a percentage", cure)?;

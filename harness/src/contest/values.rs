@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
+use bytesize::ByteSize;
 use jiff::{SignedDuration, Timestamp};
 use toml::{Spanned, Value};
 
@@ -14,6 +15,7 @@ use crate::rules::Points;
 pub type Field = Spanned<Value>;
 pub type Checked<T> = Result<T, Mistake>;
 
+/// `example` is a line that would do, and begins with the key.
 pub fn required<'a, T>(field: &'a Option<T>, table: Range<usize>, example: &str) -> Checked<&'a T> {
     let key = example.split(' ').next().unwrap_or(example);
     field.as_ref().ok_or_else(|| {
@@ -29,13 +31,9 @@ pub fn optional<T>(
 }
 
 pub fn at_most<T>(items: &[Spanned<T>], most: usize, what: &str) -> Checked<()> {
-    items.get(most).map_or(Ok(()), |extra| {
-        Err(Mistake::new(
-            extra.span(),
-            format!("there are more than {most} {what}"),
-            format!("keep it to {most}"),
-        ))
-    })
+    let Some(extra) = items.get(most) else { return Ok(()) };
+    let cause = format!("there are more than {most} {what}");
+    Err(Mistake::new(extra.span(), cause, format!("keep it to {most}")))
 }
 
 fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Mistake {
@@ -50,9 +48,10 @@ fn expected(field: &Field, what: &str, cure: impl Into<String>) -> Mistake {
 }
 
 pub fn string(field: &Field) -> Checked<String> {
-    let text = field.get_ref().as_str().filter(|text| !text.trim().is_empty());
-    text.map(Into::into)
-        .ok_or_else(|| expected(field, "text", "write some text in \"double quotes\""))
+    match field.get_ref() {
+        Value::String(text) if !text.trim().is_empty() => Ok(text.clone()),
+        _ => Err(expected(field, "text", "write some text in \"double quotes\"")),
+    }
 }
 
 pub fn team(field: &Field) -> Checked<TeamId> {
@@ -79,11 +78,16 @@ pub fn integer(field: &Field) -> Checked<i64> {
 }
 
 pub fn count(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
-    let number = u64::try_from(integer(field)?).ok();
-    let (least, most) = (allowed.start(), allowed.end());
-    let range =
-        if *most == u64::MAX { format!("{least} or more") } else { format!("{least} to {most}") };
-    within(field, number.filter(|number| allowed.contains(number)), &range)
+    if let Ok(number) = u64::try_from(integer(field)?)
+        && allowed.contains(&number)
+    {
+        return Ok(number);
+    }
+    let range = match allowed.into_inner() {
+        (least, u64::MAX) => format!("{least} or more"),
+        (least, most) => format!("{least} to {most}"),
+    };
+    Err(out_of_range(field, &range))
 }
 
 /// A table of counts, each of them optional.
@@ -99,44 +103,41 @@ pub fn counts<const N: usize>(
         .ok_or_else(|| expected(field, "a table", format!("write {example}")))?;
     let mut counts = [None; N];
     for (key, value) in table {
-        let unknown = || {
-            Mistake::new(field.span(), format!("unknown key `{key}`"), text::suggest(key, &keys))
+        let Some(place) = keys.iter().position(|known| known == key) else {
+            let cause = format!("unknown key `{key}`");
+            return Err(Mistake::new(field.span(), cause, text::suggest(key, &keys)));
         };
-        let place = keys.iter().position(|known| known == key).ok_or_else(unknown)?;
         counts[place] = Some(count(&Spanned::new(field.span(), value.clone()), allowed.clone())?);
     }
     Ok(counts)
 }
 
 pub fn duration(field: &Field, allowed: RangeInclusive<Duration>) -> Checked<Duration> {
-    let signed = field
-        .get_ref()
-        .as_str()
-        .and_then(|text| text.trim().to_lowercase().parse::<SignedDuration>().ok());
-    let signed = signed.ok_or_else(|| {
-        expected(field, "a time with its unit", "write it like \"1s\" or \"500ms\"")
-    })?;
-    let duration = Duration::try_from(signed).ok().filter(|duration| allowed.contains(duration));
-    within(field, duration, &format!("{:?} to {:?}", allowed.start(), allowed.end()))
+    let written = field.get_ref().as_str().unwrap_or_default();
+    let Ok(signed) = written.trim().to_lowercase().parse::<SignedDuration>() else {
+        return Err(expected(field, "a time with its unit", "write it like \"1s\" or \"500ms\""));
+    };
+    match Duration::try_from(signed) {
+        Ok(duration) if allowed.contains(&duration) => Ok(duration),
+        _ => Err(out_of_range(field, &format!("{:?} to {:?}", allowed.start(), allowed.end()))),
+    }
 }
 
 pub fn size(field: &Field, allowed: RangeInclusive<u64>) -> Checked<u64> {
-    let size =
-        field.get_ref().as_str().and_then(|text| text.trim().parse::<bytesize::ByteSize>().ok());
-    let size =
-        size.ok_or_else(|| expected(field, "a size with its unit", "write it like \"256MiB\""))?;
-    let range = format!("{} to {}", text::bytes(*allowed.start()), text::bytes(*allowed.end()));
-    within(field, Some(size.0).filter(|size| allowed.contains(size)), &range)
+    let written = field.get_ref().as_str().unwrap_or_default();
+    let Ok(ByteSize(size)) = written.trim().parse() else {
+        return Err(expected(field, "a size with its unit", "write it like \"256MiB\""));
+    };
+    if !allowed.contains(&size) {
+        let range = format!("{} to {}", text::bytes(*allowed.start()), text::bytes(*allowed.end()));
+        return Err(out_of_range(field, &range));
+    }
+    Ok(size)
 }
 
-fn within<T>(field: &Field, value: Option<T>, range: &str) -> Checked<T> {
-    value.ok_or_else(|| {
-        Mistake::new(
-            field.span(),
-            format!("{} is out of range", field.get_ref()),
-            format!("use {range}"),
-        )
-    })
+fn out_of_range(field: &Field, range: &str) -> Mistake {
+    let cause = format!("{} is out of range", field.get_ref());
+    Mistake::new(field.span(), cause, format!("use {range}"))
 }
 
 /// Goes through the shortest decimal form, since 0.29 × 100 is not 29 in floating point.
@@ -144,7 +145,7 @@ pub fn decimal<T: std::str::FromStr>(field: &Field, what: &str, cure: &str) -> C
     let digits = match field.get_ref() {
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => number.to_string(),
-        _ => "none".into(),
+        _ => return Err(expected(field, what, cure)),
     };
     digits.parse().map_err(|_| expected(field, what, cure))
 }
@@ -172,18 +173,14 @@ pub fn choice<T: Copy>(
     name: fn(T) -> &'static str,
 ) -> Checked<T> {
     let word = string(field)?;
-    choices
-        .iter()
-        .copied()
-        .find(|&choice| name(choice).eq_ignore_ascii_case(word.trim()))
-        .ok_or_else(|| {
-            let names: Vec<&str> = choices.iter().copied().map(name).collect();
-            Mistake::new(
-                field.span(),
-                format!("unknown {what} `{word}`"),
-                text::suggest(&word, &names),
-            )
-        })
+    for &choice in choices {
+        if name(choice).eq_ignore_ascii_case(word.trim()) {
+            return Ok(choice);
+        }
+    }
+    let names: Vec<&str> = choices.iter().copied().map(name).collect();
+    let cause = format!("unknown {what} `{word}`");
+    Err(Mistake::new(field.span(), cause, text::suggest(&word, &names)))
 }
 
 pub fn is_word(field: &Field, word: &str) -> bool {

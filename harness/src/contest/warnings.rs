@@ -5,10 +5,12 @@ use crate::rules::{Coverage, MAX_GAMES};
 
 impl Contest {
     pub fn warnings(&self) -> Vec<String> {
-        let of_problem =
-            |problem| too_many_games(problem).into_iter().chain(tiers_out_of_reach(problem));
-        let of_problems = self.problems.iter().flat_map(of_problem);
-        self.objections().chain(of_problems).collect()
+        let mut warnings: Vec<String> = self.objections().collect();
+        for problem in &self.problems {
+            warnings.extend(too_many_games(problem));
+            warnings.extend(tiers_out_of_reach(problem));
+        }
+        warnings
     }
 
     pub fn objections(&self) -> impl Iterator<Item = String> {
@@ -17,13 +19,14 @@ impl Contest {
 }
 
 fn too_many_games(Problem { id, play, .. }: &Problem) -> Option<String> {
-    let each = play.game.games_for_a_secret(play.range);
-    (each * play.secret_count() > MAX_GAMES).then(|| {
-        format!(
-            "in `{id}`, bisection with repeats would pass {MAX_GAMES} games, which is a query-limit; play a sample, like secrets = {{ sample = {} }}",
-            (MAX_GAMES / each / 4).max(1)
-        )
-    })
+    let games_for_a_secret = play.game.games_for_a_secret(play.range);
+    if games_for_a_secret * play.secret_count() <= MAX_GAMES {
+        return None;
+    }
+    let sample = (MAX_GAMES / games_for_a_secret / 4).max(1);
+    Some(format!(
+        "in `{id}`, bisection with repeats would pass {MAX_GAMES} games, which is a query-limit; play a sample, like secrets = {{ sample = {sample} }}"
+    ))
 }
 
 fn tiers_out_of_reach(problem: &Problem) -> Vec<String> {

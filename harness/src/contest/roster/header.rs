@@ -21,42 +21,52 @@ pub struct Header<'a> {
 impl<'a> Header<'a> {
     /// The first row with an id and a name, or else with an id, under whichever separator gives one.
     pub fn find(text: &str, layout: &'a Layout) -> Result<Header<'a>, RowMistake> {
-        let under = |separator| {
-            let top: Vec<Row> = rows(text, separator).take(100).collect();
-            (0..top.len()).filter_map(move |place| {
-                let Row { number: row, cells, .. } = &top[place];
-                let mut firsts = top[place + 1..].iter().filter_map(|row| row.cells.first());
-                let below = firsts.find(|cell| !cell.is_empty()).map_or("", String::as_str);
-                let id = layout.id_column(cells, below)?;
-                let names = layout.name_columns(cells, id);
-                Some(Header { layout, separator, row: *row, titles: cells.clone(), id, names })
-            })
+        let mut candidates = Vec::new();
+        for separator in SEPARATORS {
+            candidates.extend(Header::candidates(text, layout, separator));
+        }
+        let best =
+            candidates.into_iter().min_by_key(|header| (header.names.is_empty(), header.row));
+        let Some(header) = best else {
+            let mistake = match &layout.id {
+                Some(title) => {
+                    format!("no column is headed `{title}`; mend `id` in `roster_columns`")
+                }
+                None => NO_ID.into(),
+            };
+            return Err((1, mistake));
         };
-        let first = SEPARATORS
-            .into_iter()
-            .flat_map(under)
-            .min_by_key(|header| (header.names.is_empty(), header.row));
-        let header = first.ok_or_else(|| match &layout.id {
-            Some(title) => {
-                (1, format!("no column is headed `{title}`; mend `id` in `roster_columns`"))
-            }
-            None => (1, NO_ID.into()),
-        })?;
-        layout.missing(&header.titles).map_or(Ok(()), |mistake| Err((header.row, mistake)))?;
+        if let Some(mistake) = layout.missing(&header.titles) {
+            return Err((header.row, mistake));
+        }
         Ok(header)
     }
 
-    /// It comes again where two lists were pasted together.
+    /// Each row near the top that has an id column, when cells are cut at `separator`.
+    fn candidates(text: &str, layout: &'a Layout, separator: u8) -> Vec<Header<'a>> {
+        let top: Vec<Row> = rows(text, separator).take(100).collect();
+        let mut headers = Vec::new();
+        for (place, row) in top.iter().enumerate() {
+            let mut first_cells = top[place + 1..].iter().map(|row| row.cell(0));
+            let below = first_cells.find(|cell| !cell.is_empty()).unwrap_or_default();
+            if let Some(id) = layout.id_column(&row.cells, below) {
+                let names = layout.name_columns(&row.cells, id);
+                let titles = row.cells.clone();
+                headers.push(Header { layout, separator, row: row.number, titles, id, names });
+            }
+        }
+        headers
+    }
+
+    /// Whether this row is the header again, as it is where two lists were pasted together.
     pub fn is_repeated_by(&self, Row { cells, .. }: &Row) -> bool {
         [self.id].iter().chain(&self.names).all(|&place| {
-            cells
-                .get(place..=place)
-                .and_then(|cell| sheet::column(cell, &self.titles[place]))
-                .is_some()
+            cells.get(place).is_some_and(|cell| sheet::same_title(cell, &self.titles[place]))
         })
     }
 
-    /// A code fence around a pasted list, or a total below it. `last` is the team above.
+    /// Whether this row is a code fence around a pasted list, or a total below the list. `last` is
+    /// the team above the row.
     pub fn is_no_part_of_the_list(&self, row: &Row, last: Option<&Team>) -> bool {
         let is_fence = row.cell(0).starts_with("```") || row.cell(0).starts_with("~~~");
         let is_summary = |last: &Team| {
@@ -70,27 +80,27 @@ impl<'a> Header<'a> {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    /// `None` for a row that is nobody's. `is_early` holds until the first team.
-    pub fn team(&self, row: &Row, is_early: bool) -> Result<Option<Team>, String> {
+    /// The team in this row, or `None` if the row is nobody's.
+    pub fn team(&self, row: &Row, is_above_all_teams: bool) -> Result<Option<Team>, String> {
         let Row { cells, runs_on, .. } = row;
-        let (cell, name) = (|column| row.cell(column), self.name(row));
-        if *runs_on || cell(self.id).contains('\n') {
+        let id_cell = row.cell(self.id);
+        let name = self.name(row);
+        if *runs_on || id_cell.contains('\n') {
             return Err(RUNS_ON.into());
         } else if cells.iter().skip(self.titles.len()).any(|extra| !extra.is_empty()) {
             let separator = char::from(self.separator);
             return Err(format!(
                 "it has more cells than the header; put \"quotes\" around a cell with {separator:?} in it, and no space before them"
             ));
-        } else if is_rounded_number(cell(self.id)) {
+        } else if is_rounded_number(id_cell) {
             return Err(format!(
-                "the id `{}` is a long number that a spreadsheet has rounded; format the column as text, and enter or import the ids again",
-                cell(self.id)
+                "the id `{id_cell}` is a long number that a spreadsheet has rounded; format the column as text, and enter or import the ids again"
             ));
         }
         // Canvas has "Points Possible" above the students, in the site's language.
-        let is_canvas_own =
-            is_early && self.layout.site == Some(Site::Canvas) || name == "Points Possible";
-        match TeamId::new(self.layout.id_in(cell(self.id))) {
+        let is_canvas_own = (is_above_all_teams && self.layout.site == Some(Site::Canvas))
+            || name == "Points Possible";
+        match TeamId::new(self.layout.id_in(id_cell)) {
             Some(_) if self.is_repeated_by(row) => Ok(None),
             Some(id) if name.is_empty() => Ok(Some(Team::unnamed(id))),
             Some(id) => Ok(Some(Team { name, ..Team::unnamed(id) })),
@@ -100,7 +110,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Like `4.01123E+11`, with a point or a comma.
+/// Whether an id looks like `4.01123E+11`, with a point or a comma.
 fn is_rounded_number(id: &str) -> bool {
     id.to_ascii_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }

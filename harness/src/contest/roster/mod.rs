@@ -31,7 +31,7 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// `None` for a contest without one.
+    /// Reads the contest's roster, if it has one.
     pub fn of(contest: &Contest) -> Result<Option<Roster>> {
         let Some(path) = &contest.roster else { return Ok(None) };
         let bytes = super::read_bounded(path, "roster")?;
@@ -41,7 +41,7 @@ impl Roster {
         let (roster, doubts) = Roster::parse(&bytes, &contest.layout).map_err(|mistakes| {
             Error::Input(mistakes.into_iter().map(locate).collect::<Vec<_>>().join("\n"))
         })?;
-        // Canvas marks the files themselves.
+        // Canvas puts its late marks in the files' names, so its roster needs none.
         let needs_marks = contest.late_percent.is_some() && contest.site() != Some(Site::Canvas);
         let late = match roster.sheet.late_teams() {
             Ok(teams) => teams.cloned().collect(),
@@ -66,10 +66,11 @@ impl Roster {
 
     /// The team with this id, or else all with this name.
     pub fn matching(&self, label: &TeamId) -> Vec<&Team> {
-        let named = || {
-            self.by_name.get(label).into_iter().flatten().map(|&place| &self.teams[place]).collect()
-        };
-        self.by_id(label).map_or_else(named, |team| vec![team])
+        if let Some(team) = self.by_id(label) {
+            return vec![team];
+        }
+        let Some(places) = self.by_name.get(label) else { return Vec::new() };
+        places.iter().map(|&place| &self.teams[place]).collect()
     }
 
     /// The roster and what is doubtful in it, or else every mistake.
@@ -85,7 +86,9 @@ impl Roster {
         let team_columns = [&[header.id], &header.names[..]].concat();
         let sheet = Sheet { layout: layout.clone(), titles, team_columns, rows: Vec::new() };
         let mut roster = Roster { sheet, ..Roster::default() };
-        let (mut team_rows, mut doubts, mut mistakes) = (Vec::new(), Vec::new(), Vec::new());
+        let mut team_rows = Vec::new();
+        let mut doubts = Vec::new();
+        let mut mistakes = Vec::new();
         for row in rows(&text, header.separator).filter(|row| row.number >= header.row) {
             if header.is_no_part_of_the_list(&row, roster.teams.last()) {
                 continue;
@@ -97,7 +100,10 @@ impl Roster {
             if !header.is_repeated_by(&row) && row.cells.iter().any(|cell| !cell.is_empty()) {
                 let mut cells = row.untrimmed;
                 cells.resize(header.titles.len(), String::new());
-                let team = team.iter().flatten().next().map(|team| team.id.clone());
+                let team = match &team {
+                    Ok(Some(team)) => Some(team.id.clone()),
+                    _ => None,
+                };
                 roster.sheet.rows.push(SheetRow { team, cells });
             }
             let added = match team {
@@ -118,10 +124,12 @@ impl Roster {
         if mistakes.is_empty() { Ok((roster, doubts)) } else { Err(mistakes) }
     }
 
-    /// `rows` has the row of each team so far.
+    /// `rows` has the row number of each team that was added before.
     fn add(&mut self, team: Team, rows: &[u64]) -> Result<(), String> {
         if let Some(&earlier) = self.by_id.get(&team.id) {
-            let (id, twin, row) = (&team.id, &self.teams[earlier].id, rows[earlier]);
+            let id = &team.id;
+            let twin = &self.teams[earlier].id;
+            let row = rows[earlier];
             return Err(format!(
                 "the id `{id}` repeats `{twin}` of row {row}; give each team its own"
             ));

@@ -1,6 +1,6 @@
 //! The export of Canvas's gradebook, and what its importer takes back.
 
-use super::{Sheet, any_column};
+use super::{Sheet, is_one_of};
 
 /// The importer finds these by their places, and wants `Section` after the others.
 const IDENTIFYING: [&str; 9] = [
@@ -27,7 +27,8 @@ const TOTALS: [&str; 8] = [
     "Override Grade",
 ];
 
-/// The writable ones, where there are any: a total of a grading period may look like one too.
+/// The columns of assignments. Read-only columns are returned only if there is no other, since the
+/// total of a grading period can look like an assignment.
 pub fn assignments(sheet: &Sheet) -> Vec<usize> {
     let places = 0..sheet.titles.len();
     let (read_only, writable): (Vec<usize>, Vec<usize>) = places
@@ -36,8 +37,8 @@ pub fn assignments(sheet: &Sheet) -> Vec<usize> {
     if writable.is_empty() { read_only } else { writable }
 }
 
-pub fn identifies_a_student(title: &String) -> bool {
-    any_column(std::slice::from_ref(title), &IDENTIFYING).is_some()
+pub fn identifies_a_student(title: &str) -> bool {
+    is_one_of(title, &IDENTIFYING)
 }
 
 pub fn maximum(sheet: &Sheet, place: usize) -> Option<&str> {
@@ -64,7 +65,7 @@ fn is_assignment(title: &str) -> bool {
     id.is_some_and(|(_, id)| id.parse::<u64>().is_ok())
 }
 
-/// In any language, the mark is in brackets.
+/// Canvas writes "(read only)" above the students. The words are translated, but the brackets stay.
 fn is_read_only(sheet: &Sheet, place: usize) -> bool {
     above_the_students(sheet, place).any(|cell| cell.starts_with(['(', '（']))
 }

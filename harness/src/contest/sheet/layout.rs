@@ -38,7 +38,8 @@ impl Layout {
         matches!(self.site, Some(Site::Moodle | Site::Canvas))
     }
 
-    /// If this row is the header. `below` is the first cell of the next row that has one.
+    /// The column of ids, if `titles` is the header. `below` is the next first cell under it that
+    /// is not empty.
     pub fn id_column(&self, titles: &[String], below: &str) -> Option<usize> {
         match (&self.id, self.site) {
             (Some(title), _) => column(titles, title),
@@ -47,7 +48,7 @@ impl Layout {
         }
     }
 
-    /// Those that make up a name, in order.
+    /// The columns that make up a name, in order.
     pub fn name_columns(&self, titles: &[String], id: usize) -> Vec<usize> {
         let found = match (&self.name, self.site) {
             (Some(title), _) => column(titles, title),
@@ -58,7 +59,11 @@ impl Layout {
                 {
                     return vec![first, last];
                 }
-                any_column(titles, &["student", "name"]).or((id == 1).then_some(0))
+                match any_column(titles, &["student", "name"]) {
+                    // In a translated sheet, the name is still the column before the id.
+                    None if id == 1 => Some(0),
+                    found => found,
+                }
             }
             (None, _) => column(titles, "name"),
         };
@@ -94,7 +99,7 @@ impl Layout {
         }
     }
 
-    /// A title in `roster_columns` that the header lacks, as a fault.
+    /// The mistake to report, if the header lacks a title that `roster_columns` names.
     pub fn missing(&self, titles: &[String]) -> Option<String> {
         let mut wanted = [&self.name, &self.grade, &self.status, &self.group].into_iter().flatten();
         let title = wanted.find(|title| column(titles, title).is_none())?;

@@ -10,7 +10,7 @@ use super::{Site, TeamId};
 use crate::common::text;
 use crate::rules::Points;
 
-/// Moodle's, in some of its languages.
+/// The title of Moodle's status column, in some of its languages.
 const STATUS_TITLES: [&str; 5] = ["status", "statut", "estado", "stato", "وضعیت"];
 const GRADE_TITLES: [&str; 4] = ["grade", "points", "score", "mark"];
 
@@ -31,17 +31,25 @@ pub struct SheetRow {
     pub cells: Vec<String>,
 }
 
-/// Letter case, spacing and invisible marks aside.
-pub fn column(titles: &[String], title: &str) -> Option<usize> {
-    let wanted = TeamId::new(title)?;
-    titles.iter().position(|cell| TeamId::new(cell).as_ref() == Some(&wanted))
+/// Compares titles as ids are compared: without regard to letter case, spacing or invisible marks.
+pub fn same_title(one: &str, other: &str) -> bool {
+    TeamId::new(one).is_some_and(|one| Some(one) == TeamId::new(other))
+}
+
+fn column(titles: &[String], wanted: &str) -> Option<usize> {
+    titles.iter().position(|title| same_title(title, wanted))
+}
+
+fn is_one_of(title: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| same_title(title, known))
 }
 
 fn any_column(titles: &[String], wanted: &[&str]) -> Option<usize> {
     wanted.iter().find_map(|title| column(titles, title))
 }
 
-/// With a decimal point or comma, and any mark between thousands. `1,000` could be either, and is none.
+/// Reads a number with a decimal point or comma, and any mark between thousands. `1,000` could mean
+/// 1 or 1000, so it is refused.
 pub fn number(cell: &str) -> Option<Points> {
     let written = TeamId::new(cell)?;
     let (whole, decimals) = written.key().rsplit_once(['.', ',']).unwrap_or((written.key(), ""));
@@ -67,7 +75,12 @@ impl Sheet {
             _ => None,
         };
         let Some(&last) = likely.iter().rfind(|&&place| why_dropped(place).is_none()) else {
-            return likely.first().and_then(|&place| why_dropped(place)).map_or(Ok(None), Err);
+            if let Some(&first) = likely.first()
+                && let Some(why) = why_dropped(first)
+            {
+                return Err(why);
+            }
+            return Ok(None);
         };
         if likely.len() > 1 {
             return Err(format!(
@@ -90,8 +103,7 @@ impl Sheet {
         if !of_site.is_empty() {
             return of_site;
         }
-        let is_grade = |title| any_column(std::slice::from_ref(title), &GRADE_TITLES).is_some();
-        (0..titles.len()).filter(|&place| is_grade(&titles[place])).collect()
+        (0..titles.len()).filter(|&place| is_one_of(&titles[place], &GRADE_TITLES)).collect()
     }
 
     /// The full marks that the sheet states for this column.
@@ -132,15 +144,15 @@ impl Sheet {
 
     /// The teams whose grades Moodle will not change.
     pub fn locked(&self) -> Vec<&TeamId> {
-        self.moodles_teams(moodle::is_locked(self))
+        self.moodle_teams_where(moodle::is_locked(self))
     }
 
     /// The teams that have saved their work on Moodle, and not submitted it.
     pub fn drafts(&self) -> Vec<&TeamId> {
-        self.moodles_teams(moodle::is_draft(self))
+        self.moodle_teams_where(moodle::is_draft(self))
     }
 
-    /// The teams whose status says so, or why that cannot be read.
+    /// The teams whose status marks them as late, or why the sheet cannot tell.
     pub(super) fn late_teams(&self) -> Result<impl Iterator<Item = &TeamId>, &'static str> {
         let status = self.status_column().ok_or(
             "the roster has no `Status` column; name the one that marks a late submission, like roster_columns = { status = \"Status\" }",
@@ -163,8 +175,11 @@ impl Sheet {
         }
     }
 
-    fn moodles_teams(&self, holds: impl Fn(&SheetRow) -> bool) -> Vec<&TeamId> {
-        let rows = self.rows.iter().filter(|row| self.is_from(Site::Moodle) && holds(row));
+    fn moodle_teams_where(&self, holds: impl Fn(&SheetRow) -> bool) -> Vec<&TeamId> {
+        if !self.is_from(Site::Moodle) {
+            return Vec::new();
+        }
+        let rows = self.rows.iter().filter(|row| holds(row));
         rows.filter_map(|row| row.team.as_ref()).collect()
     }
 
@@ -173,7 +188,8 @@ impl Sheet {
     }
 }
 
-/// Not as a part of another word, in scripts where that can be told.
+/// Whether the cell has this word on its own. In a script without letter case, a part of a longer
+/// word counts too.
 fn holds_word(cell: &str, word: &str) -> bool {
     let (Some(cell), Some(word)) = (TeamId::new(cell), TeamId::new(word)) else { return false };
     let (cell, word) = (cell.key(), word.key());
