@@ -18,10 +18,10 @@ use crate::rules::Failure;
 
 pub const MAX_DOWNLOAD_ENTRIES: usize = 100_000;
 const MAX_DOWNLOAD_SIZE: u64 = 4 << 30;
-/// These two leave out a virtual environment.
+/// These two limits on a student's zip do not count the files of a virtual environment.
 const MAX_OWN_FILES: usize = 1_000;
 const MAX_OWN_SIZE: u64 = 64 << 20;
-/// These two bound the judge's memory, whatever a student's zip holds.
+/// These two limits count everything, and so bound the judge's memory.
 const MAX_ENTRIES_READ: usize = 200_000;
 pub const MAX_SIZE_READ: u64 = 1 << 30;
 /// The names of deeper folders are dropped, so that a long path costs little memory.
@@ -45,14 +45,14 @@ pub struct Member {
     has_known_method: bool,
 }
 
-/// A site's.
+/// The zip of all submissions that a course site gives.
 #[derive(Debug)]
 pub struct Download {
     pub path: PathBuf,
     file: Mutex<BufReader<File>>,
 }
 
-/// A student's.
+/// The bytes of a zip that a student handed in.
 pub struct OwnArchive<'a>(pub &'a [u8]);
 
 pub fn is_zip(name: &str) -> bool {
@@ -95,7 +95,8 @@ impl Download {
         Err(Error::Input(format!("{shown} {fault}")))
     }
 
-    /// At most one byte more than `most`. The site packed it, so damage is not the student's.
+    /// Reads at most one byte more than `most`. The site packed the download, so damage is not the
+    /// student's fault.
     pub fn read(&self, entry: &Entry, most: u64) -> Result<Vec<u8>> {
         inflate(&mut *lock(&self.file), entry, most).map_err(|error| {
             let path = self.path.display();
@@ -105,7 +106,7 @@ impl Download {
 }
 
 impl OwnArchive<'_> {
-    /// Without those of a virtual environment.
+    /// Lists the archive's files, without those of a virtual environment.
     pub fn members(&self) -> Result<Vec<Member>, Failure> {
         let too_large =
             |most| faulty(&format!("is larger than the limit of {}", text::bytes(most)));
@@ -153,9 +154,10 @@ fn total(members: &[Member], size: fn(&Member) -> u64) -> u64 {
     members.iter().map(size).fold(0, u64::saturating_add)
 }
 
-/// `None` if it has more than `most` entries.
+/// Lists an archive's files, or returns `None` if it has more than `most` entries.
 fn members(zip: &mut (impl Read + Seek), most: usize) -> ZipResult<Option<Vec<Member>>> {
-    // Or an archive that is cut short would be read as a whole one that is stored inside it.
+    // Without a fixed offset, a zip that is cut short would be mistaken for a whole zip that is
+    // stored inside it.
     let mut zip = ZipIterable::try_new(zip, Config { archive_offset: ArchiveOffset::Known(0) })?;
     if zip.len() > most {
         return Ok(None);
@@ -164,7 +166,7 @@ fn members(zip: &mut (impl Read + Seek), most: usize) -> ZipResult<Option<Vec<Me
     for entry in zip.files()? {
         let entry = entry?;
         let name = entry.name()?;
-        // Some of Windows' packers write its own separator.
+        // Some packers on Windows separate names with a backslash.
         let mut names = name.split(['/', '\\']).filter(|name| !["", ".", ".."].contains(name));
         let last = names.next_back();
         let path: Vec<String> = names.take(MAX_DEPTH).chain(last).map(Into::into).collect();

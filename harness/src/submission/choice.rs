@@ -13,55 +13,63 @@ pub struct Candidate {
     pub signs: Signs,
 }
 
-/// The files that a problem could take with equal right, by their places. It takes one, or none.
+/// The places of the candidates that a problem could take with equal right. If there are several,
+/// it takes none.
 pub type Choice = Vec<usize>;
 
-/// For one problem, or for whichever the files are for.
+/// Chooses for one problem or, without one, for whichever problem the files are for.
 pub fn alone(all: &[Candidate], problem: Option<&Problem>) -> Choice {
     likeliest(all, (0..all.len()).collect(), problem)
 }
 
-/// By name and role; then a file of no role, for the one problem that is left for it.
+/// Chooses for several problems at once, by each file's name and role. A file of no role then goes
+/// to a problem that has no file yet, if it suits exactly one.
 pub fn among(all: &[Candidate], problems: &[&Problem]) -> Vec<Choice> {
     let has_auditor = all.iter().any(|one| one.signs.claim(Role::Auditor) == Claim::Defines);
     let usable = || (0..all.len()).filter(|&at| !(has_auditor && all[at].is_given_module()));
     let namesakes: Vec<Option<usize>> = all.iter().map(|one| one.namesake(problems)).collect();
-    let is_unnamed_for = |place: usize| !namesakes.contains(&Some(place));
+    let lacks_named_file = |place: usize| !namesakes.contains(&Some(place));
     let may_serve = |at: usize, place: usize| {
-        let (one, problem) = (&all[at], problems[place]);
+        let candidate = &all[at];
+        let problem = problems[place];
         match namesakes[at] {
             Some(own) if own == place => true,
             // One file may hold the players of two roles.
             Some(own) => {
-                is_unnamed_for(place)
+                lacks_named_file(place)
                     && problems[own].play.role != problem.play.role
-                    && one.claim_on(problem) == Claim::Defines
+                    && candidate.claim_on(problem) == Claim::Defines
             }
-            None if one.claim_on(problem) == Claim::None => false,
-            None if is_unnamed_for(place) => true,
-            // It rivals the named file, unless another problem needs it.
-            None => !(0..problems.len())
-                .any(|other| is_unnamed_for(other) && one.claim_on(problems[other]) != Claim::None),
+            None if candidate.claim_on(problem) == Claim::None => false,
+            None if lacks_named_file(place) => true,
+            // This file rivals the one that is named for the problem, unless another problem needs it.
+            None => !(0..problems.len()).any(|other| {
+                lacks_named_file(other) && candidate.claim_on(problems[other]) != Claim::None
+            }),
         }
     };
     let mut pools: Vec<Choice> = (0..problems.len())
         .map(|place| usable().filter(|&at| may_serve(at, place)).collect())
         .collect();
-    let left: Vec<usize> = (0..problems.len()).filter(|&place| pools[place].is_empty()).collect();
-    for at in usable().filter(|&at| namesakes[at].is_none()) {
-        let one = &all[at];
-        if one.signs.best_claim() == Claim::None && !one.is_accessory() {
-            let suited: Vec<&usize> = left.iter().filter(|&&it| one.suits(problems[it])).collect();
-            if let [&place] = suited[..] {
-                pools[place].push(at);
-            }
+    let unserved: Vec<usize> =
+        (0..problems.len()).filter(|&place| pools[place].is_empty()).collect();
+    for at in usable() {
+        let candidate = &all[at];
+        let has_role = candidate.signs.best_claim() != Claim::None;
+        if namesakes[at].is_some() || has_role || candidate.is_accessory() {
+            continue;
+        }
+        let mut suited = unserved.clone();
+        suited.retain(|&place| candidate.suits(problems[place]));
+        if let [place] = suited[..] {
+            pools[place].push(at);
         }
     }
     let choose = |(pool, &problem)| likeliest(all, pool, Some(problem));
     pools.into_iter().zip(problems).map(choose).collect()
 }
 
-/// The one file, or a failure that names its rivals too.
+/// The chosen file. Where several tie, it is refused with a failure that names them all.
 pub fn settle(all: &[Candidate], choice: &Choice) -> Option<File> {
     let first = all[*choice.first()?].file.clone();
     if choice.len() == 1 {
@@ -71,26 +79,28 @@ pub fn settle(all: &[Candidate], choice: &Choice) -> Option<File> {
     Some(File { source: Source::Refused(failure), ..first })
 }
 
-/// Those of `pool` with the best right, and of equal files only the first.
+/// A file's right to be judged for a problem. The fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Right {
+    defines_the_player: bool,
+    is_no_accessory: bool,
+    claim: Claim,
+    wins_by_name: bool,
+    has_allowed_language: bool,
+}
+
+/// The files of `pool` with the best right. Of files with equal contents, only the first is kept.
 fn likeliest(all: &[Candidate], mut pool: Choice, problem: Option<&Problem>) -> Choice {
-    let right = |at: &usize| {
-        let one = &all[*at];
-        let claim = problem.map_or(one.signs.best_claim(), |problem| one.claim_on(problem));
-        let is_named = problem.is_some_and(|problem| one.namesake(&[problem]).is_some());
-        // Of two players, the name does not say which is the newer.
-        let wins_by_name = is_named && claim != Claim::Defines;
-        let suits = problem.is_none_or(|problem| one.suits(problem));
-        (claim == Claim::Defines, !one.is_accessory(), claim, wins_by_name, suits)
-    };
-    let best = pool.iter().map(right).max();
-    pool.retain(|at| Some(right(at)) == best);
+    let best = pool.iter().map(|&at| all[at].right(problem)).max();
+    pool.retain(|&at| Some(all[at].right(problem)) == best);
     let mut seen = std::collections::HashSet::new();
     pool.retain(|&at| all[at].signs.fingerprint.is_none_or(|print| seen.insert(print)));
     pool
 }
 
 impl Candidate {
-    /// What people keep beside a player: it is judged only for want of another file.
+    /// Whether this is a test or a helper that people keep beside a player. Such a file is judged
+    /// only if there is no other.
     pub fn is_accessory(&self) -> bool {
         let name = file_name::original(&self.file.name).to_lowercase();
         let stem = file_name::stem(&name);
@@ -103,6 +113,19 @@ impl Candidate {
     /// The auditor's exercise comes with `generators.py`, which students hand back.
     fn is_given_module(&self) -> bool {
         file_name::original(&self.file.name) == "generators.py"
+    }
+
+    fn right(&self, problem: Option<&Problem>) -> Right {
+        let claim = problem.map_or(self.signs.best_claim(), |problem| self.claim_on(problem));
+        let is_named = problem.is_some_and(|problem| self.namesake(&[problem]).is_some());
+        Right {
+            defines_the_player: claim == Claim::Defines,
+            is_no_accessory: !self.is_accessory(),
+            claim,
+            // Where two files define a player, their names do not say which is the newer.
+            wins_by_name: is_named && claim != Claim::Defines,
+            has_allowed_language: problem.is_none_or(|problem| self.suits(problem)),
+        }
     }
 
     fn suits(&self, problem: &Problem) -> bool {
@@ -118,7 +141,7 @@ impl Candidate {
         let place = file_name::namesake(&self.file.name, problems)?;
         let is_misnamed = self.claim_on(problems[place]) == Claim::None
             && problems.iter().any(|problem| self.claim_on(problem) == Claim::Defines);
-        (!is_misnamed).then_some(place)
+        if is_misnamed { None } else { Some(place) }
     }
 }
 

@@ -42,8 +42,10 @@ struct Search<'a> {
     found: Downloaded,
 }
 
+/// Each file, with the names that make up its path.
 type Listing = Vec<(Vec<String>, Source)>;
-/// By whose they are and, where the site says, by the problem's place among the download's.
+/// A download's files, grouped by their owner and, where the site says it, by their problem's place
+/// among the download's problems.
 type Parts = BTreeMap<(Owner, Option<usize>), (Named, HandedIn)>;
 
 /// Files on disk for which `is_taken` holds are left out.
@@ -61,7 +63,10 @@ pub fn search(
             indexes.iter().map(|&index| &contest.problems[index]).collect();
         let parts = search.sort_by_owner(&place, &problems, &is_taken)?;
         for ((owner, problem), (named, handed_in)) in &parts {
-            let own = problem.map_or(0..problems.len(), |problem| problem..problem + 1);
+            let own = match *problem {
+                Some(place) => place..place + 1,
+                None => 0..problems.len(),
+            };
             let assigned = handed_in.assign(&problems[own.clone()]);
             let files: Vec<_> = indexes[own].iter().copied().zip(assigned.files).collect();
             search.credit(owner, named, &files, &parts);
@@ -69,8 +74,9 @@ pub fn search(
                 Owner::Team(team) => team.spelling(),
                 Owner::Group(..) => named.name.as_deref().unwrap_or_default(),
             };
-            let passed_over = |(path, why)| format!("{path} of `{whose}` is passed over: {why}");
-            search.found.warnings.extend(assigned.passed_over.into_iter().map(passed_over));
+            for (path, why) in assigned.passed_over {
+                search.found.warnings.push(format!("{path} of `{whose}` is passed over: {why}"));
+            }
             search.found.on_disk.extend(handed_in.on_disk.iter().cloned());
         }
     }
@@ -84,7 +90,8 @@ impl Search<'_> {
         problems: &[&Problem],
         is_taken: impl Fn(&Path) -> bool,
     ) -> Result<Parts> {
-        let (mut parts, mut strays) = (Parts::new(), BTreeSet::new());
+        let mut parts = Parts::new();
+        let mut strays = BTreeSet::new();
         for (path, source) in listing(place)? {
             let Some(mut named) = site_names::read(self.site, &path, problems, self.roster) else {
                 if !path.iter().any(|name| is_litter(name)) {
@@ -100,9 +107,12 @@ impl Search<'_> {
             }
         }
         let shape = site_names::shape(self.site);
-        self.found.warnings.extend(strays.iter().map(|stray| {
-            format!("{} is passed over: it does not fit {shape}", place.join(stray).display())
-        }));
+        for stray in &strays {
+            let path = place.join(stray);
+            self.found
+                .warnings
+                .push(format!("{} is passed over: it does not fit {shape}", path.display()));
+        }
         let has_parts = |at: usize| parts.keys().any(|(_, own)| own.is_none_or(|own| own == at));
         for (at, problem) in problems.iter().enumerate() {
             // On Quera a question that nobody answered has no folder.
@@ -117,6 +127,7 @@ impl Search<'_> {
         Ok(parts)
     }
 
+    /// Gives these files to their owner, or to each member where the owner is a group.
     fn credit(
         &mut self,
         owner: &Owner,
@@ -147,9 +158,12 @@ impl Search<'_> {
                 }
             }
             Owner::Group(group, number) => {
-                let is_twin = |(other, _): &(Owner, _)| matches!(other, Owner::Group(same, other) if same == group && other != number);
+                let has_namesake = all.keys().any(|(other, _)| match other {
+                    Owner::Group(name, other_number) => name == group && other_number != number,
+                    Owner::Team(_) => false,
+                });
                 match self.owners.members(group) {
-                    Some(members) if !all.keys().any(is_twin) => {
+    Some(members) if !has_namesake => {
                         self.found.students.extend(members.iter().map(|team| student(team, None)));
                     }
                     _ => self.found.gaps.push(Gap::new(format!(
@@ -179,12 +193,13 @@ fn listing(place: &Path) -> Result<Listing> {
 }
 
 fn unpacked(place: &Path) -> Result<Listing> {
-    let (mut files, mut entries) = (Listing::new(), 0);
+    let mut files = Listing::new();
+    let mut entries = 0;
     let mut folders: Vec<(PathBuf, Vec<String>)> = vec![(place.into(), Vec::new())];
     while let Some((folder, above)) = folders.pop() {
         for item in list_all(&folder)? {
             let is_skipped = litter::holds_packages(&item.name)
-                || is_litter(&item.name) && !site_names::is_moodles(&item.name);
+                || (is_litter(&item.name) && !site_names::is_moodles(&item.name));
             let names = [&above[..], &[item.name]].concat();
             if !item.kind.is_dir() {
                 files.push((names, Source::found_at(item.path)));
@@ -204,9 +219,10 @@ fn zipped(place: &Path) -> Result<Listing> {
     let (download, members) = Download::open(place)?;
     let download = Arc::new(download);
     let files = members.into_iter().map(|member| {
-        let source = match member.is_link {
-            true => Source::Refused(not_a_file("a symbolic link")),
-            false => Source::InDownload { download: download.clone(), entry: member.entry },
+        let source = if member.is_link {
+            Source::Refused(not_a_file("a symbolic link"))
+        } else {
+            Source::InDownload { download: download.clone(), entry: member.entry }
         };
         (member.path, source)
     });

@@ -18,7 +18,7 @@ pub struct Entrants {
     pub submissions: Vec<Submission>,
     /// Each file on disk that is or holds a team's work, whether or not that can be judged.
     pub files: BTreeSet<PathBuf>,
-    /// Those of the gaps too.
+    /// Every warning, with the text of each gap among them.
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
     /// Mistakes that would make new results wrong, but do not keep stored ones from being read.
@@ -38,7 +38,8 @@ struct Slot<'a> {
 
 impl Entrants {
     pub fn gather(contest: &Contest) -> Result<Entrants> {
-        let (roster, nobody) = (Roster::of(contest)?, Roster::default());
+        let roster = Roster::of(contest)?;
+        let nobody = Roster::default();
         let listed = roster.as_ref().unwrap_or(&nobody);
         // A file that an entry names is that entry, wherever it lies.
         let named: HashSet<PathBuf> =
@@ -66,11 +67,7 @@ impl Entrants {
         let downloaded = download::search(contest, listed, is_named)?;
         files.extend(downloaded.on_disk);
         let warnings = [listed.warnings.clone(), warnings, downloaded.warnings].concat();
-        let teams = roster
-            .iter()
-            .flat_map(|roster| &roster.teams)
-            .map(|team| (team.id.clone(), team.clone()))
-            .collect();
+        let teams = listed.teams.iter().map(|team| (team.id.clone(), team.clone())).collect();
         let mut entrants = Entrants {
             roster,
             teams,
@@ -81,34 +78,27 @@ impl Entrants {
             objections: Vec::new(),
             lone_entries: BTreeSet::new(),
         };
-        gaps.into_iter().chain(downloaded.gaps).for_each(|gap| entrants.add_gap(gap));
+        for gap in gaps.into_iter().chain(downloaded.gaps) {
+            entrants.add_gap(gap);
+        }
         entrants.warnings.extend(contest.warnings());
 
-        let mut slots: BTreeMap<(TeamId, usize), Slot> = BTreeMap::new();
-        for entry in &contest.entries {
-            let team = entrants.enrol(&entry.team)?;
-            let slot = slots.entry((team.clone(), entry.problem)).or_default();
-            // The contest file has refused a repeated id, but a team may go by its name too.
-            if let Some(first) = slot.entry.replace(entry) {
-                return Err(Error::Input(format!(
-                    "`{}` and `{}` are both the team `{team}`, and each has an [[entry]] for one problem; remove one",
-                    first.team, entry.team
-                )));
-            }
-        }
+        let mut slots = entrants.enrol_entries(contest)?;
         let with_work = candidates.iter().map(|candidate| &candidate.label).chain(&folders);
         let with_work = with_work.chain(downloaded.students.iter().map(|student| &student.team));
         entrants.note_lone_entries(contest, with_work);
         for Candidate { label, problem, path } in candidates {
             if !is_named(&path) {
-                slots.entry((entrants.enrol(&label)?, problem)).or_default().found.push(path);
+                let team = entrants.enrol(&label)?;
+                slots.entry((team, problem)).or_default().found.push(path);
             }
         }
         for student in downloaded.students {
             let team = entrants.enrol_student(&student);
             for (problem, file) in student.files {
                 let slot = slots.entry((team.clone(), problem)).or_default();
-                (slot.downloaded, slot.late) = (file, student.late);
+                slot.downloaded = file;
+                slot.late = student.late;
             }
         }
         for label in &folders {
@@ -145,6 +135,26 @@ impl Entrants {
         id.clone()
     }
 
+    /// Enrols the team of each `[[entry]]`. Returns the entries' slots, by team and problem.
+    fn enrol_entries<'a>(
+        &mut self,
+        contest: &'a Contest,
+    ) -> Result<BTreeMap<(TeamId, usize), Slot<'a>>> {
+        let mut slots: BTreeMap<_, Slot> = BTreeMap::new();
+        for entry in &contest.entries {
+            let team = self.enrol(&entry.team)?;
+            let slot = slots.entry((team.clone(), entry.problem)).or_default();
+            // The contest file has refused a repeated id, but a team may go by its name too.
+            if let Some(first) = slot.entry.replace(entry) {
+                return Err(Error::Input(format!(
+                    "`{}` and `{}` are both the team `{team}`, and each has an [[entry]] for one problem; remove one",
+                    first.team, entry.team
+                )));
+            }
+        }
+        Ok(slots)
+    }
+
     /// As `enrol_id`, but the label may be a team's name.
     fn enrol(&mut self, label: &TeamId) -> Result<TeamId> {
         let Some(roster) = &self.roster else { return Ok(self.enrol_id(label)) };
@@ -158,12 +168,16 @@ impl Entrants {
     /// As `enrol_id`, and it notes what the download knows and the roster does not.
     fn enrol_student(&mut self, student: &Student) -> TeamId {
         let id = self.enrol_id(&student.team);
-        self.teams.entry(id.clone()).and_modify(|team| {
-            if let Some(name) = student.name.as_ref().filter(|_| team.name == id.spelling()) {
+        if let Some(team) = self.teams.get_mut(&id) {
+            if let Some(name) = &student.name
+                && team.name == id.spelling()
+            {
                 team.name = name.clone();
             }
-            team.attachment = team.attachment.take().or(student.attachment.clone());
-        });
+            if team.attachment.is_none() {
+                team.attachment = student.attachment.clone();
+            }
+        }
         id
     }
 }
@@ -176,7 +190,8 @@ impl Slot<'_> {
         contest: &Contest,
         warnings: &mut Vec<String>,
     ) -> Option<Submission> {
-        let (entry, rules) = (self.entry, &contest.problems[problem]);
+        let entry = self.entry;
+        let rules = &contest.problems[problem];
         let name_of =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let File { name, source, .. } = if let Some(Entry { file, .. }) = entry {
@@ -191,9 +206,10 @@ impl Slot<'_> {
                 handed_in.add(File::new(&name_of(&path), &shown, Source::found_at(path)));
             }
             let mut assigned = handed_in.assign(&[rules]);
-            let passed_over = |(path, why)| format!("{path} is passed over: {why}");
-            warnings.extend(assigned.passed_over.into_iter().map(passed_over));
-            assigned.files.pop()??
+            for (path, why) in assigned.passed_over {
+                warnings.push(format!("{path} is passed over: {why}"));
+            }
+            assigned.files.pop().flatten()?
         };
         Some(Submission {
             team,
@@ -209,7 +225,7 @@ impl Slot<'_> {
     }
 }
 
-/// Says so, if the label is the name of several teams.
+/// If the label is the name of several teams, a sentence that says so.
 fn namesakes(roster: &Roster, label: &TeamId) -> Option<String> {
     let [one, other, ..] = roster.matching(label)[..] else { return None };
     Some(format!("`{label}` is the name of both `{}` and `{}` on the roster", one.id, other.id))
@@ -225,11 +241,14 @@ fn place_of(path: &Path) -> Option<PathBuf> {
 fn refuse_clashes(contest: &Contest, candidates: &[Candidate]) -> Result<()> {
     let mut first = BTreeMap::new();
     for candidate in candidates {
-        // Two exports from a course site need not agree with each other.
-        let export = contest.problems[candidate.problem].files.as_ref().map(|_| candidate.problem);
+        // Each `files` pattern may read another export of a course site, and two exports need not
+        // spell an id alike.
+        let has_pattern = contest.problems[candidate.problem].files.is_some();
+        let export = if has_pattern { Some(candidate.problem) } else { None };
         let twin: &Candidate = first.entry((&candidate.label, export)).or_insert(candidate);
         if twin.label.spelling() != candidate.label.spelling() {
-            let (one, other) = (twin.path.display(), candidate.path.display());
+            let one = twin.path.display();
+            let other = candidate.path.display();
             return Err(Error::Input(format!(
                 "`{}` ({one}) and `{}` ({other}) count as the same team; rename or remove one",
                 twin.label, candidate.label

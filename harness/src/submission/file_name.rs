@@ -14,18 +14,20 @@ pub fn without_txt(name: &str) -> String {
     let is_source = |name: &&str| {
         Language::of(Path::new(name)).is_some_and(|language| language != Language::Library)
     };
-    let Some((inner, _)) = name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("txt"))
-    else {
-        return name.into();
-    };
-    without_counts(inner).find(is_source).unwrap_or(name).into()
+    if let Some((inner, extension)) = name.rsplit_once('.')
+        && extension.eq_ignore_ascii_case("txt")
+        && let Some(source) = without_counts(inner).find(is_source)
+    {
+        return source.into();
+    }
+    name.into()
 }
 
 pub fn has_language(name: &str) -> bool {
     Language::of(Path::new(&without_txt(name))).is_some()
 }
 
-/// `main (1)-2.go` as `main.go`.
+/// The name without its counts: `main (1)-2.go` becomes `main.go`.
 pub fn original(name: &str) -> String {
     let Some((stem, extension)) = name.rsplit_once('.') else { return name.into() };
     format!("{}.{extension}", without_counts(stem).last().unwrap_or(stem))
@@ -46,7 +48,10 @@ fn without_counts(stem: &str) -> impl Iterator<Item = &str> {
             None => stem.rsplit_once('-')?,
         };
         let rest = rest.trim_end();
-        (!rest.is_empty() && count.parse::<u32>().is_ok()).then_some(rest)
+        if rest.is_empty() || count.parse::<u32>().is_err() {
+            return None;
+        }
+        Some(rest)
     })
 }
 

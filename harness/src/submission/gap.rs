@@ -6,7 +6,7 @@ use crate::contest::TeamId;
 pub struct Gap {
     /// The cause and the cure.
     pub text: String,
-    /// Those whose grades it is known to put in doubt.
+    /// The teams whose grades this is known to put in doubt.
     pub teams: Vec<TeamId>,
 }
 

@@ -15,14 +15,15 @@ use crate::common::text;
 use crate::contest::Problem;
 use crate::rules::{Blame, Failure};
 
-/// Of one zip's sources and libraries together, so that no small zip takes long to look through.
+/// The limit on one zip's sources and libraries together, so that no small zip takes long to look
+/// through.
 const MAX_UNPACKED: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub struct File {
     /// The student's own name for it, which decides its language.
     pub name: String,
-    /// Within what the student handed in.
+    /// The file's path within what the student handed in.
     pub(super) path: String,
     pub source: Source,
 }
@@ -32,11 +33,12 @@ pub struct HandedIn {
     candidates: Vec<Candidate>,
     /// Archives and links that gave no file, each with its failure as its source.
     faulty: Vec<File>,
-    /// Those of no known kind.
+    /// Files of no known kind.
     others: Vec<File>,
-    /// One that we failed to read, and that may hold anything.
+    /// A file that the judge failed to read. It may hold any player, so no other file is chosen
+    /// over it.
     unread: Option<File>,
-    /// The files that are or hold any of it.
+    /// The files on disk that all of this came from.
     pub on_disk: BTreeSet<PathBuf>,
 }
 
@@ -49,7 +51,8 @@ pub struct Assigned {
 impl HandedIn {
     /// One file that was handed in by its name, and so is tried whatever its kind.
     pub fn alone(name: &str, source: Source) -> HandedIn {
-        let (mut handed_in, file) = (HandedIn::default(), File::new(name, name, source));
+        let mut handed_in = HandedIn::default();
+        let file = File::new(name, name, source);
         if archive::is_zip(name) {
             handed_in.add_archive(file);
         } else {
@@ -70,20 +73,23 @@ impl HandedIn {
         if archive::is_zip(&file.name) {
             self.add_archive(file);
         } else {
-            self.sort(file, File::code);
+            self.classify(file, File::code);
         }
     }
 
     pub fn assign(&self, problems: &[&Problem]) -> Assigned {
         let choices = self.choose(problems);
-        let is_used = |at: &usize| choices.iter().any(|choice| choice.contains(at));
-        let unused: Vec<&Candidate> = (0..self.candidates.len())
-            .filter(|at| !is_used(at) && !self.candidates[*at].is_accessory())
-            .map(|at| &self.candidates[at])
-            .collect();
-        let files: Vec<Option<File>> = (problems.iter().zip(&choices))
-            .map(|(problem, choice)| self.file_for(choice, &unused, &problem.languages))
-            .collect();
+        let mut unused = Vec::new();
+        for (place, candidate) in self.candidates.iter().enumerate() {
+            let is_chosen = choices.iter().any(|choice| choice.contains(&place));
+            if !is_chosen && !candidate.is_accessory() {
+                unused.push(candidate);
+            }
+        }
+        let mut files = Vec::new();
+        for (problem, choice) in problems.iter().zip(&choices) {
+            files.push(self.file_for(choice, &unused, &problem.languages));
+        }
 
         let why_unused = match problems {
             [_] => "another file holds the player".into(),
@@ -93,8 +99,12 @@ impl HandedIn {
             ),
         };
         let mut passed_over = Vec::new();
-        passed_over.extend(unused.iter().map(|one| (one.file.path.clone(), why_unused.clone())));
-        passed_over.extend(self.others.iter().map(|file| (file.path.clone(), unknown_kind())));
+        for candidate in unused {
+            passed_over.push((candidate.file.path.clone(), why_unused.clone()));
+        }
+        for file in &self.others {
+            passed_over.push((file.path.clone(), unknown_kind()));
+        }
         for file in &self.faulty {
             let is_judged = files.iter().flatten().any(|judged| judged.path == file.path);
             if !is_judged && let Source::Refused(failure) = &file.source {
@@ -123,16 +133,22 @@ impl HandedIn {
         }
     }
 
-    /// Whoever handed in anything that might have been meant is told why it could not be judged.
+    /// The file to judge. If none was chosen but something might have been meant for this problem,
+    /// it is a refused file, whose failure tells the student why.
     fn file_for(
         &self,
         choice: &Choice,
         unused: &[&Candidate],
         languages: &[Language],
     ) -> Option<File> {
-        let chosen = self.unread.clone().or_else(|| choice::settle(&self.candidates, choice));
-        if let Some(file) = chosen.or_else(|| self.faulty.first().cloned()) {
+        if let Some(file) = &self.unread {
+            return Some(file.clone());
+        }
+        if let Some(file) = choice::settle(&self.candidates, choice) {
             return Some(file);
+        }
+        if let Some(file) = self.faulty.first() {
+            return Some(file.clone());
         }
         let rest: Vec<&File> = unused.iter().map(|one| &one.file).chain(&self.others).collect();
         let first = File::clone(rest.first()?);
@@ -151,7 +167,7 @@ impl HandedIn {
         Some(File { source: Source::Refused(failure), ..first })
     }
 
-    /// It adds at least one file, or else a fault.
+    /// Adds the archive's files. An archive that gives none is itself added, as faulty.
     fn add_archive(&mut self, file: File) {
         let count = |all: &HandedIn| all.candidates.len() + all.faulty.len() + all.others.len();
         let before = count(self);
@@ -165,35 +181,41 @@ impl HandedIn {
 
     fn open(&mut self, outer: &File) -> Result<(), Failure> {
         let bytes = outer.source.bytes(archive::MAX_SIZE_READ)?;
-        let (zip, archive) = (OwnArchive(&bytes), Arc::new(outer.source.clone()));
+        let zip = OwnArchive(&bytes);
+        let archive = Arc::new(outer.source.clone());
         let members = zip.members()?;
-        let read = members.iter().filter_map(|member| {
-            let name = member.path.last().filter(|name| file_name::has_language(name))?;
-            Some(member.size.min(Language::to_try(name).max_size()))
-        });
-        if read.sum::<u64>() > MAX_UNPACKED {
+        let mut code_size = 0;
+        for member in &members {
+            if let Some(name) = member.path.last()
+                && file_name::has_language(name)
+            {
+                code_size += member.size.min(Language::to_try(name).max_size());
+            }
+        }
+        if code_size > MAX_UNPACKED {
             let most = text::bytes(MAX_UNPACKED);
             return Err(archive::faulty(&format!("unpacks to more than {most} of code")));
         }
         for member in members {
-            let source = match member.is_link {
-                true => Source::Refused(not_a_file("a symbolic link")),
-                false => {
-                    Source::InArchive { archive: archive.clone(), entry: member.entry.clone() }
-                }
+            let source = if member.is_link {
+                Source::Refused(not_a_file("a symbolic link"))
+            } else {
+                Source::InArchive { archive: archive.clone(), entry: member.entry.clone() }
             };
             let Some(file) = File::unless_litter(&member.path, source) else { continue };
-            // The archive is at hand, and its source would unpack it again for each file.
+            // Read from the bytes at hand, since `file.source` would read the whole archive again
+            // for each file.
             let read = |file: &File| {
                 let most = Language::to_try(&file.name).max_size().min(member.size);
                 Code::new(&file.name, zip.read(&member.entry, most)?)
             };
-            self.sort(File { path: format!("{}/{}", outer.path, file.path), ..file }, read);
+            self.classify(File { path: format!("{}/{}", outer.path, file.path), ..file }, read);
         }
         Ok(())
     }
 
-    fn sort(&mut self, file: File, read: impl FnOnce(&File) -> Result<Code, Failure>) {
+    /// Files it as a candidate, as faulty or as of no known kind. `read` gets its code.
+    fn classify(&mut self, file: File, read: impl FnOnce(&File) -> Result<Code, Failure>) {
         let unopened = |cause| Failure::load(format!("{cause} is not opened. {}", archive::CURE));
         if matches!(file.source, Source::Refused(_)) {
             self.faulty.push(file);
@@ -234,11 +256,13 @@ impl File {
     }
 
     fn unless_litter(path: &[String], source: Source) -> Option<File> {
-        // `new` puts that crate beside a Rust player.
+        // `guessjudge new` puts the crate `guessjudge-api` beside a Rust player.
         let is_clean =
             |name: &String| !is_litter(&file_name::original(name)) && name != "guessjudge-api";
-        let name = path.last().filter(|_| path.iter().all(is_clean))?;
-        Some(File::new(name, &path.join("/"), source))
+        if !path.iter().all(is_clean) {
+            return None;
+        }
+        Some(File::new(path.last()?, &path.join("/"), source))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-/// What `venv`, `virtualenv` and conda fill. A student's own files may lie beside them.
+/// The names that `venv`, `virtualenv` and conda create in an environment. A student's own files
+/// may lie beside them.
 const ENVIRONMENT_PARTS: [&str; 14] = [
     "pyvenv.cfg",
     "conda-meta",
@@ -36,12 +37,14 @@ pub fn holds_packages(folder: &str) -> bool {
 /// have any name, so each is known by a file that its tool puts there.
 pub fn drop_environments<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &[String]) {
     let folders_with = |marks: &[&str]| {
-        let above_mark = |file| {
-            let names: &[String] = path(file);
-            let depth = names.iter().position(|name| marks.contains(&name.as_str()))?;
-            Some(names[..depth].to_vec())
-        };
-        files.iter().filter_map(above_mark).collect::<HashSet<_>>()
+        let mut folders = HashSet::new();
+        for file in files.iter() {
+            let names = path(file);
+            if let Some(depth) = names.iter().position(|name| marks.contains(&name.as_str())) {
+                folders.insert(names[..depth].to_vec());
+            }
+        }
+        folders
     };
     let environments = folders_with(&["pyvenv.cfg", "conda-meta"]);
     let caches = folders_with(&["CACHEDIR.TAG"]);

@@ -25,8 +25,7 @@ pub use gap::Gap;
 pub use handed_in::{File, HandedIn};
 pub use source::Source;
 
-use crate::code::Links;
-use crate::code::{Code, Language};
+use crate::code::{Code, Language, Links};
 use crate::contest::{Contest, Expectation, Problem, TeamId};
 use crate::rules::Failure;
 
@@ -49,10 +48,14 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// Tells it from its team's others: by its problem's id and, for an upload, its time.
+    /// A key that tells this submission from its team's others: its problem's id and, for an
+    /// upload, its time.
     pub fn slot(&self, contest: &Contest) -> String {
         let problem = &contest.problems[self.problem].id;
-        self.arrived.map_or(problem.clone(), |time| format!("{problem} {}", time.as_microsecond()))
+        match self.arrived {
+            Some(time) => format!("{problem} {}", time.as_microsecond()),
+            None => problem.clone(),
+        }
     }
 
     #[cfg(test)]
@@ -70,18 +73,19 @@ impl Submission {
         }
     }
 
-    /// Also where they are nothing that could be judged.
+    /// The bytes that were handed in, even if they are nothing that could be judged.
     pub fn as_handed_in(&self) -> Result<Vec<u8>, Failure> {
         self.source.bytes(Language::Library.max_size())
     }
 
     pub fn read(&self) -> Result<Code, Failure> {
         let code = self.source.code(&self.name)?;
-        // The server keeps an archive only if it gave no file, and this says why. A verdict that a
-        // team was given in a contest stands, even if the archive would give a file today.
+        // The server stores an archive only if it found no player in it, so we open it again to say
+        // why. It is refused even if it would give a file today, since a team's verdict must stand.
         if self.arrived.is_some() && archive::is_zip(&self.name) && code.bytes.starts_with(b"PK") {
-            let file = HandedIn::alone(&self.name, self.source.clone()).only(None);
-            file.map(|file| file.code()).transpose()?;
+            if let Some(file) = HandedIn::alone(&self.name, self.source.clone()).only(None) {
+                file.code()?;
+            }
             return Err(Failure::load(
                 "it is an archive (ZIP). Unpack it, and hand in the player's one file.",
             ));
@@ -93,6 +97,10 @@ impl Submission {
 /// The name and bytes of the file to judge, where that is not the upload as it came.
 pub fn unwrapped(name: &str, path: &Path, problem: &Problem) -> Option<(String, Vec<u8>)> {
     let source = Source::File { path: path.into(), links: Links::Refuse };
-    let file = HandedIn::alone(name, source).only(Some(problem)).filter(|it| it.name != name)?;
-    file.code().ok().map(|code| (file.name, code.bytes))
+    let file = HandedIn::alone(name, source).only(Some(problem))?;
+    if file.name == name {
+        return None;
+    }
+    let code = file.code().ok()?;
+    Some((file.name, code.bytes))
 }

@@ -9,13 +9,13 @@ use crate::contest::{Roster, TeamId};
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
     Team(TeamId),
-    /// Its name as a folder has it, and its number.
+    /// A group's name as its folder spells it, and its number.
     Group(String, Option<TeamId>),
 }
 
 pub struct Owners<'a> {
     roster: &'a Roster,
-    /// Under each name as a folder has it: the groups that have it, and their members.
+    /// For each name as a folder spells it: the groups that have that name, and their members.
     groups: BTreeMap<String, BTreeMap<&'a str, Vec<TeamId>>>,
 }
 
@@ -32,12 +32,10 @@ impl<'a> Owners<'a> {
     pub fn of(&self, Named { team, name, .. }: &Named) -> Owner {
         let group = name.as_deref().map(as_in_a_folder).unwrap_or_default();
         let Some(team) = team else { return Owner::Group(group, None) };
-        // Before Moodle 4.1, each member had a folder of their own.
-        let is_group = name.as_ref().is_some_and(|name| {
-            let is_student =
-                self.roster.by_id(team).is_some() && self.other_name(team, name).is_none();
-            self.groups.contains_key(&group) || !self.groups.is_empty() && !is_student
-        });
+        let Some(name) = name else { return Owner::Team(team.clone()) };
+        // Before Moodle 4.1, each member of a group had a folder under their own name and number.
+        let is_student = self.roster.by_id(team).is_some() && self.other_name(team, name).is_none();
+        let is_group = self.groups.contains_key(&group) || (!self.groups.is_empty() && !is_student);
         if is_group { Owner::Group(group, Some(team.clone())) } else { Owner::Team(team.clone()) }
     }
 
@@ -50,15 +48,19 @@ impl<'a> Owners<'a> {
     /// The roster's name for this team, if it has no word in common with the download's.
     pub fn other_name(&self, id: &TeamId, name: &str) -> Option<&str> {
         let team = self.roster.by_id(id).filter(|team| team.name != team.id.spelling())?;
-        let (theirs, ours) = (words(name), words(&team.name));
-        (theirs != ours && theirs.is_disjoint(&ours)).then_some(&team.name)
+        let in_download = words(name);
+        let on_roster = words(&team.name);
+        // Two names without any word are disjoint, but do not differ.
+        if in_download == on_roster || !in_download.is_disjoint(&on_roster) {
+            return None;
+        }
+        Some(&team.name)
     }
 }
 
 /// Moodle escapes a name as HTML, turns `_` into a space, and drops what a file's name may not have.
 fn as_in_a_folder(name: &str) -> String {
-    let unescaped =
-        ["amp;", "lt;", "gt;"].iter().fold(name.to_owned(), |name, end| name.replace(end, ""));
+    let unescaped = name.replace("amp;", "").replace("lt;", "").replace("gt;", "");
     let cleaned = unescaped.replace('_', " ").replace(|sign| "&<>\"`|':\\/*?".contains(sign), "");
     TeamId::new(&cleaned).map(|id| id.key().into()).unwrap_or_default()
 }

@@ -3,16 +3,18 @@
 use crate::code::{Code, Fingerprint, Language};
 use crate::rules::Role;
 
+/// How strongly a file's text suggests that it holds the player of one role.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     #[default]
     None,
-    /// As a test does that calls the player, or a library that was built from it.
+    /// The file only names the player, as a test that calls it does, or a library that was built
+    /// from it.
     Mentions,
     Defines,
 }
 
-/// A file that cannot be read has none.
+/// A file's claim on each role. A file that cannot be read claims none.
 #[derive(Clone, Default)]
 pub struct Signs {
     solver: Claim,
@@ -55,23 +57,30 @@ impl Signs {
 
 impl Claim {
     fn new(mentions: bool, defines: bool) -> Claim {
-        match (defines, mentions) {
-            (true, _) => Claim::Defines,
-            (false, true) => Claim::Mentions,
-            (false, false) => Claim::None,
+        if defines {
+            Claim::Defines
+        } else if mentions {
+            Claim::Mentions
+        } else {
+            Claim::None
         }
     }
 }
 
+/// The claims as a solver, a guesser and an auditor.
 fn python(text: &str) -> (Claim, Claim, Claim) {
     let defines = |name: &str| {
         text.lines().any(|line| {
-            let (start, next) = line.strip_prefix("def ").map_or((line, '='), |rest| (rest, '('));
+            let (start, next) = match line.strip_prefix("def ") {
+                Some(function) => (function, '('),
+                None => (line, '='),
+            };
             start.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with(next))
         })
     };
     let claim = |name| Claim::new(text.contains(name), defines(name));
-    let (solver, auditor) = (claim("guess_my_number"), claim("guess_generator_iterator"));
+    let solver = claim("guess_my_number");
+    let auditor = claim("guess_generator_iterator");
     // A guesser may have any name, but unlike most generators it reads what it is sent.
     let reads_replies = ["= yield", "=yield", "(yield"].iter().any(|sign| text.contains(sign));
     let guesser = Claim::new(text.contains("yield"), reads_replies || defines("guess_generator"));

@@ -6,11 +6,11 @@ use crate::contest::{Problem, Roster, Site, TeamId};
 /// What a site's path says of a file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Named {
-    /// Moodle's default group has no number.
+    /// `None` for Moodle's default group, which has no number.
     pub team: Option<TeamId>,
     /// The student's or the group's name, where the path spells it as a person would.
     pub name: Option<String>,
-    /// Its place among the download's problems, where the site says.
+    /// The problem's place among the download's problems, where the site says it.
     pub problem: Option<usize>,
     pub late: bool,
     pub attachment: Option<String>,
@@ -18,7 +18,8 @@ pub struct Named {
     pub own_path: Vec<String>,
 }
 
-/// Folders above the site's own names are passed through, as unpacking and packing again adds them.
+/// Reads a path in a download. Folders above the site's own names are skipped, since unpacking and
+/// packing again adds them.
 pub fn read(site: Site, path: &[String], problems: &[&Problem], roster: &Roster) -> Option<Named> {
     for (depth, first) in path.iter().enumerate() {
         let rest = &path[depth + 1..];
@@ -55,16 +56,21 @@ pub fn shape(site: Site) -> &'static str {
 }
 
 impl Named {
-    /// `start` is what the site joined to its own part of the name.
+    /// `start` is the first name of the student's own path, where the site has joined that to its
+    /// own name. `rest` are the names below it.
     fn new(team: &str, start: &str, rest: &[String]) -> Named {
-        let start = (!start.is_empty()).then(|| start.to_owned());
+        let mut own_path = Vec::new();
+        if !start.is_empty() {
+            own_path.push(start.to_owned());
+        }
+        own_path.extend_from_slice(rest);
         Named {
             team: TeamId::new(team),
             name: None,
             problem: None,
             late: false,
             attachment: None,
-            own_path: start.into_iter().chain(rest.iter().cloned()).collect(),
+            own_path,
         }
     }
 }
@@ -75,8 +81,10 @@ fn is_number(text: &str) -> bool {
 
 fn moodle(first: &str, rest: &[String]) -> Option<Named> {
     let (student, plugin) = first.split_once("_assignsubmission_")?;
-    let (name, id) =
-        student.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((student, ""));
+    let (name, id) = match student.rsplit_once('_') {
+        Some((name, id)) if is_number(id) => (name, id),
+        _ => (student, ""),
+    };
     let start = plugin.split_once('_').map_or("", |(_, start)| start);
     Some(Named { name: Some(name.into()), ..Named::new(id, start, rest) })
 }
@@ -87,20 +95,21 @@ fn canvas(first: &str, rest: &[String], roster: &Roster) -> Option<Named> {
         (1..parts.len().saturating_sub(2))
             .filter(|&at| is_number(parts[at]) && is_number(parts[at + 1]))
     };
-    // A group's name may end in a number.
+    // The student's id and the attachment's are two numbers in a row. A group's name may end in a
+    // number too, so an id that is on the roster is preferred.
     let is_listed =
         |&at: &usize| TeamId::new(parts[at]).is_some_and(|id| roster.by_id(&id).is_some());
     let at = pairs().find(is_listed).or_else(|| pairs().next())?;
     Some(Named {
-        late: parts[at - 1] == "LATE" || at > 1 && parts[at - 1] == "late",
+        late: parts[at - 1] == "LATE" || (at > 1 && parts[at - 1] == "late"),
         attachment: Some(parts[at + 1].into()),
         ..Named::new(parts[at], &parts[at + 2..].join("_"), rest)
     })
 }
 
 fn quera(first: &str, rest: &[String], problems: &[&Problem]) -> Option<Named> {
-    let (number, own) = rest.split_first().filter(|(_, own)| !own.is_empty())?;
-    if is_litter(number) || TeamId::new(number).is_none() {
+    let (number, own) = rest.split_first()?;
+    if own.is_empty() || is_litter(number) || TeamId::new(number).is_none() {
         return None;
     }
     let question = TeamId::new(first)?;

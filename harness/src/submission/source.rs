@@ -35,7 +35,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// Among contestants' files.
+    /// A file that was found among contestants' files, where a link must not be followed.
     pub(super) fn found_at(path: PathBuf) -> Source {
         if path.is_symlink() {
             return Source::Refused(not_a_file("a symbolic link"));
@@ -43,7 +43,7 @@ impl Source {
         Source::File { path, links: Links::Refuse }
     }
 
-    /// The file that is or holds it.
+    /// The file on disk that the bytes are read from.
     pub fn on_disk(&self) -> Option<&Path> {
         match self {
             Source::File { path, .. } | Source::Upload { path, .. } => Some(path),
@@ -58,7 +58,7 @@ impl Source {
         Code::new(name, self.bytes(Language::to_try(name).max_size())?)
     }
 
-    /// Reading stops once they are more than `most`.
+    /// Stops reading once it has more than `most` bytes.
     pub(super) fn bytes(&self, most: u64) -> Result<Vec<u8>, Failure> {
         match self {
             Source::File { path, links } => read_file(path, *links, most),
@@ -73,15 +73,15 @@ impl Source {
 }
 
 fn read_upload(path: &Path, digest: &str) -> Result<Vec<u8>, Error> {
-    let read = std::fs::read(path).map_err(|error| error.to_string());
-    let bytes = read.and_then(|bytes| match hex::encode(Sha256::digest(&bytes)) == digest {
-        true => Ok(bytes),
-        false => Err("it is not what arrived".into()),
-    });
-    bytes.map_err(|cause| {
+    let damaged = |cause: &str| {
         Error::Judge(format!(
             "the upload {} is damaged or gone: {cause}. Restore it from a backup, or have its team upload the same file again.",
             path.display()
         ))
-    })
+    };
+    let bytes = std::fs::read(path).map_err(|error| damaged(&error.to_string()))?;
+    if hex::encode(Sha256::digest(&bytes)) != digest {
+        return Err(damaged("it is not what arrived"));
+    }
+    Ok(bytes)
 }

@@ -1,4 +1,4 @@
-//! An id in the contest file that is nobody's is most likely somebody's, misspelt.
+//! Checks the team ids in the contest file. One that is nobody's is most likely misspelt.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,8 @@ impl Entrants {
             } else if self.roster.is_some() {
                 self.objections.push(self.no_such_team("a [[team]] table", id));
             } else {
-                // Its file may be still to come.
+                // Without a roster this is only a warning, since the team's file may be still to
+                // come.
                 self.warnings.push(format!(
                     "a [[team]] table is for `{id}`, but no team has that id, so it does nothing"
                 ));
@@ -38,7 +39,8 @@ impl Entrants {
         }
     }
 
-    /// `with_work` has the teams that have anything on disk.
+    /// Notes each team off the roster that only one `[[entry]]` names. `with_work` has the teams
+    /// that have anything on disk.
     pub(super) fn note_lone_entries<'a>(
         &mut self,
         contest: &Contest,
@@ -60,6 +62,7 @@ impl Entrants {
         }
     }
 
+    /// Objects to each lone entry, unless its team has uploaded something.
     pub fn check_lone_entries<'a>(&mut self, uploaders: impl Iterator<Item = &'a TeamId>) {
         for id in uploaders {
             self.lone_entries.remove(id);
@@ -73,7 +76,7 @@ impl Entrants {
     fn no_such_team(&self, what: &str, stray: &TeamId) -> String {
         let others = self.teams.keys().filter(|id| *id != stray);
         let ids: Vec<&str> = others.map(TeamId::spelling).collect();
-        let named = self.roster.iter().flat_map(|roster| roster.matching(stray)).next();
+        let named = self.roster.as_ref().and_then(|roster| roster.matching(stray).first().copied());
         let cure = match (named, text::nearest(stray.spelling(), &ids)) {
             (Some(team), _) => format!("give the id, such as `{}`, not the name.", team.id),
             (None, Some(nearest)) => format!("did you mean `{nearest}`?"),

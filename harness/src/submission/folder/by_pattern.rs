@@ -15,7 +15,8 @@ impl Search<'_> {
         let before = self.candidates.len();
         self.follow(problem, &pattern.segments, &self.contest.home, None)?;
         // With `**`, several ways may lead to one file.
-        let (mut found, mut seen) = (self.candidates.split_off(before), BTreeSet::new());
+        let mut found = self.candidates.split_off(before);
+        let mut seen = BTreeSet::new();
         found.retain(|candidate| seen.insert((candidate.label.clone(), candidate.path.clone())));
         self.candidates.append(&mut found);
         if self.candidates.len() == before {
@@ -25,6 +26,8 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Walks down from `at` along what is left of the pattern. `label` is the team, once the walk
+    /// has passed `{team}`.
     fn follow(
         &mut self,
         problem: usize,
@@ -33,23 +36,15 @@ impl Search<'_> {
         label: Option<&TeamId>,
     ) -> Result<()> {
         // Below the team's own name, a link ends the walk and is refused when it is read.
-        let is_link = label.is_some() && at.is_symlink();
-        let Some((segment, rest)) = segments.split_first().filter(|_| !is_link) else {
-            let name = at.file_name().unwrap_or_default().to_string_lossy();
-            let is_listed = label.is_some_and(|label| !self.roster.matching(label).is_empty());
-            if is_link || file_name::has_language(&name) || is_listed && at.is_file() {
-                self.candidates.extend(label.map(|label| Candidate {
-                    label: label.clone(),
-                    problem,
-                    path: at.into(),
-                }));
-            } else {
-                let why = if at.is_dir() {
-                    "it is a folder, and `files` must lead to files".into()
-                } else {
-                    unknown_kind()
-                };
-                self.warnings.push(format!("{} is passed over: {why}", at.display()));
+        if let Some(label) = label
+            && at.is_symlink()
+        {
+            self.candidates.push(Candidate { label: label.clone(), problem, path: at.into() });
+            return Ok(());
+        }
+        let Some((segment, rest)) = segments.split_first() else {
+            if let Some(label) = label {
+                self.take_match(problem, at, label);
             }
             return Ok(());
         };
@@ -79,10 +74,9 @@ impl Search<'_> {
                 Segment::AnyDepth if rest.is_empty() => self.follow(problem, rest, &next, label)?,
                 Segment::Team { before, after } => {
                     let Some(team) = self.likeliest(&captures(&item.name, before, after)) else {
-                        self.misfits.extend(
-                            (item.kind.is_dir() || Language::of(&next).is_some())
-                                .then_some((next, "it does not fit `files`")),
-                        );
+                        if item.kind.is_dir() || Language::of(&next).is_some() {
+                            self.misfits.insert(next, "it does not fit `files`");
+                        }
                         continue;
                     };
                     let found = self.candidates.len();
@@ -97,7 +91,23 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The longest reading that the roster knows, or else the first.
+    /// Takes a path that matches the whole pattern, or warns that it cannot be a submission.
+    fn take_match(&mut self, problem: usize, path: &Path, label: &TeamId) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_listed = !self.roster.matching(label).is_empty();
+        if file_name::has_language(&name) || (is_listed && path.is_file()) {
+            self.candidates.push(Candidate { label: label.clone(), problem, path: path.into() });
+            return;
+        }
+        let why = if path.is_dir() {
+            "it is a folder, and `files` must lead to files".into()
+        } else {
+            unknown_kind()
+        };
+        self.warnings.push(format!("{} is passed over: {why}", path.display()));
+    }
+
+    /// Of the ways to read `{team}` in a name: the longest that the roster knows, or else the first.
     fn likeliest(&self, readings: &[&str]) -> Option<TeamId> {
         let ids = || readings.iter().filter_map(|reading| TeamId::new(reading));
         let known = ids().filter(|id| !self.roster.matching(id).is_empty());

@@ -32,7 +32,8 @@ pub struct Search<'a> {
     pub gaps: Vec<Gap>,
     /// Whether a source was passed over for not being named for a problem.
     has_unnamed: bool,
-    /// What lies where `{team}` is, but does not fit the pattern, and how.
+    /// Each file or folder that lies where a pattern has `{team}` but does not fit it, with the
+    /// reason.
     misfits: BTreeMap<PathBuf, &'static str>,
 }
 
@@ -54,31 +55,33 @@ impl<'a> Search<'a> {
             has_unnamed: false,
             misfits: BTreeMap::new(),
         };
-        for (folder, sharing) in contest.places().iter().filter(|_| contest.site().is_none()) {
-            if folder.is_file() {
-                return Err(Error::Input(format!(
-                    "{} is a file, and no folder; for a course site's download, set `site` to moodle, canvas or quera",
-                    folder.display()
-                )));
+        if contest.site().is_none() {
+            for (folder, sharing) in contest.places() {
+                search.folder(&folder, &sharing)?;
             }
-            search.folder(folder, sharing)?;
         }
         for (index, problem) in contest.problems.iter().enumerate() {
-            problem.files.as_ref().map_or(Ok(()), |pattern| search.by_pattern(index, pattern))?;
+            if let Some(pattern) = &problem.files {
+                search.by_pattern(index, pattern)?;
+            }
         }
         for used in search.candidates.iter().flat_map(|candidate| candidate.path.ancestors()) {
             search.misfits.remove(used);
         }
-        let misfits = search
-            .misfits
-            .iter()
-            .map(|(path, why)| format!("{} is passed over: {why}", path.display()));
-        search.warnings.extend(misfits);
+        for (path, why) in &search.misfits {
+            search.warnings.push(format!("{} is passed over: {why}", path.display()));
+        }
         Ok(search)
     }
 
     /// `sharing` are the problems whose folder this is.
     fn folder(&mut self, folder: &Path, sharing: &[usize]) -> Result<()> {
+        if folder.is_file() {
+            return Err(Error::Input(format!(
+                "{} is a file, and no folder; for a course site's download, set `site` to moodle, canvas or quera",
+                folder.display()
+            )));
+        }
         self.has_unnamed = false;
         for item in list_all(folder)? {
             if !is_litter(&item.name) || self.is_listed(&item) {
@@ -99,7 +102,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Whether it is named for a team on the roster, and so is that team's whatever its kind.
+    /// Whether the item is named for a team on the roster, and so is that team's whatever its kind.
     fn is_listed(&self, item: &Item) -> bool {
         let name = file_name::without_txt(&item.name);
         let label = TeamId::new(if item.kind.is_dir() { &name } else { stem(&name) });
@@ -108,25 +111,32 @@ impl<'a> Search<'a> {
 
     fn top_level(&mut self, item: Item, sharing: &[usize]) -> Result<()> {
         let name = file_name::without_txt(&item.name);
-        let known = file_name::has_language(&name) || item.kind.is_file() && self.is_listed(&item);
-        let single = sharing.len() == 1;
-        let Some(label) = TeamId::new(if known { stem(&name) } else { &name }) else {
+        let is_named_as_file =
+            file_name::has_language(&name) || (item.kind.is_file() && self.is_listed(&item));
+        let has_one_problem = sharing.len() == 1;
+        let Some(label) = TeamId::new(if is_named_as_file { stem(&name) } else { &name }) else {
             self.pass_over(&item, "its name is blank");
             return Ok(());
         };
         let inside = if item.kind.is_dir() { list(&item.path)? } else { Vec::new() };
-        if item.kind.is_dir() && !(known && single && inside.is_empty()) {
-            // A team may be called `ada.c`; only an empty folder of that name is a botched file.
+        let is_teams_only_file = is_named_as_file && has_one_problem;
+        // A team may be called `ada.c`; only an empty folder of that name is a botched file.
+        let is_botched_file = is_teams_only_file && inside.is_empty();
+        let is_link_for_a_folder = item.kind.is_symlink() && !is_named_as_file;
+        if item.kind.is_dir() && !is_botched_file {
             let label = TeamId::new(&item.name).unwrap_or(label);
-            inside.into_iter().for_each(|file| self.team_file(&label, file, sharing));
+            for file in inside {
+                self.team_file(&label, file, sharing);
+            }
             self.folders.push(label);
-        } else if item.kind.is_symlink() && !known || known && single {
-            let problems =
-                sharing.iter().filter(|&&problem| self.contest.problems[problem].files.is_none());
-            let candidate =
-                |&problem| Candidate { label: label.clone(), problem, path: item.path.clone() };
-            self.candidates.extend(problems.map(candidate));
-        } else if known {
+        } else if is_teams_only_file || is_link_for_a_folder {
+            for &problem in sharing {
+                if self.contest.problems[problem].files.is_none() {
+                    let path = item.path.clone();
+                    self.candidates.push(Candidate { label: label.clone(), problem, path });
+                }
+            }
+        } else if is_named_as_file {
             self.has_unnamed = true;
             self.pass_over(&item, "with several problems, a file must be TEAM/PROBLEM.EXT");
         } else {
@@ -136,8 +146,8 @@ impl<'a> Search<'a> {
     }
 
     fn team_file(&mut self, label: &TeamId, item: Item, sharing: &[usize]) {
-        let known = file_name::has_language(&item.name) || archive::is_zip(&item.name);
-        if item.kind.is_dir() && !known {
+        let is_known_kind = file_name::has_language(&item.name) || archive::is_zip(&item.name);
+        if item.kind.is_dir() && !is_known_kind {
             return self.pass_over_unknown(&item);
         }
         let problems: Vec<&Problem> = self.contest.problems.iter().collect();
@@ -155,7 +165,7 @@ impl<'a> Search<'a> {
             Some(_) => {
                 self.pass_over(&item, "that problem takes its files from its `files` pattern")
             }
-            None if !known => self.pass_over_unknown(&item),
+            None if !is_known_kind => self.pass_over_unknown(&item),
             None => {
                 self.has_unnamed = true;
                 let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
@@ -165,14 +175,11 @@ impl<'a> Search<'a> {
     }
 
     fn pass_over_unknown(&mut self, item: &Item) {
-        self.pass_over(
-            item,
-            &if item.kind.is_dir() {
-                "folders in a team's folder are not searched".into()
-            } else {
-                unknown_kind()
-            },
-        );
+        if item.kind.is_dir() {
+            self.pass_over(item, "folders in a team's folder are not searched");
+        } else {
+            self.pass_over(item, &unknown_kind());
+        }
     }
 
     fn pass_over(&mut self, item: &Item, why: &str) {
@@ -180,14 +187,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// By name, without litter.
+/// The items of a folder in the order of their names, without litter.
 fn list(folder: &Path) -> Result<Vec<Item>> {
     let mut items = list_all(folder)?;
     items.retain(|item| !is_litter(&item.name));
     Ok(items)
 }
 
-/// By name.
+/// The items of a folder in the order of their names.
 pub fn list_all(folder: &Path) -> Result<Vec<Item>> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
         let entry = entry?;
