@@ -6,7 +6,7 @@ use crate::contest::{Contest, Problem, TeamId};
 use crate::report::csv::as_text;
 use crate::report::words;
 use crate::rules::{Points, Verdict};
-use crate::standings::Standing;
+use crate::standings::{LATE, Standing, late_for};
 
 const ADJUSTED: &str = "Adjusted:";
 /// Moodle shows a comment as HTML.
@@ -24,28 +24,38 @@ pub fn on(row: &Standing, scale: &Scale) -> String {
     {
         sentences.push(grade(scale.grade(row.points), maximum));
     }
-    let line = sentences.join(" ");
-    as_text(&ESCAPES.iter().fold(line, |line, (sign, escape)| line.replace(sign, escape)))
+    let mut line = sentences.join(" ");
+    for (sign, escape) in ESCAPES {
+        line = line.replace(sign, escape);
+    }
+    as_text(&line)
 }
 
-/// Whether it holds nothing but what an export could have written for this team, with any figures.
+/// Whether a comment holds nothing but what an export could have written for this team, with any
+/// figures. The sheet comes back from Moodle with no mark of who wrote a comment, so its words are
+/// all that can tell.
 pub fn is_ours(comment: &str, contest: &Contest, team: &TeamId) -> bool {
     let any = Points::default();
-    let mut phrases = vec![ADJUSTED.into(), grade(any, any), "late (0)".into()];
+    let mut phrases = vec![ADJUSTED.into(), grade(any, any), format!("{LATE} (0)")];
     for problem in &contest.problems {
         phrases.extend(Verdict::ALL.map(|verdict| result(problem, verdict, any)));
-        phrases.push(format!("late for {} (0)", problem.id));
+        phrases.push(format!("{} (0)", late_for(problem)));
     }
     let adjustments = contest.adjustments.iter().filter(|adjustment| adjustment.team == *team);
     phrases.extend(adjustments.map(|made| format!("{} (0)", text::line(&made.reason))));
     let mut phrases: Vec<String> = phrases.iter().map(|phrase| outline(phrase)).collect();
-    // One may hold another.
+    // The longest phrases are removed first, since one may hold another.
     phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
-    phrases.iter().fold(outline(comment), |rest, phrase| rest.replace(phrase, "")).is_empty()
+    let mut rest = outline(comment);
+    for phrase in &phrases {
+        rest = rest.replace(phrase, "");
+    }
+    rest.is_empty()
 }
 
 fn result(problem: &Problem, verdict: Verdict, points: Points) -> String {
-    let (title, most) = (text::line(&problem.title), words::points(problem.max_points()));
+    let title = text::line(&problem.title);
+    let most = words::points(problem.max_points());
     format!("{title}: {verdict}, {points} of {most}.")
 }
 
@@ -55,9 +65,12 @@ fn grade(grade: Points, maximum: Points) -> String {
 
 /// What is left of a text after Moodle and a spreadsheet have had it, with `#` for each number.
 fn outline(comment: &str) -> String {
-    let unescape = |text: String, (sign, escape): &(&str, &str)| text.replace(escape, sign);
-    let plain = ESCAPES.iter().rev().fold(comment.replace("points", "point"), unescape);
-    let (mut outline, mut in_number) = (String::new(), false);
+    let mut plain = comment.replace("points", "point");
+    for (sign, escape) in ESCAPES.into_iter().rev() {
+        plain = plain.replace(escape, sign);
+    }
+    let mut outline = String::new();
+    let mut in_number = false;
     for character in plain.chars() {
         let is_lost = character.is_whitespace()
             || ".;'+-".contains(character)
@@ -67,7 +80,7 @@ fn outline(comment: &str) -> String {
         } else if !character.is_ascii_digit() && !is_lost {
             outline.push(character);
         }
-        in_number = character.is_ascii_digit() || in_number && character == '.';
+        in_number = character.is_ascii_digit() || (in_number && character == '.');
     }
     outline
 }

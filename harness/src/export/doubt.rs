@@ -10,17 +10,21 @@ use crate::standings::Standings;
 use crate::store::Store;
 use crate::submission::Gap;
 
-/// One for each submission that is stale or provisional.
+/// A gap for each submission that is stale or provisional.
 pub fn of_results(contest: &Contest, store: &Store, graded: &[Graded]) -> Result<Vec<Gap>> {
     let stale = grading::stale(contest, store, graded)?;
     let stale: BTreeSet<*const Graded> = stale.into_iter().map(std::ptr::from_ref).collect();
-    let doubt = |graded: &Graded| {
-        let why = match graded.summary {
-            _ if stale.contains(&std::ptr::from_ref(graded)) => "is stale",
-            // A judge-error is never stored.
-            None => "is not judged yet, or ended in a judge-error",
-            Some(_) if !graded.is_settled() => "ended in a judge-error",
-            Some(_) => return None,
+    let mut gaps = Vec::new();
+    for graded in graded.iter().filter(|graded| !graded.submission.is_void) {
+        let why = if stale.contains(&std::ptr::from_ref(graded)) {
+            "is stale"
+        } else if graded.summary.is_none() {
+            // A judge-error is never stored, so the two cannot be told apart.
+            "is not judged yet, or ended in a judge-error"
+        } else if !graded.is_settled() {
+            "ended in a judge-error"
+        } else {
+            continue;
         };
         let submission = &graded.submission;
         let time = submission.arrived.map(|time| format!(" at {}", text::time(time)));
@@ -31,20 +35,21 @@ pub fn of_results(contest: &Contest, store: &Store, graded: &[Graded]) -> Result
             contest.problems[submission.problem].id,
             time.unwrap_or_default()
         );
-        Some(Gap { text, teams: vec![submission.team.clone()] })
-    };
-    Ok(graded.iter().filter(|graded| !graded.submission.is_void).filter_map(doubt).collect())
+        gaps.push(Gap { text, teams: vec![submission.team.clone()] });
+    }
+    Ok(gaps)
 }
 
-/// One for each team that has handed in work, and has no row to take its grade.
+/// A gap for each team that has handed in work, and has no row to take its grade.
 pub fn of_roster(standings: &Standings, roster: &Roster) -> Vec<Gap> {
-    let rows = standings.rows.iter().filter(|row| row.has_submission() && !row.team.is_hidden);
-    let strangers = rows.filter(|row| roster.by_id(&row.team.id).is_none());
-    let gaps = strangers.map(|row| {
-        Gap::new(format!(
+    let mut gaps = Vec::new();
+    for row in &standings.rows {
+        if row.has_submission() && !row.team.is_hidden && roster.by_id(&row.team.id).is_none() {
+            gaps.push(Gap::new(format!(
             "{} has handed in work, but is not on the roster; download the sheet again, add that row, or hide the team with a [[team]] table",
             row.team.in_words()
-        ))
-    });
-    gaps.collect()
+        )));
+        }
+    }
+    gaps
 }

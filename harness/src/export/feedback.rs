@@ -7,15 +7,16 @@ use crate::report::team_page;
 
 impl Export<'_> {
     pub(super) fn feedback(&self) -> Result<Vec<u8>> {
-        let (contest, in_doubt) = (self.standings.contest, self.teams_in_doubt());
-        let mut rows = self.standings.rows.iter().filter(|row| !in_doubt.contains(&row.team.id));
+        let contest = self.standings.contest;
+        let in_doubt = self.teams_in_doubt();
         packed::zip(|sink| {
-            rows.try_for_each(|row| {
-                sink(
-                    &page_name(contest.site(), row.team),
-                    team_page::render(contest, row, self.store)?.as_bytes(),
-                )
-            })
+            for row in &self.standings.rows {
+                if !in_doubt.contains(&row.team.id) {
+                    let page = team_page::render(contest, row, self.store)?;
+                    sink(&page_name(contest.site(), row.team), page.as_bytes())?;
+                }
+            }
+            Ok(())
         })
     }
 }

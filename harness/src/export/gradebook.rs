@@ -45,7 +45,7 @@ enum Omission {
 struct Filling<'a> {
     export: &'a Export<'a>,
     sheet: &'a Sheet,
-    /// One past the sheet's own, if it has none for a grade.
+    /// If the sheet has no column for a grade, this is a new one after its last.
     grade_column: usize,
     comment_column: Option<usize>,
     scale: Scale,
@@ -91,7 +91,7 @@ impl Export<'_> {
         })
     }
 
-    /// For a contest without a roster.
+    /// A sheet of ids and names, for a contest without a roster.
     fn sheet_of_teams(&self) -> Sheet {
         let row = |Standing { team, .. }: &Standing| SheetRow {
             team: Some(team.id.clone()),
@@ -108,18 +108,23 @@ impl<'a> Filling<'a> {
     fn rows(&mut self) -> Vec<Vec<String>> {
         let standings: BTreeMap<&TeamId, &Standing> =
             self.export.standings.rows.iter().map(|row| (&row.team.id, row)).collect();
-        let (mut rows, mut is_header) = (Vec::new(), self.sheet.is_from(Site::Canvas));
+        let mut rows = Vec::new();
+        // On Canvas the rows above the first student, like "Points Possible", belong to the header.
+        let mut is_header = self.sheet.is_from(Site::Canvas);
         for SheetRow { team, cells } in &self.sheet.rows {
             let mut cells = cells.clone();
             cells.resize(cells.len().max(self.grade_column + 1), String::new());
-            // Canvas's header goes on to "Points Possible".
-            is_header &= team.is_none();
-            let standing = team.as_ref().and_then(|team| standings.get(team));
-            let filled = standing.map(|standing| self.fill(standing, &mut cells));
-            if let Some(Err(omission)) = filled {
-                *self.omitted.entry(omission).or_default() += 1;
+            let mut is_filled = false;
+            if let Some(team) = team {
+                is_header = false;
+                if let Some(standing) = standings.get(team) {
+                    match self.fill(standing, &mut cells) {
+                        Ok(()) => is_filled = true,
+                        Err(omission) => *self.omitted.entry(omission).or_default() += 1,
+                    }
+                }
             }
-            if is_header || filled == Some(Ok(())) || !self.sheet.layout.is_imported() {
+            if is_header || is_filled || !self.sheet.layout.is_imported() {
                 rows.push(cells);
             }
         }
@@ -127,7 +132,8 @@ impl<'a> Filling<'a> {
     }
 
     fn fill(&mut self, standing: &'a Standing, cells: &mut [String]) -> Result<(), Omission> {
-        let (team, before) = (&standing.team.id, cells[self.grade_column].trim());
+        let team = &standing.team.id;
+        let before = cells[self.grade_column].trim();
         if ["ex", "excused"].contains(&before.to_lowercase().as_str()) {
             return Err(Omission::Excused);
         } else if self.in_doubt.contains(team) {
@@ -151,8 +157,10 @@ impl<'a> Filling<'a> {
     }
 
     fn conflict(&self, standing: &Standing, cells: &[String], grade: Points) -> Option<String> {
-        let (team, contest) = (standing.team, self.export.standings.contest);
-        let (before, mut found) = (cells[self.grade_column].trim(), Vec::new());
+        let team = standing.team;
+        let contest = self.export.standings.contest;
+        let before = cells[self.grade_column].trim();
+        let mut found = Vec::new();
         // A dash is how people and Moodle write "none".
         if !["", "-"].contains(&before) && number_in_cell(before) != Some(grade) {
             found.push(format!("the grade {before:.40}, where ours is {grade}"));
@@ -163,8 +171,10 @@ impl<'a> Filling<'a> {
         {
             found.push(format!("the comment \"{comment:.60}\""));
         }
-        let line = || text::line(format!("{} has {}", team.in_words(), found.join(", and ")));
-        (!found.is_empty()).then(line)
+        if found.is_empty() {
+            return None;
+        }
+        Some(text::line(format!("{} has {}", team.in_words(), found.join(", and "))))
     }
 
     fn notes(&self, title: &str) -> Vec<String> {
@@ -180,23 +190,28 @@ impl<'a> Filling<'a> {
             Omission::Kept => format!("{count} with an existing grade or comment to keep"),
         });
         let reasons = reasons.collect::<Vec<_>>().join(", ");
-        let left = match (self.omitted.values().sum(), self.sheet.layout.is_imported()) {
-            (0, _) => return vec![filled],
-            (count, true) => format!("left out {}: {reasons}", rows(count)),
-            (count, false) => format!("left {} unchanged: {reasons}", rows(count)),
+        let omitted: usize = self.omitted.values().sum();
+        if omitted == 0 {
+            return vec![filled];
+        }
+        let left = if self.sheet.layout.is_imported() {
+            format!("left out {}: {reasons}", rows(omitted))
+        } else {
+            format!("left {} unchanged: {reasons}", rows(omitted))
         };
         vec![filled, left]
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (sheet, scale, mut warnings) = (self.sheet, &self.scale, Vec::new());
+        let Filling { sheet, scale, .. } = self;
+        let mut warnings = Vec::new();
         if self.grade_column == sheet.titles.len() && sheet.layout.is_imported() {
             warnings.push("the roster has no grade column of the site's, so `points` is added; to fill another, name it in `roster_columns`".into());
         }
-        let graded_so = |holds: &dyn Fn(Points) -> bool| -> Vec<&TeamId> {
+        let teams_whose_points = |holds: &dyn Fn(Points) -> bool| -> Vec<&TeamId> {
             self.graded.keys().copied().filter(|team| holds(self.graded[team])).collect()
         };
-        let mut name = |trouble: &str, mut teams: Vec<&TeamId>| {
+        let mut warn = |trouble: &str, mut teams: Vec<&TeamId>| {
             teams.retain(|team| self.graded.contains_key(team));
             if !teams.is_empty() {
                 let teams = teams.iter().map(|&id| self.export.teams[id].in_words());
@@ -208,21 +223,22 @@ impl<'a> Filling<'a> {
             if scale.is_capped { "cut to" } else { "above" },
             scale.maximum.unwrap_or_default()
         );
-        name(&above, graded_so(&|points| scale.passes_maximum(points)));
-        name(
+        warn(&above, teams_whose_points(&|points| scale.passes_maximum(points)));
+        warn(
             "these grades are locked, and Moodle skips them until you unlock them",
             sheet.locked(),
         );
-        name("these are graded on a draft that was never submitted", sheet.drafts());
+        warn("these are graded on a draft that was never submitted", sheet.drafts());
         if sheet.is_from(Site::Moodle) {
-            let zeros = graded_so(&|points| scale.grade(points) == Points::default());
-            name("the newest Moodle skips a grade of 0, so check these after the upload", zeros);
+            let zeros = teams_whose_points(&|points| scale.grade(points) == Points::default());
+            warn("the newest Moodle skips a grade of 0, so check these after the upload", zeros);
         }
         warnings
     }
 }
 
-/// A site must get back its own numbers, and the dash that Moodle writes for "never".
+/// Keeps a spreadsheet from taking a cell for a formula. Numbers, and the dash that Moodle writes
+/// for "never", are left alone, since a site must get those back as they were.
 fn defused(cell: &str) -> String {
     let unsigned = cell.trim().strip_prefix(['+', '-']).unwrap_or(cell);
     let is_number = unsigned.chars().all(|sign| sign.is_ascii_digit() || ".,".contains(sign));

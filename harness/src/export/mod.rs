@@ -32,14 +32,15 @@ pub const FILES: &str = "submissions";
 pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
 
 pub struct Export<'a> {
-    /// Never frozen.
+    /// The organizer's standings, which are never frozen.
     standings: Standings<'a>,
     teams: &'a BTreeMap<TeamId, Team>,
     roster: Option<&'a Roster>,
     graded: &'a [Graded],
     store: &'a Store,
-    /// The teams of both get no grade and no page.
+    /// Results that are stale or provisional. Their teams get no grade and no page.
     unsettled: Vec<Gap>,
+    /// Work that is missing from the results. Its teams get no grade and no page either.
     missing: Vec<Gap>,
 }
 
@@ -78,7 +79,8 @@ impl<'a> Export<'a> {
     ) -> Result<Result<Gradebook, Question>> {
         let lines = |gaps: &[Gap]| gaps.iter().map(|gap| text::line(&gap.text)).collect();
         if !is_forced && self.gaps().next().is_some() {
-            let (unsettled, missing) = (lines(&self.unsettled), lines(&self.missing));
+            let unsettled = lines(&self.unsettled);
+            let missing = lines(&self.missing);
             return Ok(Err(Question::Force { unsettled, missing }));
         }
         let mut gradebook = self.gradebook(existing)?;

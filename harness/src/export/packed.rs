@@ -10,7 +10,8 @@ use crate::common::error::{Cannot, Result};
 use crate::common::text;
 
 impl Export<'_> {
-    /// With what the command would print as files: the contest's `warnings` are among its own.
+    /// The whole export, with the notes and warnings that the command would print as two more
+    /// files. `warnings` are the contest's, and go before the gradebook's.
     pub fn as_one_zip(&self, gradebook: &Gradebook, warnings: Vec<String>) -> Result<Vec<u8>> {
         let notes = [gradebook.notes.clone(), self.next_steps()].concat();
         let warnings = [warnings, gradebook.warnings.clone()].concat();
@@ -28,7 +29,12 @@ impl Export<'_> {
 }
 
 pub fn zipped(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<u8>> {
-    zip(|sink| files.into_iter().try_for_each(|(name, bytes)| sink(&name, &bytes)))
+    zip(|sink| {
+        for (name, bytes) in files {
+            sink(&name, &bytes)?;
+        }
+        Ok(())
+    })
 }
 
 pub(super) fn zip(fill: impl FnOnce(Sink) -> Result<()>) -> Result<Vec<u8>> {

@@ -13,11 +13,14 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// `column` is the sheet's own for the grade, if it has one.
+    /// `column` is the sheet's column for the grade, if it has one.
     pub fn new(contest: &Contest, sheet: &Sheet, column: Option<usize>) -> Result<Scale> {
-        let stated =
-            column.map(|column| sheet.maximum(column)).transpose().map_err(Error::Input)?;
-        let (maximum, ours, zero) = (stated.flatten(), contest.max_points(), Points::default());
+        let maximum = match column {
+            Some(column) => sheet.maximum(column).map_err(Error::Input)?,
+            None => None,
+        };
+        let ours = contest.max_points();
+        let zero = Points::default();
         let scaling = match (contest.grades, maximum) {
             (Some(Grades::Scaled), None) if column.is_some() && sheet.layout.is_imported() => {
                 return Err(Error::Input("the sheet states no maximum to scale the grades to; download it again, or write grades = \"points\" in the contest file".into()));

@@ -17,7 +17,10 @@ pub struct Counted<'a> {
 
 impl Counted<'_> {
     pub(super) fn late_penalty(self, contest: &Contest) -> Option<Points> {
-        let percent = contest.late_percent.filter(|_| self.graded.submission.late)?;
+        if !self.graded.submission.late {
+            return None;
+        }
+        let percent = contest.late_percent?;
         Some(-self.score.points().percent(percent))
     }
 
@@ -29,7 +32,8 @@ impl Counted<'_> {
             .filter(|(ours, _)| !matches!(ours, Figure::Submitted(_)))
     }
 
-    /// Of a team's submissions to one problem, the smallest counts.
+    /// A key to sort by. Of a team's submissions to one problem, the one with the smallest key
+    /// counts.
     pub fn merit(self, contest: &Contest) -> impl Ord + use<> {
         let graded = self.graded;
         (

@@ -19,17 +19,25 @@ use crate::grading::Graded;
 use crate::rules::Points;
 use crate::submission::Submission;
 
+/// The reason that is given for a late penalty, in a contest of one problem.
+pub const LATE: &str = "late";
+
+/// The reason that is given for a late penalty, in a contest of several problems.
+pub fn late_for(problem: &Problem) -> String {
+    format!("{LATE} for {}", problem.id)
+}
+
 pub struct Standings<'a> {
     pub contest: &'a Contest,
     pub rows: Vec<Standing<'a>>,
     /// Submissions that wait, or ended in a failure of the judge's.
     pub unsettled: usize,
-    /// Uploads after this are left out.
+    /// While the board is frozen, the time after which uploads are left out.
     pub frozen_at: Option<Timestamp>,
 }
 
 pub struct Standing<'a> {
-    /// A hidden team has none.
+    /// `None` for a hidden team.
     pub rank: Option<usize>,
     pub team: &'a Team,
     pub points: Points,
@@ -55,7 +63,7 @@ pub struct Adjusted {
 }
 
 impl<'a> Standings<'a> {
-    /// The organizer's: never frozen, and with the hidden teams last.
+    /// The organizer's standings, which are never frozen and have the hidden teams last.
     pub fn rank(
         contest: &'a Contest,
         teams: &'a BTreeMap<TeamId, Team>,
@@ -75,21 +83,22 @@ impl<'a> Standings<'a> {
         Standings { frozen_at, ..Standings::of(contest, shown, graded, |_| frozen_at) }
     }
 
-    /// A step of the ceremony. They are final once nothing is left out.
+    /// A step of the ceremony: frozen for all but the `uncovered` teams. The standings are final
+    /// once no upload is left out.
     pub fn frozen_but_for(
         contest: &'a Contest,
         teams: &'a BTreeMap<TeamId, Team>,
         graded: impl IntoIterator<Item = &'a Graded>,
         uncovered: &BTreeSet<&TeamId>,
     ) -> Standings<'a> {
-        let (freeze, shown) = (contest.live.freeze, teams.values().filter(|team| !team.is_hidden));
-        let standings = Standings::of(contest, shown, graded, |team| {
-            freeze.filter(|_| !uncovered.contains(team))
-        });
-        Standings {
-            frozen_at: freeze.filter(|_| standings.rows.iter().any(Standing::has_left_out)),
-            ..standings
+        let freeze = contest.live.freeze;
+        let shown = teams.values().filter(|team| !team.is_hidden);
+        let cut_off = |team: &TeamId| if uncovered.contains(team) { None } else { freeze };
+        let mut standings = Standings::of(contest, shown, graded, cut_off);
+        if standings.rows.iter().any(Standing::has_left_out) {
+            standings.frozen_at = freeze;
         }
+        standings
     }
 
     /// `cut_off` is the time after which a team's uploads are left out.
@@ -99,24 +108,13 @@ impl<'a> Standings<'a> {
         graded: impl IntoIterator<Item = &'a Graded>,
         cut_off: impl Fn(&TeamId) -> Option<Timestamp>,
     ) -> Standings<'a> {
-        let blank = |team| Standing {
-            rank: None,
-            left_out: vec![0; contest.problems.len()],
-            waits: vec![false; contest.problems.len()],
-            team,
-            points: Points::default(),
-            counted: vec![None; contest.problems.len()],
-            adjustments: Vec::new(),
-            deciders: Vec::new(),
-            decided_by: None,
-            figures: Vec::new(),
-        };
         let mut rows: BTreeMap<&TeamId, Standing> =
-            teams.map(|team| (&team.id, blank(team))).collect();
+            teams.map(|team| (&team.id, Standing::blank(team, contest.problems.len()))).collect();
         let mut unsettled = 0;
         for graded in graded.into_iter().filter(|graded| !graded.submission.is_void) {
             let Submission { team, problem, arrived, .. } = &graded.submission;
-            let (Some(row), problem) = (rows.get_mut(team), *problem) else { continue };
+            let problem = *problem;
+            let Some(row) = rows.get_mut(team) else { continue };
             if cut_off(team).is_some_and(|time| *arrived > Some(time)) {
                 row.left_out[problem] += 1;
                 continue;
@@ -129,25 +127,28 @@ impl<'a> Standings<'a> {
                 let new =
                     Counted { graded, score: Score::new(&contest.problems[problem], summary) };
                 let best = &mut row.counted[problem];
-                *best =
-                    best.iter().copied().chain([new]).min_by_key(|counted| counted.merit(contest));
+                if best.is_none_or(|best| new.merit(contest) < best.merit(contest)) {
+                    *best = Some(new);
+                }
             }
         }
-        rows.values_mut().for_each(|row| row.adjust_for_lateness(contest));
+        for row in rows.values_mut() {
+            row.adjust_for_lateness(contest);
+        }
         for adjustment in &contest.adjustments {
-            rows.entry(&adjustment.team).and_modify(|row| row.adjust(adjustment));
+            if let Some(row) = rows.get_mut(&adjustment.team) {
+                row.adjust(adjustment);
+            }
         }
         let mut rows: Vec<Standing> = rows.into_values().collect();
         for row in &mut rows {
-            let counted: Vec<Counted> = row.counted.iter().flatten().copied().collect();
-            let earned = counted.iter().map(|counted| counted.score.points());
-            row.points =
-                earned.chain(row.adjustments.iter().map(|adjustment| adjustment.points)).sum();
-            row.figures = tie_break::figures(&counted, &contest.tie_break);
+            row.add_up(contest);
         }
         // The sort is stable, so equal teams stay in the order of their ids.
         rows.sort_by(|a, b| {
-            (a.team.is_hidden, b.points, &a.figures).cmp(&(b.team.is_hidden, a.points, &b.figures))
+            let hidden_last = a.team.is_hidden.cmp(&b.team.is_hidden);
+            let most_points_first = b.points.cmp(&a.points);
+            hidden_last.then(most_points_first).then_with(|| a.figures.cmp(&b.figures))
         });
         let ranked = rows.partition_point(|row| !row.team.is_hidden);
         tie_break::assign_ranks(&mut rows[..ranked]);
@@ -170,14 +171,20 @@ impl<'a> Standings<'a> {
         }
         // A decision also shows a neighbour's figure.
         if self.hides_figures() {
-            self.rows.iter_mut().for_each(|row| row.decided_by = None);
+            self.hide_decisions();
         }
     }
 
     /// Leaves nothing of other teams but this one's rank among them.
     pub fn keep_only(&mut self, team: &TeamId) {
         self.rows.retain(|row| row.team.id == *team);
-        self.rows.iter_mut().for_each(|row| row.decided_by = None);
+        self.hide_decisions();
+    }
+
+    fn hide_decisions(&mut self) {
+        for row in &mut self.rows {
+            row.decided_by = None;
+        }
     }
 
     pub fn hides_figures(&self) -> bool {
@@ -188,7 +195,30 @@ impl<'a> Standings<'a> {
     }
 }
 
-impl Standing<'_> {
+impl<'a> Standing<'a> {
+    fn blank(team: &'a Team, problems: usize) -> Standing<'a> {
+        Standing {
+            rank: None,
+            team,
+            points: Points::default(),
+            counted: vec![None; problems],
+            left_out: vec![0; problems],
+            waits: vec![false; problems],
+            adjustments: Vec::new(),
+            deciders: Vec::new(),
+            decided_by: None,
+            figures: Vec::new(),
+        }
+    }
+
+    fn add_up(&mut self, contest: &Contest) {
+        let counted: Vec<Counted> = self.counted.iter().flatten().copied().collect();
+        let earned: Points = counted.iter().map(|counted| counted.score.points()).sum();
+        let adjusted: Points = self.adjustments.iter().map(|adjusted| adjusted.points).sum();
+        self.points = earned + adjusted;
+        self.figures = tie_break::figures(&counted, &contest.tie_break);
+    }
+
     pub fn has_submission(&self) -> bool {
         self.counted.iter().any(Option::is_some)
     }
@@ -199,18 +229,20 @@ impl Standing<'_> {
 
     fn adjust_for_lateness(&mut self, contest: &Contest) {
         for counted in self.counted.iter().flatten() {
-            let reason = || match contest.problems.len() {
-                1 => "late".into(),
-                _ => format!("late for {}", counted.score.problem.id),
+            let Some(points) = counted.late_penalty(contest) else { continue };
+            let reason = match contest.problems.len() {
+                1 => LATE.into(),
+                _ => late_for(counted.score.problem),
             };
-            let adjusted = |points| Adjusted { points, reason: reason(), private: true };
-            self.adjustments.extend(counted.late_penalty(contest).map(adjusted));
+            self.adjustments.push(Adjusted { points, reason, private: true });
         }
     }
 
     fn adjust(&mut self, Adjustment { problem, amount, reason, private, .. }: &Adjustment) {
-        let concerned =
-            problem.map_or(&self.counted[..], |problem| &self.counted[problem..=problem]);
+        let concerned = match *problem {
+            Some(problem) => &self.counted[problem..=problem],
+            None => &self.counted[..],
+        };
         let earned = concerned.iter().flatten().map(|counted| counted.score.points()).sum();
         let points = amount.given(earned);
         self.adjustments.push(Adjusted { points, reason: reason.clone(), private: *private });
@@ -218,8 +250,8 @@ impl Standing<'_> {
 }
 
 impl Adjusted {
-    /// `in_private` is for its own team and the organizer.
+    /// `in_private` says that the reader is the team itself or the organizer.
     pub fn reason(&self, in_private: bool) -> Option<&str> {
-        (in_private || !self.private).then_some(&self.reason)
+        if in_private || !self.private { Some(&self.reason) } else { None }
     }
 }

@@ -7,9 +7,10 @@ use crate::rules::{Counts, Coverage, Optimum, Points, Tier};
 pub struct Score<'a> {
     pub problem: &'a Problem,
     pub summary: &'a Summary,
-    /// Its reader may not see its counts of queries.
+    /// Whether the counts of queries are hidden from the reader.
     pub hidden: bool,
-    /// Its reader may see no figure that a player could have made equal to a secret.
+    /// Whether every figure that a player could have made equal to a secret is hidden from the
+    /// reader.
     pub withheld: bool,
 }
 
@@ -18,12 +19,13 @@ impl<'a> Score<'a> {
         Score { problem, summary, hidden: false, withheld: false }
     }
 
-    /// As `won`, for display. An auditor makes no queries.
+    /// The counts of `won`, if they are to be shown. An auditor's are not, since it makes no
+    /// queries.
     pub fn shown(&self) -> Option<&'a Counts> {
         self.won().filter(|_| !self.hidden && !self.problem.play.role.is_auditor())
     }
 
-    /// Against a liar, a submission's games are about as many as its queries.
+    /// Against a liar the number of games gives away the number of queries, so it is hidden too.
     pub fn hides_games(&self) -> bool {
         self.hidden && self.problem.play.game.lies() > 0
     }
@@ -33,7 +35,8 @@ impl<'a> Score<'a> {
         self.summary.verdict.is_ok().then_some(&self.summary.counts)
     }
 
-    /// Games that stop at a limit do not show it either way.
+    /// Whether the player was seen not to be reproducible. Games that stop at a limit prove nothing
+    /// either way.
     pub fn is_unreproducible(&self) -> bool {
         let counts = &self.summary.counts;
         !counts.reproducible && (counts.passes.is_some() || self.summary.verdict.is_ok())
@@ -45,22 +48,22 @@ impl<'a> Score<'a> {
         // After a limit, the order of games would decide how many were won.
         let played_all = counts.games > 0 && !verdict.stops_submission();
         self.problem.tiers.iter().enumerate().map(move |(place, tier)| {
-            (
-                tier,
-                played_all
-                    && !self.needs_reproducibility(tier)
-                    && tier.is_earned_by(counts, self.admitted(place)),
-            )
+            let is_earned = played_all
+                && !self.needs_reproducibility(tier)
+                && tier.is_earned_by(counts, self.admitted(place));
+            (tier, is_earned)
         })
     }
 
-    /// A player that is not one decision tree could pass the optimum, but only by luck.
+    /// Whether this tier is refused because the player is not reproducible. Such a player can beat
+    /// the optimum, but only by luck.
     pub fn needs_reproducibility(&self, tier: &Tier) -> bool {
         let counts = &self.summary.counts;
         if counts.reproducible {
             return false;
         }
-        // Before there were passes, this was the rule. It keeps such a record's points as they were.
+        // A record without passes is from an earlier release, and keeps its points under that
+        // release's rule.
         if counts.passes.is_none() {
             return self.problem.play.game.lies() > 0 && tier.bounds_cost_or_queries();
         }
@@ -89,7 +92,8 @@ impl<'a> Score<'a> {
         self.shown().map(|counts| counts.total as f64 / counts.secrets() as f64)
     }
 
-    /// What this problem adds to a tie-break. The time of an upload is not its to know.
+    /// What this problem adds to a tie-break. It adds nothing to `Submitted`, since a record has no
+    /// time.
     pub fn figure(&self, key: TieBreak) -> i128 {
         let Some(counts) = self.won() else { return 0 };
         match key {

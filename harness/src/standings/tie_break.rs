@@ -40,7 +40,9 @@ pub fn figures(counted: &[Counted], keys: &[TieBreak]) -> Vec<Figure> {
             ),
         }
     };
-    [Figure::Solved(Reverse(solved().count()))].into_iter().chain(keys.iter().map(figure)).collect()
+    let mut figures = vec![Figure::Solved(Reverse(solved().count()))];
+    figures.extend(keys.iter().map(figure));
+    figures
 }
 
 /// `rows` are already in order. Equal teams share a rank.
@@ -50,9 +52,13 @@ pub fn assign_ranks(rows: &mut [Standing]) {
     let mut rank = 1;
     for place in 0..groups.len() {
         let own = &groups[place][0];
-        let neighbours = [Some(place + 1), place.checked_sub(1)].into_iter().flatten();
-        let decisions: Vec<Decision> =
-            neighbours.filter_map(|other| decision(own, &groups.get(other)?[0])).collect();
+        let mut decisions = Vec::new();
+        if let Some(below) = groups.get(place + 1) {
+            decisions.extend(decision(own, &below[0]));
+        }
+        if place > 0 {
+            decisions.extend(decision(own, &groups[place - 1][0]));
+        }
         let mut deciders = own.figures.clone();
         deciders.retain(|&figure| decisions.iter().any(|decision| decision.own == figure));
         for row in groups[place].iter_mut() {
