@@ -4,7 +4,8 @@ use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha256};
 
-/// Our own sampling over the raw stream: a library's may change, and grades with it.
+/// Draws from the raw stream with our own code, since a library's sampling may change between
+/// versions, and grades would change with it.
 pub struct Dice(ChaCha20Rng);
 
 impl Dice {
@@ -12,7 +13,7 @@ impl Dice {
         Dice(ChaCha20Rng::from_seed(Sha256::digest(seed).into()))
     }
 
-    /// Other rolls for each submission.
+    /// Dice that roll differently for each submission.
     pub fn for_submission(seed: &str, bytes: &[u8]) -> Dice {
         let both = Sha256::new_with_prefix(Sha256::digest(seed)).chain_update(bytes);
         Dice(ChaCha20Rng::from_seed(both.finalize().into()))

@@ -11,14 +11,15 @@ const MAX_OWN_GUESSES: usize = 100;
 
 pub struct Extras {
     range: Range,
-    /// Sorted.
+    /// The sample's secrets, in rising order.
     sample: Vec<i64>,
+    /// The usual suspects, and the secrets that the contest file includes.
     fixed: Vec<i64>,
-    /// The earliest of the player's own guesses, each after its place in a game.
+    /// The earliest of the player's own guesses, each as its place in a game and its number.
     guessed: BTreeSet<(usize, i64)>,
 }
 
-/// Those that are played whatever the seed and the player, if the range has them.
+/// The secrets that are played whatever the seed and the player, if the range has them.
 pub fn usual_suspects(range: Range) -> [i64; 3] {
     [0, range.min.saturating_add(1), range.max.saturating_sub(1)]
 }
@@ -41,7 +42,7 @@ impl Extras {
         }
     }
 
-    /// The same, in whatever order the games were observed.
+    /// The extra secrets. They do not depend on the order in which the games were observed.
     pub fn secrets(&self) -> BTreeSet<i64> {
         let mut secrets = BTreeSet::new();
         for &(_, guess) in &self.guessed {

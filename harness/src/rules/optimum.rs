@@ -20,17 +20,22 @@ impl Optimum {
         Some(self.total? as f64 / self.secrets as f64)
     }
 
-    /// Over 0, where the optimum is not known.
+    /// How far `worst` lies above the optimum. Where the optimum is not known, it is measured from
+    /// zero.
     pub fn worst_excess(self, worst: u64) -> i128 {
         i128::from(worst) - i128::from(self.worst.unwrap_or(0))
     }
 
-    /// How far `total / secrets` lies above the optimal mean, or else above 0, in whole billionths.
+    /// How far `total / secrets` lies above the optimal mean, in whole billionths. Where the
+    /// optimum is not known, it is measured from zero.
     pub fn mean_excess(self, total: u128, secrets: u64) -> i128 {
-        let (total, secrets) = (total * BILLION, u128::from(secrets));
-        let best = self.total.unwrap_or(0) * BILLION;
-        let best = best / self.secrets * secrets + best % self.secrets * secrets / self.secrets;
-        (total as i128 - best as i128).div_euclid(secrets as i128)
+        let secrets = u128::from(secrets);
+        let total = total * BILLION;
+        let best_of_all = self.total.unwrap_or(0) * BILLION;
+        // This is `best_of_all * secrets / self.secrets`, in two parts so that it cannot overflow.
+        let whole = best_of_all / self.secrets * secrets;
+        let remainder = best_of_all % self.secrets * secrets / self.secrets;
+        (total as i128 - (whole + remainder) as i128).div_euclid(secrets as i128)
     }
 }
 

@@ -26,10 +26,10 @@ impl Points {
         self.scaled(Points(100 * 100), percent)
     }
 
-    /// These out of `from`, which is above 0, as so many out of `to`: to a hundredth, with halves
-    /// away from zero.
+    /// `self * to / from`, rounded to a hundredth with halves away from zero. `from` is above 0.
     pub fn scaled(self, from: Points, to: Points) -> Points {
-        let (exact, from) = (i128::from(self.0) * i128::from(to.0), i128::from(from.0));
+        let exact = i128::from(self.0) * i128::from(to.0);
+        let from = i128::from(from.0);
         Points(((2 * exact + exact.signum() * from) / (2 * from)) as i64)
     }
 }
@@ -40,8 +40,10 @@ impl FromStr for Points {
     fn from_str(text: &str) -> Result<Points, ()> {
         let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
         let hundredths: i64 = format!("{whole}{decimals:0<2}").parse().map_err(drop)?;
-        let fits = decimals.len() <= 2 && hundredths.unsigned_abs() <= Points::LARGEST.0 as u64;
-        fits.then_some(Points(hundredths)).ok_or(())
+        if decimals.len() > 2 || hundredths.unsigned_abs() > Points::LARGEST.0 as u64 {
+            return Err(());
+        }
+        Ok(Points(hundredths))
     }
 }
 

@@ -18,7 +18,7 @@ impl Possible {
         Possible(vec![Stretch { range, lies: 0 }])
     }
 
-    /// `None` is the empty range.
+    /// The possible secrets that lie within `bounds`. `None` stands for an empty range.
     pub fn within(&self, bounds: Option<Range>) -> Possible {
         let cut = |stretch: &Stretch| {
             Some(Stretch { range: stretch.range.overlap(bounds?)?, ..*stretch })
@@ -36,7 +36,7 @@ impl Possible {
     }
 }
 
-/// With a star for each lie that a stretch needs.
+/// Lists the stretches, each with a star for every lie that it needs.
 impl fmt::Display for Possible {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |&Stretch { range, lies }: &Stretch| {

@@ -11,7 +11,7 @@ pub struct Range {
 
 impl Range {
     pub fn new(min: i64, max: i64) -> Option<Range> {
-        (min <= max).then_some(Range { min, max })
+        if min <= max { Some(Range { min, max }) } else { None }
     }
 
     /// The widest range has one number too many for a `u64`.

@@ -14,7 +14,7 @@ pub struct Rounds {
     dice: Box<Dice>,
     lies: usize,
     next: Vec<Scenario>,
-    /// Until the first round is over.
+    /// Gathers the extra games beside a sample, until the first round is over.
     extras: Option<Box<Extras>>,
     /// The games so far, and those that are known to follow.
     planned: usize,
@@ -24,12 +24,17 @@ impl Rounds {
     /// The order depends on the `submission`, so that one upload learns nothing about the next one's.
     pub fn all(play: &GamePlan, submission: &[u8]) -> Rounds {
         let numbers = play.secrets.numbers(play.range, &play.seed);
-        let adversary = play.has_adversary().then_some(Secret::Adversary);
-        let secrets = adversary.into_iter().chain(numbers.iter().copied().map(Secret::Fixed));
-        let next: Vec<Scenario> = secrets.map(Into::into).collect();
-        let is_sampled = play.secrets.coverage() == Coverage::Sampled;
+        let mut next: Vec<Scenario> = Vec::new();
+        if play.has_adversary() {
+            next.push(Secret::Adversary.into());
+        }
+        next.extend(numbers.iter().map(|&number| Scenario::from(Secret::Fixed(number))));
+        let extras = match play.secrets.coverage() {
+            Coverage::Sampled => Some(Box::new(Extras::new(play, numbers))),
+            Coverage::All | Coverage::Listed => None,
+        };
         Rounds {
-            extras: is_sampled.then(|| Extras::new(play, numbers).into()),
+            extras,
             dice: Dice::for_submission(&play.seed, submission).into(),
             lies: play.game.lies(),
             planned: next.len(),
@@ -72,7 +77,8 @@ impl Rounds {
         }
     }
 
-    /// Plans the games that follow from this one. If they are too many, it passes a limit.
+    /// Plans the games that follow from this one. If that makes too many, this game ends in
+    /// `query-limit`.
     pub fn follow_up(&mut self, scenario: Scenario, game: &mut Game) {
         if let Some(extras) = &mut self.extras {
             extras.observe(game);
@@ -81,14 +87,15 @@ impl Rounds {
             return;
         }
         let last_lie = scenario.lies().last().copied().unwrap_or(0);
-        let replies = game
-            .replies()
-            .zip(1..)
-            .filter(|&(reply, query)| query > last_lie && reply != GJ_CORRECT);
-        let before = self.next.len();
-        let room = (MAX_GAMES as usize + 1).saturating_sub(self.planned);
-        self.next.extend(replies.take(room).map(|(_, query)| scenario.with_lie(query)));
-        self.planned += self.next.len() - before;
+        for (reply, query) in game.replies().zip(1..) {
+            if self.planned > MAX_GAMES as usize {
+                break;
+            }
+            if query > last_lie && reply != GJ_CORRECT {
+                self.next.push(scenario.with_lie(query));
+                self.planned += 1;
+            }
+        }
         if self.planned > MAX_GAMES as usize {
             game.verdict = Verdict::QueryLimit;
             game.shared_limit = true;

@@ -40,7 +40,7 @@ impl Secrets {
         }
     }
 
-    /// Without any adversary.
+    /// How many secrets are played, not counting an adversary.
     pub fn count(&self, range: Range) -> u128 {
         match self {
             Secrets::All => range.size(),
@@ -49,7 +49,7 @@ impl Secrets {
         }
     }
 
-    /// In rising order. The seed alone draws a sample.
+    /// The secrets in rising order. A sample depends on the seed, and not on the submission.
     pub fn numbers(&self, range: Range, seed: &str) -> Vec<i64> {
         match self {
             Secrets::All => (range.min..=range.max).collect(),

@@ -31,20 +31,22 @@ impl Tier {
             && within(self.max_cost, games.cost)
     }
 
-    /// `admitted` counts the secrets that it admits, and matters only with a share.
+    /// `admitted` is the number of secrets that this tier `admits`. It matters only with a `share`.
     pub fn is_earned_by(&self, counts: &Counts, admitted: u64) -> bool {
         if let Some(cases) = self.cases {
             return counts.lost_groups.and_then(|lost| lost.shared_with(cases)).is_none();
         }
         let secrets = counts.secrets();
-        let has_share = |share: Points| 100 * 100 * admitted >= share.hundredths() as u64 * secrets;
+        let wins_enough = match self.share {
+            Some(share) => 100 * 100 * admitted >= share.hundredths() as u64 * secrets,
+            None => self.admits(&counts.worst_of_all()),
+        };
         let has_mean = |mean: Mean| counts.lost == 0 && mean.allows(counts.total, secrets.into());
-        self.share.map_or_else(|| self.admits(&counts.worst_of_all()), has_share)
-            && self.max_mean.is_none_or(has_mean)
+        wins_enough && self.max_mean.is_none_or(has_mean)
     }
 
     pub fn bounds_cost_or_queries(&self) -> bool {
-        self.max_queries.or(self.max_cost).is_some() || self.max_mean.is_some()
+        self.max_queries.is_some() || self.max_cost.is_some() || self.max_mean.is_some()
     }
 }
 
@@ -60,7 +62,10 @@ impl FromStr for Mean {
     fn from_str(text: &str) -> Result<Mean, ()> {
         let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
         let thousandths = format!("{whole}{decimals:0<3}").parse().map_err(drop)?;
-        (!whole.is_empty() && decimals.len() <= 3).then_some(Mean(thousandths)).ok_or(())
+        if whole.is_empty() || decimals.len() > 3 {
+            return Err(());
+        }
+        Ok(Mean(thousandths))
     }
 }
 

@@ -37,9 +37,9 @@ impl Default for Cost {
 
 struct Comparer<'a> {
     game: &'a HigherLower,
-    /// A fixed secret is an adversary with one number left.
+    /// The numbers that may still be the secret. A fixed secret is an adversary with one number left.
     open: Range,
-    too_high: u64,
+    too_high_replies: u64,
 }
 
 impl GameRules for HigherLower {
@@ -57,7 +57,7 @@ impl GameRules for HigherLower {
             Secret::Fixed(number) => Range { min: number, max: number },
             Secret::Adversary => range,
         };
-        Box::new(Comparer { game: self, open, too_high: 0 })
+        Box::new(Comparer { game: self, open, too_high_replies: 0 })
     }
 
     fn optimum(&self, role: Role, range: Range) -> Optimum {
@@ -69,14 +69,20 @@ impl GameRules for HigherLower {
     }
 
     fn settings(&self) -> Vec<(&'static str, String)> {
-        let cost = (self.unit() == Unit::Cost).then(|| match self.cost {
-            Cost::ByReply { too_high, too_low, correct } => {
-                format!("{{too_high={too_high},too_low={too_low},correct={correct}}}")
-            }
-            Cost::Guess => "guess".into(),
-        });
-        let limit = self.too_high_limit.map(|limit| ("too_high_limit", limit.to_string()));
-        limit.into_iter().chain(cost.map(|cost| ("cost", cost))).collect()
+        let mut settings = Vec::new();
+        if let Some(limit) = self.too_high_limit {
+            settings.push(("too_high_limit", limit.to_string()));
+        }
+        if self.unit() == Unit::Cost {
+            let cost = match self.cost {
+                Cost::ByReply { too_high, too_low, correct } => {
+                    format!("{{too_high={too_high},too_low={too_low},correct={correct}}}")
+                }
+                Cost::Guess => "guess".into(),
+            };
+            settings.push(("cost", cost));
+        }
+        settings
     }
 
     fn in_brief(&self) -> Vec<String> {
@@ -85,37 +91,40 @@ impl GameRules for HigherLower {
     }
 
     fn in_words(&self) -> Vec<String> {
-        let limit = self.too_high_limit.map(|limit| {
+        let mut sentences =
+            vec!["Each guess is truthfully called too high, too low or correct.".into()];
+        if let Some(limit) = self.too_high_limit {
             let replies = count(limit, "reply", "replies");
-            format!(
+            sentences.push(format!(
                 "After {replies} of “too high”, any further guess is a foul, and loses the game."
-            )
-        });
-        let cost = self
-            .cost_in_words()
-            .map(|cost| format!("A game costs the sum of its queries: {cost}."));
-        let replies = "Each guess is truthfully called too high, too low or correct.".into();
-        [replies].into_iter().chain(limit).chain(cost).collect()
+            ));
+        }
+        if let Some(cost) = self.cost_in_words() {
+            sentences.push(format!("A game costs the sum of its queries: {cost}."));
+        }
+        sentences
     }
 
     fn reply_in_words(&self, reply: i32) -> String {
         comparison_in_words(reply)
     }
 
-    /// Halving is best only where queries are all that is scarce.
+    /// Only the plain game calls a guess weak, since with costs or a limit halving is not best.
     fn criticize(&self, role: Role, step: &Step) -> Option<String> {
-        let (before, after) = (step.before.as_ref()?.size(), step.after.as_ref()?.size());
+        let before = step.before.as_ref()?.size();
+        let after = step.after.as_ref()?.size();
+        if let Some(criticism) = wasted(step) {
+            return Some(criticism);
+        }
         let needs = |size| higher_lower_optimum::fewest_queries(role, size);
         let is_weak = *self == HigherLower::default()
             && step.played.reply.is_some_and(|reply| reply != GJ_CORRECT)
             && needs(after) >= needs(before);
-        let weak = || {
-            format!(
-                "weak: left {after} of {before}, where a good guess leaves at most {}",
-                before / 2
-            )
-        };
-        wasted(step).or_else(|| is_weak.then(weak))
+        if !is_weak {
+            return None;
+        }
+        let half = before / 2;
+        Some(format!("weak: left {after} of {before}, where a good guess leaves at most {half}"))
     }
 
     fn roles(&self) -> &'static [Role] {
@@ -139,16 +148,20 @@ impl GameRules for HigherLower {
     }
 
     fn objection_to(&self, range: Range) -> Option<(&'static str, &'static str)> {
-        (self.cost == Cost::Guess && range.min < 0).then_some((
-            "a guess cannot be its own cost where `min` is negative",
-            "start the range at 0 or above",
-        ))
+        if self.cost == Cost::Guess && range.min < 0 {
+            let cause = "a guess cannot be its own cost where `min` is negative";
+            return Some((cause, "start the range at 0 or above"));
+        }
+        None
     }
 }
 
 impl HigherLower {
     fn cost_in_words(&self) -> Option<String> {
-        (self.unit() == Unit::Cost).then(|| match self.cost {
+        if self.unit() == Unit::Queries {
+            return None;
+        }
+        Some(match self.cost {
             Cost::ByReply { too_high, too_low, correct } => {
                 format!("too high costs {too_high}, too low {too_low} and correct {correct}")
             }
@@ -159,9 +172,10 @@ impl HigherLower {
 
 impl Oracle for Comparer<'_> {
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
-        let (guess, Range { min, max }) = (guesses[guesses.len() - 1], self.open);
-        if self.game.too_high_limit == Some(self.too_high) {
-            let replies = count(self.too_high, "too-high reply", "too-high replies");
+        let guess = guesses[guesses.len() - 1];
+        let Range { min, max } = self.open;
+        if self.game.too_high_limit == Some(self.too_high_replies) {
+            let replies = count(self.too_high_replies, "too-high reply", "too-high replies");
             let foul = Some(format!("no guess is allowed after {replies} (too_high_limit)"));
             return Ok(Ruling { foul, ..Ruling::reply(0) });
         }
@@ -172,9 +186,14 @@ impl Oracle for Comparer<'_> {
         } else {
             GJ_TOO_LOW
         };
-        self.open =
-            side(guess, reply).and_then(|side| side.overlap(self.open)).unwrap_or(self.open);
-        self.too_high += u64::from(reply == GJ_TOO_HIGH);
+        if let Some(side) = side(guess, reply)
+            && let Some(open) = side.overlap(self.open)
+        {
+            self.open = open;
+        }
+        if reply == GJ_TOO_HIGH {
+            self.too_high_replies += 1;
+        }
         let cost = match (self.game.cost, reply) {
             (Cost::Guess, _) => guess.unsigned_abs(),
             (Cost::ByReply { too_high, .. }, GJ_TOO_HIGH) => too_high,
@@ -210,8 +229,10 @@ pub(super) fn side(guess: i64, reply: i32) -> Option<Range> {
 }
 
 pub(super) fn wasted(step: &Step) -> Option<String> {
-    let is_wasted = step.before.as_ref()?.is_on_one_side_of(step.played.guess);
-    is_wasted.then(|| "wasted: earlier replies had ruled it out".into())
+    if !step.before.as_ref()?.is_on_one_side_of(step.played.guess) {
+        return None;
+    }
+    Some("wasted: earlier replies had ruled it out".into())
 }
 
 pub(super) fn comparison_in_words(reply: i32) -> String {
@@ -238,26 +259,26 @@ mod tests {
     }
 
     proptest! {
-           #![proptest_config(crate::rules::seeded_cases())]
+        #![proptest_config(crate::rules::seeded_cases())]
 
-           #[test]
-           fn the_adversary_never_lies(
-               base in prop_oneof![Just(i64::MIN), Just(i64::MAX - 20), Just(-10)],
-               offsets in prop::collection::vec(-2..23i64, 0..12),
-               dodges: bool,
-           ) {
-               let range = Range { min: base, max: base + 20 };
-               let game = HigherLower::default();
-    let mut oracle = game.oracle(range, Secret::Adversary.into(), None);
-               let guesses = offsets.iter().map(|&offset| base.saturating_add(offset));
-               let moves: Vec<_> = guesses.map(|guess| (guess, oracle.rule(&[guess]).unwrap().reply)).collect();
-               if dodges {
-                   oracle.dodge();
-               }
-               prop_assert!(range.contains(oracle.secret()));
-               for (guess, reply) in moves {
-                   prop_assert_eq!(reply, compare(guess, oracle.secret()));
-               }
-           }
-       }
+        #[test]
+        fn the_adversary_never_lies(
+            base in prop_oneof![Just(i64::MIN), Just(i64::MAX - 20), Just(-10)],
+            offsets in prop::collection::vec(-2..23i64, 0..12),
+            dodges: bool,
+        ) {
+            let range = Range { min: base, max: base + 20 };
+            let game = HigherLower::default();
+            let mut oracle = game.oracle(range, Secret::Adversary.into(), None);
+            let guesses = offsets.iter().map(|&offset| base.saturating_add(offset));
+            let moves: Vec<_> = guesses.map(|guess| (guess, oracle.rule(&[guess]).unwrap().reply)).collect();
+            if dodges {
+                oracle.dodge();
+            }
+            prop_assert!(range.contains(oracle.secret()));
+            for (guess, reply) in moves {
+                prop_assert_eq!(reply, compare(guess, oracle.secret()));
+            }
+        }
+    }
 }

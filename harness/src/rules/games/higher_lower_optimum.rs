@@ -7,7 +7,7 @@ use super::{Cost, HigherLower};
 use crate::rules::{Optimum, Range, Role};
 
 const MAX_SECRETS_BY_REPLY: u128 = 100_000;
-/// The cube of the secrets, times any limit on too-high replies.
+/// `by_guess` takes as many steps as the cube of the secrets, times any limit on too-high replies.
 const MAX_STEPS_BY_GUESS: u128 = 500_000_000;
 
 pub fn of(game: &HigherLower, role: Role, range: Range) -> Optimum {
@@ -25,11 +25,12 @@ pub fn of(game: &HigherLower, role: Role, range: Range) -> Optimum {
     Optimum::new(Some(worst), Some(total), range)
 }
 
-/// In the plain game, for the worst of `size` secrets.
+/// The fewest queries that the worst of `size` secrets needs in the plain game.
 pub fn fewest_queries(role: Role, size: u128) -> u32 {
     size.ilog2() + u32::from(role == Role::Guesser)
 }
 
+/// Like `by_reply`, this returns the cost of the worst secret and the total for all.
 fn plain(role: Role, size: u128) -> (u64, u128) {
     // A complete binary tree: query number `depth` can find 2^(depth - 1) secrets.
     let depth = fewest_queries(Role::Guesser, size);
@@ -47,69 +48,95 @@ fn by_reply(
     limit: Option<u64>,
     [too_high, too_low, correct]: [u64; 3],
 ) -> (u64, u128) {
-    let (mut frontier, mut ways) = (BinaryHeap::from([Reverse((0, 0))]), Vec::new());
-    while ways.len() < size
-        && let Some(Reverse((way, highs))) = frontier.pop()
-    {
-        ways.push(way);
-        frontier.push(Reverse((way + too_low, highs)));
-        frontier.extend((Some(highs + 1) != limit).then_some(Reverse((way + too_high, highs + 1))));
-    }
+    let ways = cheapest_ways(size, limit, too_high, too_low);
     let mut sums = vec![0];
-    ways.iter().for_each(|way| sums.push(sums[sums.len() - 1] + way));
-    // The dearest and the sum, of one step from each of the `count` cheapest nodes.
+    for way in &ways {
+        sums.push(sums[sums.len() - 1] + way);
+    }
+    // The worst and the total cost of going one `step` beyond each of the `count` cheapest nodes.
     let beyond = |count: usize, step: u64| {
-        (
-            count.checked_sub(1).map_or(0, |last| ways[last] + step),
-            sums[count] + count as u64 * step,
-        )
+        let worst = if count == 0 { 0 } else { ways[count - 1] + step };
+        (worst, sums[count] + count as u64 * step)
     };
     if role == Role::Guesser {
         let (worst, total) = beyond(size, correct);
         return (worst, total.into());
     }
-    let (cheap, dear, children) = (too_high.min(too_low), too_high.max(too_low), size - 1);
-    let cheap_children = (0..children)
-        .fold(0, |taken, all| taken + usize::from(ways[taken] + cheap <= ways[all - taken] + dear));
-    let asking_at = |nodes: usize| {
-        let cheap_children = cheap_children.min(nodes);
-        let (one, other) = (beyond(cheap_children, cheap), beyond(children - cheap_children, dear));
-        (beyond(nodes, correct).0.max(one.0).max(other.0), one.1 + other.1 + nodes as u64 * correct)
-    };
-    let (worst, total) =
-        (children.div_ceil(2)..=children).map(asking_at).fold((u64::MAX, u64::MAX), each_least);
+    // Every secret but the root's lies at a child, which the cheaper or the dearer reply leads to.
+    let cheap = too_high.min(too_low);
+    let dear = too_high.max(too_low);
+    let children = size - 1;
+    let mut cheap_children = 0;
+    for taken in 0..children {
+        let dear_children = taken - cheap_children;
+        if ways[cheap_children] + cheap <= ways[dear_children] + dear {
+            cheap_children += 1;
+        }
+    }
+    let mut best = (u64::MAX, u64::MAX);
+    for asking_nodes in children.div_ceil(2)..=children {
+        let cheap_children = cheap_children.min(asking_nodes);
+        let (cheap_worst, cheap_total) = beyond(cheap_children, cheap);
+        let (dear_worst, dear_total) = beyond(children - cheap_children, dear);
+        let (asked_worst, _) = beyond(asking_nodes, correct);
+        let worst = asked_worst.max(cheap_worst).max(dear_worst);
+        let total = cheap_total + dear_total + asking_nodes as u64 * correct;
+        best = each_least(best, (worst, total));
+    }
+    let (worst, total) = best;
     (worst, total.into())
+}
+
+/// The cost of the way to each of the `count` cheapest nodes at which a query is allowed, in
+/// rising order.
+fn cheapest_ways(count: usize, limit: Option<u64>, too_high: u64, too_low: u64) -> Vec<u64> {
+    let mut frontier = BinaryHeap::from([Reverse((0, 0))]);
+    let mut ways = Vec::new();
+    while ways.len() < count
+        && let Some(Reverse((way, too_high_replies))) = frontier.pop()
+    {
+        ways.push(way);
+        frontier.push(Reverse((way + too_low, too_high_replies)));
+        if limit != Some(too_high_replies + 1) {
+            frontier.push(Reverse((way + too_high, too_high_replies + 1)));
+        }
+    }
+    ways
 }
 
 /// Tries every first guess in every stretch, for one more too-high reply at a time.
 fn by_guess(role: Role, range: Range, limit: Option<u64>) -> Optimum {
     const NEVER: (u64, u64) = (u64::MAX, u64::MAX);
     let size = range.size() as usize;
+    // A stretch of this many secrets costs nothing, since a solver deduces the last one.
     let free = usize::from(role == Role::Solver);
-    // By the stretch's start, then by its length.
-    let no_guess: Vec<Vec<_>> =
-        vec![
-            (0..=size).map(|length| if length <= free { (0, 0) } else { NEVER }).collect();
-            size + 1
-        ];
-    let mut best = no_guess;
+    let without_a_guess: Vec<_> =
+        (0..=size).map(|length| if length <= free { (0, 0) } else { NEVER }).collect();
+    // The worst and the total cost, by a stretch's start and then by its length.
+    let mut best = vec![without_a_guess; size + 1];
     for _ in 0..limit.unwrap_or(1) {
-        let after_too_high = limit.map(|_| best.clone());
-        for (length, start) in (free + 1..=size)
-            .flat_map(|length| (0..=size - length).map(move |start| (length, start)))
-        {
-            let below = &after_too_high.as_ref().unwrap_or(&best)[start];
-            let first_guess = |skipped: usize| {
-                let cost = range.min.unsigned_abs() + (start + skipped) as u64;
-                let (low, high) = (below[skipped], best[start + skipped + 1][length - skipped - 1]);
-                let total =
-                    cost.saturating_mul(length as u64).saturating_add(low.1).saturating_add(high.1);
-                (cost.saturating_add(low.0.max(high.0)), total)
-            };
-            best[start][length] = (0..length).map(first_guess).fold(NEVER, each_least);
+        // Under a limit, a too-high reply leads into the table of the pass before.
+        let after_too_high = if limit.is_some() { Some(best.clone()) } else { None };
+        for length in free + 1..=size {
+            for start in 0..=size - length {
+                let below = &after_too_high.as_ref().unwrap_or(&best)[start];
+                let first_guess = |skipped: usize| {
+                    let cost = range.min.unsigned_abs() + (start + skipped) as u64;
+                    let (low_worst, low_total) = below[skipped];
+                    let (high_worst, high_total) = best[start + skipped + 1][length - skipped - 1];
+                    let worst = cost.saturating_add(low_worst.max(high_worst));
+                    let total = cost
+                        .saturating_mul(length as u64)
+                        .saturating_add(low_total)
+                        .saturating_add(high_total);
+                    (worst, total)
+                };
+                best[start][length] = (0..length).map(first_guess).fold(NEVER, each_least);
+            }
         }
     }
-    let exact = |figure: u64| (figure < u64::MAX).then_some(figure);
+    // A figure that has saturated is not known.
+    let exact = |figure: u64| if figure < u64::MAX { Some(figure) } else { None };
     let (worst, total) = best[0][size];
     Optimum::new(exact(worst), exact(total).map(Into::into), range)
 }

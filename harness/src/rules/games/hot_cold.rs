@@ -28,8 +28,11 @@ impl GameRules for HotCold {
     }
 
     fn optimum(&self, _: Role, range: Range) -> Optimum {
-        let best = (range.size() <= MAX_SECRETS).then(|| best(range.size() as usize));
-        Optimum::new(best.map(|best| best.0.into()), best.map(|best| best.1.into()), range)
+        if range.size() > MAX_SECRETS {
+            return Optimum::new(None, None, range);
+        }
+        let Queries { worst, total } = fewest_queries(range.size() as usize);
+        Optimum::new(Some(worst.into()), Some(total.into()), range)
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
@@ -37,13 +40,17 @@ impl GameRules for HotCold {
             return Some(possible.clone());
         };
         let twice_the_middle = i128::from(previous) + i128::from(played.guess);
-        let [below, above] =
-            [twice_the_middle - 1, twice_the_middle + 2].map(|twice| twice.div_euclid(2) as i64);
-        Some(possible.within(match reply * played.guess.cmp(&previous) as i32 {
+        // The nearest whole numbers on each side of the middle between the two guesses.
+        let below = (twice_the_middle - 1).div_euclid(2) as i64;
+        let above = (twice_the_middle + 2).div_euclid(2) as i64;
+        // The secret is above the middle if a higher guess was hotter, or a lower guess colder.
+        let direction = played.guess.cmp(&previous) as i32;
+        let side = match reply * direction {
             1 => Range::new(above, i64::MAX),
             -1 => Range::new(i64::MIN, below),
             _ => Range::new(below + 1, above - 1),
-        }))
+        };
+        Some(possible.within(side))
     }
 
     fn settings(&self) -> Vec<(&'static str, String)> {
@@ -79,9 +86,11 @@ impl Oracle for HotColdOracle {
             }
             _ => GJ_SAME,
         };
-        let is_outside = !self.range.contains(guesses[guesses.len() - 1]);
-        let foul = is_outside.then(|| format!("a guess must not be out of range ({})", self.range));
-        Ok(Ruling { foul, ..Ruling::reply(reply) })
+        let mut ruling = Ruling::reply(reply);
+        if !self.range.contains(guesses[guesses.len() - 1]) {
+            ruling.foul = Some(format!("a guess must not be out of range ({})", self.range));
+        }
+        Ok(ruling)
     }
 
     fn secret(&self) -> i64 {
@@ -89,38 +98,56 @@ impl Oracle for HotColdOracle {
     }
 }
 
-/// The worst game and the total, each the least on its own.
-fn best(size: usize) -> (u16, u16) {
-    const NEVER: (u16, u16) = (u16::MAX / 2, u16::MAX / 2);
-    let each_least = |one: (u16, u16), other: (u16, u16)| (one.0.min(other.0), one.1.min(other.1));
-    // For what is possible, as `start..end`, and then for each previous guess.
-    let place = |start: usize, end: usize| (start * (size + 1) + end) * size;
-    let mut best = vec![(0, 0); place(size + 1, 0)];
-    let mut from_anywhere = (0, 0);
-    for (start, length) in
-        (2..=size).flat_map(|length| (0..=size - length).map(move |start| (start, length)))
-    {
-        let end = start + length;
-        let then = |(worst, total): (u16, u16)| (worst + 1, total + length as u16);
-        let learning = |previous: usize| {
-            // The guesses whose middle with the previous one is possible, or between two that are.
-            let guesses = (2 * start).saturating_sub(previous)
-                ..size.min((2 * end - 1).saturating_sub(previous));
-            let split = |guess: usize| {
-                let twice = previous + guess;
-                let (low, high) = (
-                    best[place(start, twice.div_ceil(2)) + guess],
-                    best[place(twice / 2 + 1, end) + guess],
-                );
-                then((u16::max(low.0, high.0), low.1 + high.1))
-            };
-            guesses.filter(|&guess| guess != previous).map(split).fold(NEVER, each_least)
-        };
-        let row: Vec<_> = (0..size).map(learning).collect();
-        // A guess may also be spent only to get somewhere, as the first always is.
-        from_anywhere = then(row.iter().copied().fold(NEVER, each_least));
-        for (previous, learnt) in row.into_iter().enumerate() {
-            best[place(start, end) + previous] = each_least(learnt, from_anywhere);
+/// The queries for the worst secret, and for all secrets together. Each is minimized on its own.
+#[derive(Clone, Copy, Default)]
+struct Queries {
+    worst: u16,
+    total: u16,
+}
+
+impl Queries {
+    /// More than any strategy needs, and small enough to add to.
+    const NEVER: Queries = Queries { worst: u16::MAX / 2, total: u16::MAX / 2 };
+
+    fn each_least(self, other: Queries) -> Queries {
+        Queries { worst: self.worst.min(other.worst), total: self.total.min(other.total) }
+    }
+
+    fn plus_one_query(self, secrets: usize) -> Queries {
+        Queries { worst: self.worst + 1, total: self.total + secrets as u16 }
+    }
+}
+
+fn fewest_queries(size: usize) -> Queries {
+    // The table is indexed by the possible secrets, `start..end`, and by the previous guess.
+    let place =
+        |start: usize, end: usize, previous: usize| (start * (size + 1) + end) * size + previous;
+    let mut best = vec![Queries::default(); place(size + 1, 0, 0)];
+    let mut from_anywhere = Queries::default();
+    for length in 2..=size {
+        for start in 0..=size - length {
+            let end = start + length;
+            let mut by_splitting = vec![Queries::NEVER; size];
+            for (previous, fewest) in by_splitting.iter_mut().enumerate() {
+                // A guess splits the secrets if its middle with the previous guess lies among them.
+                let first = (2 * start).saturating_sub(previous);
+                let past_last = size.min((2 * end - 1).saturating_sub(previous));
+                for guess in (first..past_last).filter(|&guess| guess != previous) {
+                    let twice_the_middle = previous + guess;
+                    let low = best[place(start, twice_the_middle.div_ceil(2), guess)];
+                    let high = best[place(twice_the_middle / 2 + 1, end, guess)];
+                    let both =
+                        Queries { worst: low.worst.max(high.worst), total: low.total + high.total };
+                    *fewest = fewest.each_least(both.plus_one_query(length));
+                }
+            }
+            // A guess may also be spent only to be the previous one, as the first guess always is.
+            let from_best_place =
+                by_splitting.iter().copied().fold(Queries::NEVER, Queries::each_least);
+            from_anywhere = from_best_place.plus_one_query(length);
+            for (previous, fewest) in by_splitting.into_iter().enumerate() {
+                best[place(start, end, previous)] = fewest.each_least(from_anywhere);
+            }
         }
     }
     from_anywhere

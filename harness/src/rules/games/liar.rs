@@ -33,25 +33,31 @@ impl GameRules for Liar {
     }
 
     fn optimum(&self, role: Role, range: Range) -> Optimum {
-        let worst =
-            (range.size() <= MAX_SECRETS[self.lies - 1]).then(|| match range.size() as usize {
-                size if self.lies == 1 => with_one_lie(role, size),
-                size => with_any_lies(role, vec![self.lies as u8; size], &mut HashMap::new()),
-            });
-        Optimum::new(worst.map(Into::into), None, range)
+        if range.size() > MAX_SECRETS[self.lies - 1] {
+            return Optimum::new(None, None, range);
+        }
+        let size = range.size() as usize;
+        let worst = match self.lies {
+            1 => with_one_lie(role, size),
+            lies => with_any_lies(role, vec![lies as u8; size], &mut HashMap::new()),
+        };
+        Optimum::new(Some(worst.into()), None, range)
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
         if reply == GJ_CORRECT {
             return Some(possible.within(side(played.guess, reply)));
         }
-        let where_true = |truth: i32| {
-            let lie = usize::from(truth != reply);
-            let stretches = possible.within(side(played.guess, truth)).0.into_iter();
-            stretches.map(move |stretch| Stretch { lies: stretch.lies + lie, ..stretch })
-        };
-        let stretches = where_true(GJ_TOO_HIGH).chain(where_true(GJ_TOO_LOW));
-        Some(Possible(stretches.filter(|stretch| stretch.lies <= self.lies).collect()))
+        let mut stretches = Vec::new();
+        for truth in [GJ_TOO_HIGH, GJ_TOO_LOW] {
+            for stretch in possible.within(side(played.guess, truth)).0 {
+                let lies = stretch.lies + usize::from(truth != reply);
+                if lies <= self.lies {
+                    stretches.push(Stretch { lies, ..stretch });
+                }
+            }
+        }
+        Some(Possible(stretches))
     }
 
     fn settings(&self) -> Vec<(&'static str, String)> {
@@ -90,7 +96,8 @@ impl GameRules for Liar {
         self.lies
     }
 
-    /// Bisection that repeats each query until more replies agree than can be lies.
+    /// The sensible player bisects, and repeats each query until more replies agree than can be
+    /// lies.
     fn games_for_a_secret(&self, range: Range) -> u128 {
         let queries = u128::from(range.size().ilog2()) * (self.lies as u128 + 1);
         let ways = |lies: u128| (1..=lies).fold(1, |ways, lie| ways * (queries + lie - 1) / lie);
@@ -110,27 +117,36 @@ impl Oracle for LiarOracle {
     }
 }
 
-/// What is possible is always a run that needs no lie, between two runs that have used it.
+/// The fewest queries for the worst of `size` secrets, against one lie.
+///
+/// The possible secrets are always a `clean` run, for which no reply was a lie, between a run
+/// `below` and a run `above` for which one was. The table is indexed by those three lengths.
 fn with_one_lie(role: Role, size: usize) -> u8 {
     let place = |below: usize, clean: usize, above: usize| {
         (below * (size + 1) + clean) * (size + 1) + above
     };
     let mut best = vec![0; (size + 1).pow(3)];
-    for all in 1 + usize::from(role == Role::Solver)..=size {
-        for (below, clean) in
-            (0..=all).flat_map(|below| (0..=all - below).map(move |clean| (below, clean)))
-        {
-            let above = all - below - clean;
-            let in_below =
-                (0..below).map(|at| (place(at + clean, 0, 0), place(below - at - 1, clean, above)));
-            let in_clean = (0..clean)
-                .map(|at| (place(below, at, clean - at - 1), place(at, clean - at - 1, above)));
-            let in_above =
-                (0..above).map(|at| (place(below, clean, at), place(clean + above - at - 1, 0, 0)));
-            let guesses = in_below.chain(in_clean).chain(in_above);
-            let rest =
-                guesses.map(|(too_high, too_low)| u8::max(best[too_high], best[too_low])).min();
-            best[place(below, clean, above)] = 1 + rest.unwrap_or(0);
+    // A solver needs no query once one secret is left.
+    let fewest_secrets = if role == Role::Solver { 2 } else { 1 };
+    for secrets in fewest_secrets..=size {
+        for below in 0..=secrets {
+            for clean in 0..=secrets - below {
+                let above = secrets - below - clean;
+                let mut rest = u8::MAX;
+                let mut try_guess = |if_too_high: usize, if_too_low: usize| {
+                    rest = rest.min(u8::max(best[if_too_high], best[if_too_low]));
+                };
+                for at in 0..below {
+                    try_guess(place(at + clean, 0, 0), place(below - at - 1, clean, above));
+                }
+                for at in 0..clean {
+                    try_guess(place(below, at, clean - at - 1), place(at, clean - at - 1, above));
+                }
+                for at in 0..above {
+                    try_guess(place(below, clean, at), place(clean + above - at - 1, 0, 0));
+                }
+                best[place(below, clean, above)] = 1 + rest;
+            }
         }
     }
     best[place(0, size, 0)]
@@ -144,18 +160,15 @@ fn with_any_lies(role: Role, left: Vec<u8>, known: &mut HashMap<Vec<u8>, u8>) ->
     } else if let Some(&queries) = known.get(&left) {
         return queries;
     }
-    let belied =
+    let after_a_lie =
         |side: &[u8]| side.iter().filter_map(|lies| lies.checked_sub(1)).collect::<Vec<_>>();
     let mut best = u8::MAX;
     for guess in 0..left.len() {
         let (below, above) = (&left[..guess], &left[guess + 1..]);
-        let too_high = with_any_lies(role, [below, &belied(above)].concat(), known);
+        let too_high = with_any_lies(role, [below, &after_a_lie(above)].concat(), known);
         if too_high < best {
-            best = best.min(too_high.max(with_any_lies(
-                role,
-                [&belied(below), above].concat(),
-                known,
-            )));
+            let too_low = with_any_lies(role, [&after_a_lie(below), above].concat(), known);
+            best = best.min(too_high.max(too_low));
         }
     }
     known.insert(left, best + 1);

@@ -35,7 +35,7 @@ pub trait GameRules {
     /// What a player is told of the game.
     fn for_player(&self) -> GjRules;
 
-    /// What rules on one game's guesses.
+    /// Makes the oracle that replies to one game's guesses.
     fn oracle<'a>(
         &'a self,
         range: Range,
@@ -43,7 +43,7 @@ pub trait GameRules {
         referee: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a>;
 
-    /// Over all secrets. It may take a second.
+    /// The optimum over all secrets. Working it out may take a second.
     fn optimum(&self, role: Role, range: Range) -> Optimum;
 
     /// What is still possible after a move that got this reply, if the judge can tell.
@@ -52,7 +52,7 @@ pub trait GameRules {
     /// The keys that set this game up, for `--set`.
     fn settings(&self) -> Vec<(&'static str, String)>;
 
-    /// A few words; none for the plain game.
+    /// The rules in a few words. The plain game needs none.
     fn in_brief(&self) -> Vec<String>;
 
     /// The rules, as sentences for a contestant.
@@ -93,12 +93,12 @@ pub trait GameRules {
         0
     }
 
-    /// The games that a secret takes, with a sensible player.
+    /// How many games one secret takes, with a sensible player.
     fn games_for_a_secret(&self, _: Range) -> u128 {
         1
     }
 
-    /// Why it cannot be played on this range, and the cure.
+    /// Why the game cannot be played on this range, and the cure.
     fn objection_to(&self, _: Range) -> Option<(&'static str, &'static str)> {
         None
     }
@@ -111,12 +111,12 @@ pub enum Unit {
     Cost,
 }
 
-/// Rules on the guesses of one game.
+/// Replies to the guesses of one game.
 pub trait Oracle {
     /// `guesses` are the game's so far, the new one last. Only a referee can fail.
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure>;
 
-    /// For an adversary, the smallest number that fits the replies.
+    /// The game's secret. For an adversary, it is the smallest number that fits the replies.
     fn secret(&self) -> i64;
 
     /// The player has named `secret`. An adversary takes another number, if any fits.

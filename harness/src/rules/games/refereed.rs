@@ -9,7 +9,7 @@ use crate::rules::{Failure, Move, Optimum, Possible, Range, Role, Scenario};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Refereed {
-    /// Of the referee's language and bytes.
+    /// The SHA-256 of the referee's language and bytes.
     pub digest: String,
 }
 
@@ -37,7 +37,7 @@ impl GameRules for Refereed {
         Box::new(Relay { referee, secret: scenario.number() })
     }
 
-    /// Only the contest file can say.
+    /// The judge cannot work out this optimum. Only the contest file can state it.
     fn optimum(&self, _: Role, range: Range) -> Optimum {
         Optimum::new(None, None, range)
     }
@@ -72,9 +72,9 @@ impl GameRules for Refereed {
 
 impl Oracle for Relay<'_> {
     fn rule(&mut self, guesses: &[i64]) -> Result<Ruling, Failure> {
-        let referee = self
-            .referee
-            .ok_or_else(|| Failure::Judge("the job came without its referee".into()))?;
+        let Some(referee) = self.referee else {
+            return Err(Failure::Judge("the job came without its referee".into()));
+        };
         referee.rule(self.secret, guesses)
     }
 

@@ -66,12 +66,10 @@ fn scenarios(game: &GameKind, range: Range, queries: u32) -> Vec<Scenario> {
         (range.min..=range.max).map(|number| Secret::Fixed(number).into()).collect();
     let mut next = 0;
     while let Some(&scenario) = all.get(next) {
-        let later = scenario.lies().last().map_or(1, |last| last + 1)..=queries;
-        all.extend(
-            later
-                .filter(|_| scenario.lies().len() < game.lies())
-                .map(|query| scenario.with_lie(query)),
-        );
+        if scenario.lies().len() < game.lies() {
+            let later = scenario.lies().last().map_or(1, |last| last + 1)..=queries;
+            all.extend(later.map(|query| scenario.with_lie(query)));
+        }
         next += 1;
     }
     all
@@ -137,11 +135,15 @@ fn agrees_with_brute_force(game: &GameKind, role: Role, range: Range, depth: usi
 
 #[test]
 fn hot_cold_and_liar_agree_with_brute_force() {
-    (1..=7).for_each(|max| agrees_with_brute_force(&HOT_COLD, Solver, Range { min: 1, max }, 4));
-    for (lies, max, role) in (1..=3)
-        .flat_map(|lies| (1..=4).flat_map(move |max| [(lies, max, Solver), (lies, max, Guesser)]))
-    {
-        agrees_with_brute_force(&liar(lies), role, Range { min: 1, max }, 4);
+    for max in 1..=7 {
+        agrees_with_brute_force(&HOT_COLD, Solver, Range { min: 1, max }, 4);
+    }
+    for lies in 1..=3 {
+        for max in 1..=4 {
+            for role in [Solver, Guesser] {
+                agrees_with_brute_force(&liar(lies), role, Range { min: 1, max }, 4);
+            }
+        }
     }
     agrees_with_brute_force(&liar(1), Solver, Range { min: 1, max: 6 }, 4);
 }

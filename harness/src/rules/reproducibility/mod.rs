@@ -10,7 +10,7 @@ use self::next_moves::NextMoves;
 use super::{Game, GameKind, Scenario};
 
 pub struct Reproducibility {
-    /// `None` once it is refuted.
+    /// `None` once a game has shown that the player is not reproducible.
     check: Option<Check>,
     /// Keyed at random, so that no player can aim for a collision.
     hasher: RandomState,
@@ -23,9 +23,10 @@ enum Check {
 
 impl Reproducibility {
     pub fn new(game: &GameKind, first_round: &[Scenario]) -> Reproducibility {
-        let check = match game.compares_truthfully() {
-            true => Check::Neighbours(Neighbours::new(first_round)),
-            false => Check::NextMoves(NextMoves::default()),
+        let check = if game.compares_truthfully() {
+            Check::Neighbours(Neighbours::new(first_round))
+        } else {
+            Check::NextMoves(NextMoves::default())
         };
         Reproducibility { check: Some(check), hasher: RandomState::new() }
     }
@@ -39,10 +40,14 @@ impl Reproducibility {
     }
 
     pub fn observe(&mut self, game: &Game) {
-        self.check.take_if(|check| match check {
-            Check::Neighbours(check) => !check.agree_with(game, &self.hasher),
-            Check::NextMoves(check) => !check.agree_with(game, &self.hasher),
-        });
+        let agrees = match &mut self.check {
+            Some(Check::Neighbours(check)) => check.agree_with(game, &self.hasher),
+            Some(Check::NextMoves(check)) => check.agree_with(game, &self.hasher),
+            None => return,
+        };
+        if !agrees {
+            self.refute();
+        }
     }
 }
 
@@ -70,11 +75,15 @@ mod tests {
     }
 
     fn bisection(secret: i64) -> Game {
-        let (mut open, mut guesses) = (RANGE, Vec::new());
+        let mut open = RANGE;
+        let mut guesses = Vec::new();
         while guesses.last() != Some(&secret) {
             let guess = open.min.midpoint(open.max);
-            *if guess > secret { &mut open.max } else { &mut open.min } =
-                guess + (secret - guess).signum();
+            if guess > secret {
+                open.max = guess - 1;
+            } else {
+                open.min = guess + 1;
+            }
             guesses.push(guess);
         }
         Game::won(RANGE, secret, guesses)
@@ -109,7 +118,9 @@ mod tests {
             let round: Vec<Scenario> = games.iter().map(Game::scenario).collect();
             for kind in [GameKind::default(), GameKind::HotCold(HotCold {})] {
                 let mut check = Reproducibility::new(&kind, &round);
-                games.iter().for_each(|game| check.observe(game));
+                for game in &games {
+                    check.observe(game);
+                }
                 prop_assert_eq!(check.holds(), by_definition(&games));
             }
         }

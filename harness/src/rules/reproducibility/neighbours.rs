@@ -12,8 +12,10 @@ use crate::rules::{Game, Scenario, Secret};
 pub struct Neighbours {
     /// Sorted.
     secrets: Vec<i64>,
-    /// At `i`: the moves that secrets `i` and `i + 1` must share, from whichever came first.
+    /// At `i`, a hash of the moves that secrets `i` and `i + 1` must share, from whichever of them
+    /// was played first.
     shared_moves: Vec<Option<NonZeroU64>>,
+    /// The secret that the adversary ended on, and a hash of its whole game.
     adversary: Option<(i64, u64)>,
 }
 
@@ -36,17 +38,26 @@ impl Neighbours {
         if game.adversary {
             self.adversary = Some((game.secret, whole()));
         }
-        let twin = self.adversary.filter(|&(secret, _)| secret == game.secret);
-        let pair_agrees = |pair: usize| {
+        if let Some((secret, moves)) = self.adversary
+            && secret == game.secret
+            && moves != whole()
+        {
+            return false;
+        }
+        // A secret is in a pair with the one below it, and in a pair with the one above it.
+        let pairs = place.saturating_sub(1)..(place + 1).min(self.secrets.len() - 1);
+        for pair in pairs {
             let between = self.secrets[pair]..=self.secrets[pair + 1];
             let moves = match game.guesses.iter().position(|guess| between.contains(guess)) {
                 Some(last) => hasher.hash_one(&game.guesses[..=last]),
                 None => whole(),
             };
+            // With its lowest bit set, a hash leaves room for `None` in the same eight bytes.
             let moves = NonZeroU64::MIN | moves;
-            *self.shared_moves[pair].get_or_insert(moves) == moves
-        };
-        twin.is_none_or(|(_, moves)| moves == whole())
-            && (place.saturating_sub(1)..(place + 1).min(self.secrets.len() - 1)).all(pair_agrees)
+            if *self.shared_moves[pair].get_or_insert(moves) != moves {
+                return false;
+            }
+        }
+        true
     }
 }

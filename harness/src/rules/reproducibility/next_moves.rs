@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hasher, RandomState};
 
 use crate::rules::Game;
 
-/// This many fill a table of 17 MiB. Games come in a random order, so they are the top of the tree.
+/// This many positions fill a table of 17 MiB. Games come in a random order, so the positions that
+/// get in are mostly the top of the decision tree.
 const MAX_POSITIONS: usize = 900_000;
 
 #[derive(Default)]
@@ -13,7 +14,8 @@ pub struct NextMoves(HashMap<u64, u64>);
 
 impl NextMoves {
     pub fn agree_with(&mut self, game: &Game, hasher: &RandomState) -> bool {
-        let (mut position, mut replies) = (hasher.build_hasher(), game.replies());
+        let mut position = hasher.build_hasher();
+        let mut replies = game.replies();
         for &guess in &game.guesses {
             if !self.agrees(position.finish(), hasher.hash_one(guess)) {
                 return false;
