@@ -10,6 +10,11 @@ use super::{Store, time_in};
 use crate::common::error::Result;
 use crate::judge::JobKey;
 
+/// The values of `what` that queries look for. They are stored, so they must not change.
+const VOID: &str = "void";
+const RESTORE: &str = "restore";
+pub(super) const ANSWER: &str = "answer";
+
 pub struct Action {
     pub time: Timestamp,
     pub what: String,
@@ -36,30 +41,31 @@ impl Store {
     }
 
     pub fn set_void(&self, upload: &str, is_void: bool) -> Result<()> {
-        match is_void {
-            true => {
-                self.act("void", upload, "INSERT OR IGNORE INTO void_uploads VALUES (?)", [upload])
-            }
-            false => self.act("restore", upload, "DELETE FROM void_uploads WHERE id = ?", [upload]),
-        }?;
-        // It holds without the receipt, and the next start adds what is missing.
+        if is_void {
+            self.act(VOID, upload, "INSERT OR IGNORE INTO void_uploads VALUES (?)", [upload])?;
+        } else {
+            self.act(RESTORE, upload, "DELETE FROM void_uploads WHERE id = ?", [upload])?;
+        }
+        // The change holds even if its receipt cannot be written, and the next start adds that.
         let _ = self.add_receipts([Receipt::VoidChange(VoidChange::now(upload, is_void))]);
         Ok(())
     }
 
     /// Whether the log has a void or a restore of this upload after that time.
     pub(super) fn is_ruled_on_since(&self, upload: &str, time: Timestamp) -> Result<bool> {
-        let query = "SELECT EXISTS (SELECT 1 FROM actions WHERE what IN ('void', 'restore') AND subject = ? AND time > ?)";
-        let values = params![upload, time.as_microsecond()];
+        let query = "SELECT EXISTS (SELECT 1 FROM actions WHERE what IN (?, ?) AND subject = ? AND time > ?)";
+        let values = params![VOID, RESTORE, upload, time.as_microsecond()];
         self.with(|connection| connection.query_row(query, values, |row| row.get(0)))
     }
 
-    /// `job` is the submission's record, if it has one. No reader finds that until it is replaced.
+    /// `job` is the key of the submission's record, if it has one. No reader finds that record
+    /// until it is replaced.
     pub fn request_rejudge(&self, submission: &str, job: Option<&JobKey>) -> Result<()> {
         let statement = "INSERT OR IGNORE INTO rejudges SELECT job FROM records WHERE job = ?";
         self.act("rejudge", submission, statement, [job.map(|job| &job.0)])
     }
 
+    /// Runs the statement and logs it, in one transaction.
     pub(super) fn act(
         &self,
         what: &str,

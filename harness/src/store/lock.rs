@@ -38,10 +38,13 @@ impl Lock {
         }
     }
 
-    /// Its holder must not look, since closing the file would release it.
+    /// The process that holds the lock must not open the file to ask, since closing any descriptor
+    /// of that file would release the lock.
     pub(super) fn is_held_elsewhere(folder: &Path) -> bool {
-        let holder = |file| fcntl_getlk(file, &FlockType::WriteLock.into());
-        !HELD_HERE.load(Ordering::Relaxed)
-            && File::open(folder.join(FILE)).is_ok_and(|file| matches!(holder(file), Ok(Some(_))))
+        if HELD_HERE.load(Ordering::Relaxed) {
+            return false;
+        }
+        let Ok(file) = File::open(folder.join(FILE)) else { return false };
+        matches!(fcntl_getlk(file, &FlockType::WriteLock.into()), Ok(Some(_)))
     }
 }

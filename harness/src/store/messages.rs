@@ -2,6 +2,7 @@ use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde::Serialize;
 
+use super::actions::ANSWER;
 use super::{Store, team_in, time_in};
 use crate::common::error::Result;
 use crate::contest::TeamId;
@@ -28,7 +29,7 @@ pub struct Question {
 }
 
 impl Store {
-    /// Oldest first, as the questions are.
+    /// Oldest first.
     pub fn announcements(&self) -> Result<Vec<Announcement>> {
         let read = |row: &Row| {
             Ok(Announcement { id: row.get(0)?, time: time_in(row, 1)?, text: row.get(2)? })
@@ -37,6 +38,7 @@ impl Store {
         self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
     }
 
+    /// Oldest first.
     pub fn questions(&self) -> Result<Vec<Question>> {
         let read = |row: &Row| {
             Ok(Question {
@@ -52,9 +54,9 @@ impl Store {
         };
         let query = "
             SELECT id, team, time, problem, text, answer, public, answered FROM questions
-            LEFT JOIN (SELECT subject, max(time) AS answered FROM actions WHERE what = 'answer' GROUP BY subject)
+            LEFT JOIN (SELECT subject, max(time) AS answered FROM actions WHERE what = ? GROUP BY subject)
             ON subject = id ORDER BY time, questions.rowid";
-        self.with(|connection| connection.prepare(query)?.query_map([], read)?.collect())
+        self.with(|connection| connection.prepare(query)?.query_map([ANSWER], read)?.collect())
     }
 
     pub fn add_announcement(&self, Announcement { id, time, text }: &Announcement) -> Result<()> {
@@ -66,7 +68,7 @@ impl Store {
         )
     }
 
-    /// The log keeps its text.
+    /// The announcement's text stays in the log.
     pub fn withdraw_announcement(
         &self,
         Announcement { id, text, .. }: &Announcement,
@@ -87,12 +89,12 @@ impl Store {
     /// Returns the time that `questions` will give for it.
     pub fn answer_question(&self, id: &str, answer: &str, is_public: bool) -> Result<Timestamp> {
         self.act(
-            "answer",
+            ANSWER,
             id,
             "UPDATE questions SET answer = ?, public = ? WHERE id = ?",
             params![answer, is_public, id],
         )?;
-        let query = "SELECT max(time) FROM actions WHERE what = 'answer' AND subject = ?";
-        self.with(|connection| connection.query_row(query, [id], |row| time_in(row, 0)))
+        let query = "SELECT max(time) FROM actions WHERE what = ? AND subject = ?";
+        self.with(|connection| connection.query_row(query, [ANSWER, id], |row| time_in(row, 0)))
     }
 }

@@ -24,15 +24,15 @@ pub fn tighten(folder: &Path) {
 
 fn is_ours(name: &str) -> bool {
     let fixed = [DATABASE, JOURNAL, lock::FILE, receipts::FILE, uploads::FOLDER, repair::UNCLAIMED];
-    fixed.contains(&name) || name.starts_with(repair::DAMAGED) && name.ends_with(".sqlite")
+    fixed.contains(&name) || (name.starts_with(repair::DAMAGED) && name.ends_with(".sqlite"))
 }
 
-/// Only its owner can, and whoever else may write to it was let in on purpose.
+/// A failure is ignored: only a file's owner can change its mode, and anyone else who may write to
+/// the store was let in on purpose.
 fn close_to_others(path: &Path) {
-    if let Ok(found) = path.metadata()
-        && found.permissions().mode() & 0o077 != 0
-    {
-        let _ =
-            fs::set_permissions(path, Permissions::from_mode(found.permissions().mode() & !0o077));
+    let Ok(metadata) = path.metadata() else { return };
+    let mode = metadata.permissions().mode();
+    if mode & 0o077 != 0 {
+        let _ = fs::set_permissions(path, Permissions::from_mode(mode & !0o077));
     }
 }

@@ -20,7 +20,10 @@ pub fn is_the_cause_of(error: &rusqlite::Error) -> bool {
 /// The inner error is that of `schema::prepare`.
 pub fn open_copy(folder: &Path) -> rusqlite::Result<Result<Connection, String>> {
     let mut copy = match in_memory(folder) {
-        Err(error) if folder.join(JOURNAL).exists() => rolled_back(folder).ok_or(error)??,
+        Err(error) if folder.join(JOURNAL).exists() => match rolled_back(folder) {
+            Some(copy) => copy?,
+            None => return Err(error),
+        },
         copy => copy?,
     };
     let usable = schema::prepare(&mut copy)?;
@@ -28,7 +31,8 @@ pub fn open_copy(folder: &Path) -> rusqlite::Result<Result<Connection, String>> 
     Ok(usable.map(|()| copy))
 }
 
-/// SQLite rolls a journal back only where it can write.
+/// SQLite rolls a journal back only where it can write, so this copies both files to a scratch
+/// folder. `None` if they cannot be copied.
 fn rolled_back(folder: &Path) -> Option<rusqlite::Result<Connection>> {
     let scratch = tempfile::tempdir().ok()?;
     for name in [DATABASE, JOURNAL] {
@@ -40,7 +44,8 @@ fn rolled_back(folder: &Path) -> Option<rusqlite::Result<Connection>> {
 }
 
 fn in_memory(folder: &Path) -> rusqlite::Result<Connection> {
-    let (stored, mut copy) = (connect(&folder.join(DATABASE))?, Connection::open_in_memory()?);
+    let stored = connect(&folder.join(DATABASE))?;
+    let mut copy = Connection::open_in_memory()?;
     Backup::new(&stored, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
     Ok(copy)
 }

@@ -34,14 +34,14 @@ pub(super) enum Receipt {
 }
 
 impl Receipt {
-    /// With a checksum, since a receipt is believed over the database.
+    /// The line has a checksum, since a receipt is believed over the database.
     fn to_line(&self) -> String {
         let mut fields = serde_json::json!(self);
         fields["check"] = checksum(&fields).into();
         fields.to_string()
     }
 
-    /// Those of earlier releases have no checksum.
+    /// `None` for a damaged line. A line from an earlier release has no checksum, and is believed.
     fn from_line(line: &[u8]) -> Option<Receipt> {
         let mut fields: Value = serde_json::from_slice(line).ok()?;
         if let Some(check) = fields.as_object_mut()?.remove("check")
@@ -76,7 +76,7 @@ impl VoidChange {
 #[derive(Default)]
 struct Receipts {
     uploads: Vec<Upload>,
-    /// The last for each upload.
+    /// The latest change of each upload, by the upload's id.
     void_changes: BTreeMap<String, VoidChange>,
     unexplained: HashSet<String>,
     seed: Option<String>,
@@ -96,18 +96,20 @@ impl Store {
 
     /// The uploads whose void or restore the database has lost.
     pub fn lost_voids(&self) -> Result<Vec<Upload>> {
-        let lost: HashSet<String> =
-            self.lost_void_changes()?.into_iter().map(|void_change| void_change.upload).collect();
+        let lost = self.ids_of_lost_voids()?;
         let mut uploads = self.receipts().uploads;
         uploads.retain(|upload| lost.contains(&upload.id));
         Ok(uploads)
     }
 
     pub(super) fn add_receipts(&self, receipts: impl IntoIterator<Item = Receipt>) -> Result<()> {
-        // The break goes first, so that a line that a full disk has cut spoils no other.
-        let line = |receipt: Receipt| format!("\n{}", receipt.to_line());
-        let (lines, path) =
-            (receipts.into_iter().map(line).collect::<String>(), self.folder.join(FILE));
+        let mut lines = String::new();
+        for receipt in receipts {
+            // The break goes first, so that a line that a full disk has cut spoils no other.
+            lines.push('\n');
+            lines.push_str(&receipt.to_line());
+        }
+        let path = self.folder.join(FILE);
         let file = private::file().create(true).append(true).open(&path);
         file.and_then(|mut file| file.write_all(lines.as_bytes()))
             .cannot(format!("write to {}", path.display()))
@@ -115,25 +117,26 @@ impl Store {
 
     /// Adds a receipt for each upload, void and restore that has none.
     pub(super) fn complete_receipts(&self) -> Result<()> {
-        let (Receipts { uploads, void_changes, .. }, void) =
-            (self.receipts(), self.void_uploads()?);
+        let Receipts { uploads, void_changes, .. } = self.receipts();
+        let void = self.void_uploads()?;
         let garbled = self.garbled_uploads()?.into_iter().map(|garbled| garbled.row);
         let known: HashSet<String> =
             uploads.into_iter().chain(garbled).map(|upload| upload.id).collect();
-        let lost: HashSet<String> =
-            self.lost_void_changes()?.into_iter().map(|void_change| void_change.upload).collect();
+        let lost = self.ids_of_lost_voids()?;
         let mut missing = Vec::new();
         if !self.has_receipts() {
-            let files = self.unclaimed_files()?;
-            let receipt = |file: &PathBuf| Receipt::Unexplained { unexplained: name_of(file) };
-            missing.extend(files.iter().map(receipt));
+            for file in self.unclaimed_files()? {
+                missing.push(Receipt::Unexplained { unexplained: name_of(&file) });
+            }
         }
         for upload in self.uploads()? {
-            let (id, is_void) = (upload.id.clone(), void.contains(&upload.id));
-            missing.extend((!known.contains(&id)).then_some(Receipt::Upload(upload)));
-            if is_void != void_changes.get(&id).is_some_and(|void_change| void_change.void)
-                && !lost.contains(&id)
-            {
+            let id = upload.id.clone();
+            if !known.contains(&id) {
+                missing.push(Receipt::Upload(upload));
+            }
+            let is_void = void.contains(&id);
+            let is_void_on_receipt = void_changes.get(&id).is_some_and(|change| change.void);
+            if is_void != is_void_on_receipt && !lost.contains(&id) {
                 missing.push(Receipt::VoidChange(VoidChange::now(&id, is_void)));
             }
         }
@@ -150,12 +153,14 @@ impl Store {
 
     pub fn garbled_uploads(&self) -> Result<Vec<Garbled>> {
         let receipts = self.receipts().uploads;
-        let (rows, unlisted) = (self.uploads()?, self.unlisted_receipts()?);
+        let rows = self.uploads()?;
+        let unlisted = self.unlisted_receipts()?;
         let by_id: HashMap<&str, &Upload> =
             receipts.iter().map(|receipt| (receipt.id.as_str(), receipt)).collect();
         let mut garbled = Vec::new();
         for row in rows {
-            // A row whose id is garbled is known by all the rest.
+            // If the id itself is garbled, the row's receipt is the one that agrees in every other
+            // field.
             let is_its_own =
                 |receipt: &&Upload| Upload { id: receipt.id.clone(), ..row.clone() } == **receipt;
             let receipt = by_id.get(row.id.as_str()).copied();
@@ -172,9 +177,11 @@ impl Store {
         self.receipts().seed
     }
 
-    /// Those that the database goes against, without knowing of a later one.
+    /// The voids and restores on receipts that the database contradicts, although its log has no
+    /// later one.
     pub(super) fn lost_void_changes(&self) -> Result<Vec<VoidChange>> {
-        let (void_changes, void) = (self.receipts().void_changes, self.void_uploads()?);
+        let void_changes = self.receipts().void_changes;
+        let void = self.void_uploads()?;
         let mut lost = Vec::new();
         for (id, void_change) in void_changes {
             if void_change.void != void.contains(&id)
@@ -186,7 +193,11 @@ impl Store {
         Ok(lost)
     }
 
-    /// Files of uploads of which neither list knows.
+    fn ids_of_lost_voids(&self) -> Result<HashSet<String>> {
+        Ok(self.lost_void_changes()?.into_iter().map(|change| change.upload).collect())
+    }
+
+    /// The files in the uploads' folder that neither the database nor a receipt knows of.
     pub(super) fn unclaimed_files(&self) -> Result<Vec<PathBuf>> {
         let known = self.uploads()?.into_iter().chain(self.receipts().uploads);
         let claimed: HashSet<PathBuf> = known.map(|upload| self.path_of(&upload)).collect();
@@ -207,9 +218,11 @@ impl Store {
             match receipt {
                 Receipt::Upload(upload) => all.uploads.push(upload),
                 Receipt::VoidChange(void_change) => {
-                    _ = all.void_changes.insert(void_change.upload.clone(), void_change)
+                    all.void_changes.insert(void_change.upload.clone(), void_change);
                 }
-                Receipt::Unexplained { unexplained } => _ = all.unexplained.insert(unexplained),
+                Receipt::Unexplained { unexplained } => {
+                    all.unexplained.insert(unexplained);
+                }
                 Receipt::Seed { seed } => all.seed = Some(seed),
             }
         }

@@ -19,7 +19,7 @@ pub struct Repair {
     pub set_aside: Option<PathBuf>,
     /// Whether the database had lost anything, as far as can be told.
     pub had_losses: bool,
-    /// Those that the database had lost or garbled, as their receipts have them.
+    /// The uploads that the database had lost or garbled, as their receipts have them.
     pub restored: Vec<Upload>,
     pub uploads: usize,
     pub void: usize,
@@ -30,7 +30,8 @@ pub struct Repair {
 
 pub fn repair(folder: &Path) -> Result<Repair> {
     let was_gone = !Store::exists(folder);
-    let set_aside = is_damaged(&folder.join(DATABASE)).then(|| set_aside(folder)).transpose()?;
+    let set_aside =
+        if is_damaged(&folder.join(DATABASE)) { Some(set_aside(folder)?) } else { None };
     let store = Store::open_to_write(folder)?;
     if let Some(damaged) = &set_aside {
         store.with(|sound| salvage(damaged, sound))?;
@@ -43,13 +44,17 @@ pub fn repair(folder: &Path) -> Result<Repair> {
         let delete = "DELETE FROM uploads WHERE id = ?";
         store.with(|connection| connection.execute(delete, [&garbled.row.id]))?;
     }
-    let (uploads, void_changes) = (store.unlisted_receipts()?, store.lost_void_changes()?);
-    uploads.iter().try_for_each(|upload| store.list_upload(upload))?;
-    void_changes
-        .iter()
-        .try_for_each(|void_change| store.set_void(&void_change.upload, void_change.void))?;
+    let uploads = store.unlisted_receipts()?;
+    let void_changes = store.lost_void_changes()?;
+    for upload in &uploads {
+        store.list_upload(upload)?;
+    }
+    for change in &void_changes {
+        store.set_void(&change.upload, change.void)?;
+    }
     let unexplained = store.unexplained_files()?.len();
-    let (files, unclaimed) = (store.unclaimed_files()?, folder.join(UNCLAIMED));
+    let files = store.unclaimed_files()?;
+    let unclaimed = folder.join(UNCLAIMED);
     for file in &files {
         private::make_folder(&unclaimed)
             .and_then(|()| fs::rename(file, unclaimed.join(file.file_name().unwrap_or_default())))
@@ -69,7 +74,8 @@ pub fn repair(folder: &Path) -> Result<Repair> {
     })
 }
 
-/// Any other trouble is left for `Store::open` to explain.
+/// Whether the database's contents are damaged. Any other trouble is left for `Store::open` to
+/// explain.
 fn is_damaged(database: &Path) -> bool {
     let has_garbled_rows = || {
         let mut connection = connect(database)?;
@@ -84,8 +90,8 @@ fn is_damaged(database: &Path) -> bool {
 }
 
 fn set_aside(folder: &Path) -> Result<PathBuf> {
-    let names = (1..).map(|number| folder.join(format!("{DAMAGED}{number}.sqlite")));
-    let free = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+    let mut names = (1..).map(|number| folder.join(format!("{DAMAGED}{number}.sqlite")));
+    let free = names.find(|path| !path.exists()).unwrap_or_default();
     fs::rename(folder.join(DATABASE), &free).cannot(format!("write to {}", folder.display()))?;
     Ok(free)
 }
@@ -101,37 +107,47 @@ fn salvage(damaged: &Path, sound: &mut Connection) -> rusqlite::Result<()> {
     let tables = "SELECT name FROM sqlite_schema WHERE type = 'table'";
     let tables: Vec<String> =
         transaction.prepare(tables)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for (table, order) in tables.iter().flat_map(|table| [(table, "ASC"), (table, "DESC")]) {
-        let Ok(mut select) =
-            damaged.prepare(&format!("SELECT * FROM {table} ORDER BY rowid {order}"))
-        else {
-            continue;
-        };
-        let columns = select.column_count();
-        // An earlier format lacks the last columns.
-        let mut values = vec!["?"; columns];
-        values
-            .resize(transaction.prepare(&format!("SELECT * FROM {table}"))?.column_count(), "NULL");
-        if values.len() < columns {
-            continue;
-        }
-        let insert = format!("INSERT OR IGNORE INTO {table} VALUES ({})", values.join(", "));
-        let rows =
-            select.query_map([], |row| (0..columns).map(|column| row.get(column)).collect())?;
-        for row in rows.map_while(Result::<Vec<Value>, _>::ok) {
-            // A garbled row fails its columns' types, and is left behind.
-            match transaction.prepare_cached(&insert)?.execute(params_from_iter(row)) {
-                Err(error)
-                    if error.sqlite_error_code()
-                        == Some(rusqlite::ErrorCode::ConstraintViolation) => {}
-                inserted => _ = inserted?,
-            }
+    for table in &tables {
+        for order in ["ASC", "DESC"] {
+            copy_rows(&damaged, &transaction, table, order)?;
         }
     }
     transaction.commit()
 }
 
-/// Each with its table.
+/// Copies a table's rows in this order, up to the first that cannot be read.
+fn copy_rows(
+    damaged: &Connection,
+    sound: &Connection,
+    table: &str,
+    order: &str,
+) -> rusqlite::Result<()> {
+    let Ok(mut select) = damaged.prepare(&format!("SELECT * FROM {table} ORDER BY rowid {order}"))
+    else {
+        return Ok(());
+    };
+    let columns = select.column_count();
+    let sound_columns = sound.prepare(&format!("SELECT * FROM {table}"))?.column_count();
+    if columns > sound_columns {
+        return Ok(());
+    }
+    // An earlier format lacks the last columns.
+    let mut values = vec!["?"; columns];
+    values.resize(sound_columns, "NULL");
+    let insert = format!("INSERT OR IGNORE INTO {table} VALUES ({})", values.join(", "));
+    let rows = select.query_map([], |row| (0..columns).map(|column| row.get(column)).collect())?;
+    for row in rows.map_while(Result::<Vec<Value>, _>::ok) {
+        // A garbled row fails its columns' types, and is left behind.
+        if let Err(error) = sound.prepare_cached(&insert)?.execute(params_from_iter(row))
+            && error.sqlite_error_code() != Some(rusqlite::ErrorCode::ConstraintViolation)
+        {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+/// The table and the `rowid` of each row that cannot be read.
 fn unreadable_rows(connection: &Connection) -> rusqlite::Result<Vec<(&'static str, i64)>> {
     let mut rows = records::unreadable_rows(connection)?;
     rows.extend(uploads::unreadable_rows(connection)?.into_iter().map(|row| ("uploads", row)));
@@ -139,13 +155,13 @@ fn unreadable_rows(connection: &Connection) -> rusqlite::Result<Vec<(&'static st
 }
 
 impl Store {
-    /// What they held is judged again, or comes back from its receipt.
+    /// Nothing is lost by this: a record is judged again, and an upload comes back from its
+    /// receipt.
     fn drop_unreadable_rows(&self) -> Result<()> {
-        self.with(|connection| unreadable_rows(connection))?.into_iter().try_for_each(
-            |(table, row)| {
-                let delete = format!("DELETE FROM {table} WHERE rowid = ?");
-                self.with(|connection| connection.execute(&delete, [row])).map(drop)
-            },
-        )
+        for (table, row) in self.with(|connection| unreadable_rows(connection))? {
+            let delete = format!("DELETE FROM {table} WHERE rowid = ?");
+            self.with(|connection| connection.execute(&delete, [row]))?;
+        }
+        Ok(())
     }
 }

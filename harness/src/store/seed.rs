@@ -25,7 +25,7 @@ impl Store {
         Ok(seed)
     }
 
-    /// Writes whichever of its two copies is missing or wrong.
+    /// Writes whichever of the seed's two copies is missing or wrong.
     pub(super) fn keep_seed(&self, seed: &str) -> Result<()> {
         if self.seed_in_database()?.as_deref() != Some(seed) {
             let insert = "INSERT OR REPLACE INTO seed VALUES (1, ?)";

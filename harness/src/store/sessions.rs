@@ -12,14 +12,16 @@ use crate::common::error::Result;
 use crate::common::token;
 
 pub const SESSION_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
-/// For one token. The oldest end first, so that signing in again and again cannot fill the disk.
+/// The most sessions that one token can have. The oldest end first, so that signing in again and
+/// again cannot fill the disk.
 const MAX_SESSIONS: u32 = 50;
 
 impl Store {
     /// Returns the cookie's value.
     pub fn begin_session(&self, token: &str) -> Result<String> {
-        let (session, token, now) =
-            (token::random()?, hash(token), Timestamp::now().as_microsecond());
+        let session = token::random()?;
+        let token = hash(token);
+        let now = Timestamp::now().as_microsecond();
         let trim = "DELETE FROM sessions WHERE rowid IN (SELECT rowid FROM sessions WHERE token = ? ORDER BY began DESC LIMIT -1 OFFSET ?)";
         self.with(|connection| {
             let transaction = connection.transaction()?;

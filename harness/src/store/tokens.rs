@@ -17,8 +17,8 @@ pub(super) fn hash(token: &str) -> String {
 }
 
 impl Store {
-    /// Returns those that were taken: all with `replace`, or else those of teams that had none.
-    /// They are shown to `keep` first, and nothing changes if it fails.
+    /// Stores tokens, and returns those that it took: all with `replace`, or else those of teams
+    /// that had none. They are passed to `keep` first, and nothing changes if `keep` fails.
     pub fn set_tokens<'a>(
         &self,
         mut tokens: Vec<(&'a TeamId, String)>,
@@ -30,7 +30,8 @@ impl Store {
             if replace { "REPLACE" } else { "IGNORE" }
         );
         self.with(|connection| {
-            let (transaction, mut taken) = (connection.transaction()?, Vec::new());
+            let transaction = connection.transaction()?;
+            let mut taken = Vec::new();
             for (team, token) in tokens.drain(..) {
                 if transaction.prepare_cached(&insert)?.execute([team.key(), &hash(&token)])? > 0 {
                     taken.push((team, token));
@@ -48,7 +49,7 @@ impl Store {
         })?
     }
 
-    /// Changes whenever a team's token does.
+    /// A text that changes whenever a team's token does.
     pub fn stamp_of_tokens(&self) -> Result<String> {
         let query =
             "SELECT coalesce(group_concat(hash ORDER BY team), '') FROM tokens WHERE team != ''";
@@ -64,7 +65,7 @@ impl Store {
         .map(drop)
     }
 
-    /// It ends the one before.
+    /// The organizer's earlier token stops working.
     pub fn set_organizers_token(&self, token: &str) -> Result<()> {
         self.act(
             "new token",
@@ -82,12 +83,11 @@ impl Store {
         let key: Option<String> = self.with(|connection| {
             connection.prepare_cached(query)?.query_row(values, |row| row.get(0)).optional()
         })?;
-        Ok(key.and_then(|key| {
-            if key.is_empty() {
-                Some(Holder::Organizer)
-            } else {
-                TeamId::new(&key).map(Holder::Team)
-            }
-        }))
+        Ok(match key.as_deref() {
+            None => None,
+            // The organizer's token is stored under the empty key, which no team can have.
+            Some("") => Some(Holder::Organizer),
+            Some(key) => TeamId::new(key).map(Holder::Team),
+        })
     }
 }

@@ -21,7 +21,8 @@ pub struct Upload {
     pub id: String,
     pub team: TeamId,
     pub problem: String,
-    /// For messages and the language alone. On disk the file is named for its digest.
+    /// The file's name, which is used only in messages and to tell the language. On disk the file
+    /// is named for its digest.
     pub name: String,
     pub digest: String,
     pub size: u64,
@@ -41,12 +42,14 @@ impl Store {
     /// Makes the folder, and clears it of what a killed server was still receiving.
     pub fn prepare_for_uploads(&self) -> Result<()> {
         let folder = self.uploads_folder();
-        let prepare = || {
+        let prepare = || -> std::io::Result<()> {
             private::make_folder(&folder)?;
-            let mut unfinished = fs::read_dir(&folder)?
-                .flatten()
-                .filter(|entry| entry.file_name().to_string_lossy().starts_with(UNFINISHED));
-            unfinished.try_for_each(|entry| fs::remove_file(entry.path()))
+            for entry in fs::read_dir(&folder)?.flatten() {
+                if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+            Ok(())
         };
         prepare().cannot(format!("write to {}", folder.display()))?;
         self.complete_receipts()
@@ -56,7 +59,8 @@ impl Store {
         NamedTempFile::with_prefix_in(UNFINISHED, self.uploads_folder())
     }
 
-    /// It also mends a damaged copy of the same bytes.
+    /// Puts an upload's file in its place for good. This also mends a damaged copy of the same
+    /// bytes.
     pub fn keep_bytes(&self, file: NamedTempFile, upload: &Upload) -> Result<()> {
         let keep = || {
             file.as_file().sync_all()?;
@@ -66,10 +70,10 @@ impl Store {
         keep().cannot(format!("write to {}", self.uploads_folder().display()))
     }
 
-    /// Only after `keep_bytes`, since the row promises them.
+    /// Call this only after `keep_bytes`, since the row promises that the file is there.
     pub fn finish_upload(&self, upload: &Upload) -> Result<()> {
         self.list_upload(upload)?;
-        // The upload is safe without it, and the next start adds what is missing.
+        // The upload is safe even if its receipt cannot be written, and the next start adds that.
         let _ = self.add_receipts([Receipt::Upload(upload.clone())]);
         Ok(())
     }
@@ -105,8 +109,14 @@ fn listed(connection: &Connection) -> rusqlite::Result<Vec<Upload>> {
 
 pub(super) fn unreadable_rows(connection: &Connection) -> rusqlite::Result<Vec<i64>> {
     let mut select = connection.prepare(&format!("SELECT {COLUMNS}, rowid FROM uploads"))?;
-    let check = |row: &Row| read(row).is_err().then(|| row.get("rowid")).transpose();
-    select.query_map([], check)?.filter_map(Result::transpose).collect()
+    let mut rows = select.query([])?;
+    let mut unreadable = Vec::new();
+    while let Some(row) = rows.next()? {
+        if read(row).is_err() {
+            unreadable.push(row.get("rowid")?);
+        }
+    }
+    Ok(unreadable)
 }
 
 fn read(row: &Row) -> rusqlite::Result<Upload> {
