@@ -8,12 +8,12 @@ use std::path::Path;
 pub const FILE_MODE: u32 = 0o600;
 pub const FOLDER_MODE: u32 = 0o700;
 
-/// With those above it. One that is there already stays as it is.
+/// Makes the folder and any that are missing above it. A folder that exists keeps its mode.
 pub fn make_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(FOLDER_MODE).create(path)
 }
 
-/// For a file that may have to be made.
+/// Options under which a file, if it has to be created, is private.
 pub fn file() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.mode(FILE_MODE);

@@ -49,13 +49,17 @@ pub fn shell_word(word: &str) -> String {
     {
         return quoted.into();
     }
-    let escape = |character: char| match character {
-        _ if is_spelt_out(character) || "'\\!".contains(character) => {
-            character.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
+    let mut escaped = String::new();
+    for character in word.chars() {
+        if is_spelt_out(character) || "'\\!".contains(character) {
+            for byte in character.to_string().bytes() {
+                escaped += &format!("\\{byte:03o}");
+            }
+        } else {
+            escaped.push(character);
         }
-        _ => character.to_string(),
-    };
-    format!("$'{}'", word.chars().map(escape).collect::<String>())
+    }
+    format!("$'{escaped}'")
 }
 
 pub fn shell_path(path: &Path) -> String {
@@ -93,7 +97,7 @@ pub fn quoted_list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ")
 }
 
-/// As `quoted_list`, of ten at most.
+/// As `quoted_list`, but it names only the first ten and counts the rest.
 pub fn first_few(items: impl ExactSizeIterator<Item = impl Display>) -> String {
     const SHOWN: usize = 10;
     match items.len().saturating_sub(SHOWN) {

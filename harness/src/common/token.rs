@@ -7,7 +7,7 @@ pub fn random() -> Result<String> {
     Ok(hex::encode(bytes))
 }
 
-/// For an id that appears in addresses.
+/// 64 random bits in hex, for an id that appears in addresses.
 pub fn short() -> Result<String> {
     Ok(random()?[..16].into())
 }

@@ -28,7 +28,8 @@ impl BuiltIn {
         }
     }
 
-    /// Its `[[problem]]`, without the examples that follow.
+    /// The `[[problem]]` table of this built-in contest, without the example entries that follow
+    /// it.
     fn table(self) -> &'static str {
         let source = Contest::built_in_source(self.role());
         let table = &source[source.find("[[problem]]").unwrap_or(0)..];
@@ -51,12 +52,13 @@ pub fn contest(site: Site, problems: &[BuiltIn], seed: &str) -> String {
     let names: Vec<String> =
         problems.iter().map(|problem| Contest::built_in(problem.role()).name).collect();
     let tables: Vec<&str> = problems.iter().map(|problem| problem.table()).collect();
+    let [_, (roster, _)] = downloads(site);
     include_str!("../../assets/starters/course.toml")
         .replace("@NAME@", &names.join(" and "))
         .replace("@SEED@", seed)
         .replace("@SITE@", site.name())
         .replace("@DOWNLOAD@", DOWNLOAD)
-        .replace("@ROSTER@", downloads(site)[1].0)
+        .replace("@ROSTER@", roster)
         .replace("@HINTS@", hints)
         .replace("@PROBLEMS@", &tables.join("\n\n"))
 }

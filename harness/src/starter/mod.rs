@@ -6,7 +6,14 @@ use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee};
 use crate::code::Language;
 use crate::rules::Role;
 
+/// Each file's relative path and its text.
 pub type Files = Vec<(String, String)>;
+
+#[derive(Clone, Copy)]
+enum Program {
+    Player,
+    Referee,
+}
 
 macro_rules! template {
     ($name:literal) => {
@@ -54,10 +61,10 @@ pub fn classics(seed: &str) -> Files {
 
 pub fn player(language: Language, role: Role) -> Files {
     let name = format!("player.{}", language.extension());
-    [owned([(&*name, example(language, role))]), tools(language, "player")].concat()
+    [owned([(&*name, example(language, role))]), tools(language, Program::Player)].concat()
 }
 
-/// With a contest that uses it, and a player to try it on.
+/// A referee, with a contest that uses it and a player to try it on.
 pub fn referee(language: Language, seed: &str) -> Option<Files> {
     let name = format!("referee.{}", language.extension());
     let contest = template!("refereed.toml").replace("@SEED@", seed).replace("@REFEREE@", &name);
@@ -66,16 +73,20 @@ pub fn referee(language: Language, seed: &str) -> Option<Files> {
         (&name, example_referee(language)?),
         ("submissions/starter.c", example(Language::C, Role::Solver)),
     ]);
-    Some([own, tools(language, "referee")].concat())
+    Some([own, tools(language, Program::Referee)].concat())
 }
 
-/// What an editor and the language's usual build need, for the source with this `stem`.
-fn tools(language: Language, stem: &str) -> Files {
-    let for_c = |makefile, flags| match stem {
-        "referee" => {
+/// The files that an editor and the language's usual build need beside the source.
+fn tools(language: Language, program: Program) -> Files {
+    let stem = match program {
+        Program::Player => "player",
+        Program::Referee => "referee",
+    };
+    let for_c = |makefile, flags| match program {
+        Program::Referee => {
             owned([("guessjudge_referee.h", REFEREE_HEADER), ("compile_flags.txt", flags)])
         }
-        _ => {
+        Program::Player => {
             owned([("guessjudge.h", HEADER), ("Makefile", makefile), ("compile_flags.txt", flags)])
         }
     };
