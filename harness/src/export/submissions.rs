@@ -96,7 +96,7 @@ fn index(list: &[Listed], problems: &[Problem]) -> Result<Vec<u8>> {
         }
         rows.push(row(listed, &problems[submission.problem], &twins, set));
     }
-    spreadsheet(TITLES.map(Into::into).into(), rows.into_iter()).cannot("write a sheet")
+    spreadsheet(TITLES.map(Into::into).into(), rows).cannot("write a sheet")
 }
 
 /// The cells under `TITLES`.
