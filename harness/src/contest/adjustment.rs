@@ -4,6 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::mistake::Mistake;
+use super::problem_table::problem_named;
 use super::values::{self, Checked, Field, optional, required};
 use super::{Problem, TeamId};
 use crate::rules::Points;
@@ -15,14 +16,14 @@ pub struct Adjustment {
     pub problem: Option<usize>,
     pub amount: Amount,
     pub reason: String,
-    /// The public sees the amount alone.
+    /// Whether the reason is hidden from the public, who then see only the amount.
     pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub enum Amount {
     Points(Points),
-    /// Of the points that the tiers gave.
+    /// A percentage of the points that the tiers gave.
     Percent(Points),
 }
 
@@ -67,7 +68,7 @@ pub fn read(table: &Spanned<RawAdjustment>, problems: &[Problem]) -> Checked<Adj
     };
     Ok(Adjustment {
         team,
-        problem: optional(&raw.problem, |field| super::file::problem_named(field, problems))?,
+        problem: optional(&raw.problem, |field| problem_named(field, problems))?,
         amount,
         reason: values::string(required(&raw.reason, table.span(), "reason = \"a day late\"")?)?,
         private: optional(&raw.private, private)?.unwrap_or(true),

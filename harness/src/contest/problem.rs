@@ -1,27 +1,11 @@
-//! One `[[problem]]` of the contest file.
+//! A problem of the contest.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
-
-use super::game::{RawGame, RefereeFile};
-use super::mistake::Mistake;
-use super::tier::{self, RawTier};
-use super::values::{self, Checked, Field, optional, required};
-use super::{Pattern, secrets};
+use super::{Pattern, RefereeFile};
 use crate::code::Language;
-use crate::rules::{
-    Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Points, Range, Role, Strikes, Tier,
-};
-
-pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
-/// Each of an auditor's cases has its own. This is for one that `replay` makes up.
-const AUDITORS_RANGE: Range = Range { min: 1, max: 100 };
-const MAX_TIERS: usize = 100;
-const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+use crate::rules::{Coverage, GamePlan, Optimum, Points, Role, Tier};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -29,7 +13,7 @@ pub struct Problem {
     pub title: String,
     pub statement: Option<PathBuf>,
     pub files: Option<Pattern>,
-    /// Its own folder or download, in place of the contest's.
+    /// The problem's own folder or download, in place of the contest's.
     pub submissions: Option<PathBuf>,
     pub play: GamePlan,
     pub languages: Vec<Language>,
@@ -40,145 +24,26 @@ pub struct Problem {
     pub(super) shares_referee: bool,
     /// Whether the contest breaks ties by reproducibility.
     pub ranks_reproducible_first: bool,
-    /// Over the whole range. It is worked out when first needed, unless the file gives it.
+    /// The optimum over the whole range. It is worked out when first needed, unless the file gives
+    /// it.
     pub(super) optimum: Arc<OnceLock<Optimum>>,
-    /// Likewise, where the optimum is one of cost.
+    /// The fewest queries that the worst secret needs, which is not `optimum` where queries have
+    /// costs. It too is worked out when first needed.
     pub(super) fewest_queries: Arc<OnceLock<Option<u64>>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[problem]] table")]
-pub struct RawProblem {
-    id: Option<Field>,
-    title: Option<Field>,
-    statement: Option<Field>,
-    files: Option<Field>,
-    submissions: Option<Field>,
-    role: Option<Field>,
-    min: Option<Field>,
-    max: Option<Field>,
-    game: Option<Field>,
-    lies: Option<Field>,
-    too_high_limit: Option<Field>,
-    cost: Option<Field>,
-    referee: Option<Field>,
-    share_referee: Option<Field>,
-    optimum: Option<Field>,
-    strikes: Option<Field>,
-    secrets: Option<Field>,
-    languages: Option<Spanned<Vec<Field>>>,
-    go_imports: Option<Vec<Field>>,
-    tiers: Option<Vec<Spanned<RawTier>>>,
-    #[serde(default)]
-    limits: RawLimits,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [limits] table")]
-pub struct RawLimits {
-    time: Option<Field>,
-    total_time: Option<Field>,
-    memory: Option<Field>,
-    output: Option<Field>,
-    queries: Option<Field>,
-}
-
-impl RawLimits {
-    /// These limits, with `base` for those that are not given.
-    pub fn over(&self, base: Limits) -> Checked<Limits> {
-        let shortest = Duration::from_millis(10);
-        let time = |field: &Field| values::duration(field, shortest..=Duration::from_secs(60));
-        let total_time = |field: &Field| values::duration(field, shortest..=A_YEAR);
-        Ok(Limits {
-            time: optional(&self.time, time)?.unwrap_or(base.time),
-            total_time: optional(&self.total_time, total_time)?.unwrap_or(base.total_time),
-            memory: optional(&self.memory, |field| values::size(field, 16 << 20..=16 << 30))?
-                .unwrap_or(base.memory),
-            output: optional(&self.output, |field| values::size(field, 0..=64 << 20))?
-                .unwrap_or(base.output),
-            queries: optional(&self.queries, |field| values::count(field, 1..=10_000_000))?
-                .unwrap_or(base.queries),
-        })
-    }
-}
-
 impl Problem {
-    pub(super) fn read(
-        table: &Spanned<RawProblem>,
-        limits: Limits,
-        seed: &str,
-        home: &Path,
-    ) -> Checked<Problem> {
-        let (raw, span) = (table.get_ref(), || table.span());
-        let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
-        let role_field = required(&raw.role, span(), "role = \"solver\"")?;
-        let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
-        tier::not_for_auditors(role, &raw.keys_of_games())?;
-        let range = match role {
-            Role::Auditor => AUDITORS_RANGE,
-            _ => range(
-                required(&raw.min, span(), "min = 1")?,
-                required(&raw.max, span(), "max = 360")?,
-            )?,
-        };
-        let example = "tiers = [{ points = 100, max_queries = 10 }]";
-        let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
-        let tiers = *required(&tiers, span(), example)?;
-        values::at_most(tiers, MAX_TIERS, "tiers")?;
-        let (game, referee) =
-            raw.game().read(&Spanned::new(role_field.span(), role), range, home)?;
-        tier::needs_audit(&raw.strikes, "strikes", &game)?;
-        let optimum =
-            optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
-        let shares_referee = optional(&raw.share_referee, |field| match referee {
-            Some(_) => values::boolean(field),
-            None => Err(Mistake::new(
-                field.span(),
-                "this problem has no `referee` to share",
-                "remove this line",
-            )),
-        })?;
-        let adversaries = u128::from(game.compares_truthfully());
-        let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
-        Ok(Problem {
-            tiers: tiers
-                .iter()
-                .map(|table| tier::read(table, role, &game))
-                .collect::<Checked<_>>()?,
-            referee,
-            shares_referee: shares_referee.unwrap_or_default(),
-            optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
-            fewest_queries: Arc::default(),
-            ranks_reproducible_first: true,
-            title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
-            id,
-            statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
-            files: optional(&raw.files, pattern)?,
-            submissions: optional(&raw.submissions, values::string)?.map(|path| home.join(path)),
-            play: GamePlan {
-                role,
-                range,
-                strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
-                secrets,
-                include,
-                limits: raw.limits.over(limits)?,
-                seed: seed.into(),
-                game,
-            },
-            languages: languages(raw.languages.as_ref(), role)?,
-            go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
-        })
-    }
-
     /// Letter case is ignored, since ids are file names too.
     pub fn is_called(&self, id: &str) -> bool {
         self.id.to_lowercase() == id.trim().to_lowercase()
     }
 
-    /// Whether a file's summary under one holds under the other. A share is counted for its own tier.
+    /// Whether a file's summary under this problem also holds under `other`. A summary counts the
+    /// secrets of each tier that has a `share`, so with shares the tiers must be equal too.
     pub fn grades_like(&self, other: &Problem) -> bool {
-        (&self.play, &self.languages, &self.go_imports)
-            == (&other.play, &other.languages, &other.go_imports)
+        self.play == other.play
+            && self.languages == other.languages
+            && self.go_imports == other.go_imports
             && (!self.has_shares() || self.tiers == other.tiers)
     }
 
@@ -193,141 +58,13 @@ impl Problem {
     /// Only the plain game measures the mean of a sample or a list against that of the whole range.
     pub fn optimum(&self) -> Optimum {
         let play = &self.play;
-        let optimum = *self.optimum.get_or_init(|| match play.role {
+        let mut optimum = *self.optimum.get_or_init(|| match play.role {
             Role::Auditor => Optimum::new(None, None, play.range),
             role => play.game.optimum(role, play.range),
         });
-        let has_mean = play.game.is_plain() || play.secrets.coverage() == Coverage::All;
-        Optimum { total: optimum.total.filter(|_| has_mean), ..optimum }
-    }
-}
-
-impl RawProblem {
-    /// A mean or a share over a sample depends on the draw, which its setter must know of.
-    pub(super) fn tier_left_to_chance(&self, problem: &Problem) -> Option<Mistake> {
-        let play = &problem.play;
-        if !secrets::is_automatic(&self.secrets) || play.secrets.coverage() != Coverage::Sampled {
-            return None;
+        if !play.game.is_plain() && play.secrets.coverage() != Coverage::All {
+            optimum.total = None;
         }
-        let place = problem
-            .tiers
-            .iter()
-            .position(|tier| tier.max_mean.is_some() || tier.share.is_some())?;
-        let key = if problem.tiers[place].share.is_some() { "share" } else { "max_mean" };
-        let all = if play.range.size() <= MAX_GAMES {
-            "secrets = \"all\" to make it exact, or "
-        } else {
-            ""
-        };
-        Some(Mistake::new(
-            self.tiers.as_ref()?[place].span(),
-            format!("{} is played as a sample, so the draw would decide this `{key}`", play.range),
-            format!("write {all}secrets = {{ sample = 1000 }} to accept that"),
-        ))
+        optimum
     }
-
-    fn keys_of_games(&self) -> [(&str, &Option<Field>); 9] {
-        [
-            ("min", &self.min),
-            ("max", &self.max),
-            ("strikes", &self.strikes),
-            ("secrets", &self.secrets),
-            ("game", &self.game),
-            ("lies", &self.lies),
-            ("too_high_limit", &self.too_high_limit),
-            ("cost", &self.cost),
-            ("referee", &self.referee),
-        ]
-    }
-
-    fn game(&self) -> RawGame {
-        let [game, lies, too_high_limit, cost, referee] =
-            [&self.game, &self.lies, &self.too_high_limit, &self.cost, &self.referee]
-                .map(Clone::clone);
-        RawGame { game, lies, too_high_limit, cost, referee }
-    }
-}
-
-fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Optimum> {
-    if !has_referee {
-        let cure = "remove it; the judge works out the optimum of its own games";
-        return Err(Mistake::new(
-            field.span(),
-            "only a problem with a `referee` has a use for `optimum`",
-            cure,
-        ));
-    }
-    let [worst, total] =
-        values::counts(field, ["worst", "total"], 0..=u64::MAX, "{ worst = 5, total = 5625 }")?;
-    Ok(Optimum::new(worst, total.map(Into::into), range))
-}
-
-fn id(field: &Field) -> Checked<String> {
-    let id = values::string(field)?;
-    match id.chars().find(|&character| !character.is_alphanumeric() && !"-_".contains(character)) {
-        Some(bad) => Err(Mistake::new(
-            field.span(),
-            format!("a problem's id cannot hold {bad:?}"),
-            "use letters, digits, - and _",
-        )),
-        None => Ok(id),
-    }
-}
-
-fn range(min: &Field, max: &Field) -> Checked<Range> {
-    let (low, high) = (values::integer(min)?, values::integer(max)?);
-    Range::new(low, high).ok_or_else(|| {
-        Mistake::new(max.span(), format!("`max` ({high}) is below `min` ({low})"), "swap the two")
-    })
-}
-
-fn pattern(field: &Field) -> Checked<Pattern> {
-    Pattern::new(&values::string(field)?).ok_or_else(|| {
-        Mistake::new(
-            field.span(),
-            "`files` must hold {team} exactly once",
-            "write it like \"hw2/{team}_*/main.go\"",
-        )
-    })
-}
-
-pub(super) fn strikes(field: &Field) -> Checked<Strikes> {
-    match field.get_ref() {
-        Value::Integer(count @ 1..) => Ok(Strikes::At(*count as u64)),
-        _ if values::is_word(field, "unlimited") => Ok(Strikes::Unlimited),
-        other => Err(Mistake::new(
-            field.span(),
-            format!("`strikes` cannot be {other}"),
-            "use a number from 1 up, or \"unlimited\"",
-        )),
-    }
-}
-
-fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Language>> {
-    let possible: &[_] = if role.is_auditor() { &[Language::Python] } else { &Language::ALL };
-    let Some(list) = list else { return Ok(possible.into()) };
-    let read = |field| {
-        values::choice(
-            field,
-            &format!("language for {}", role.with_article()),
-            possible,
-            Language::name,
-        )
-    };
-    let named = list.get_ref().iter().map(read).collect::<Checked<Vec<_>>>()?;
-    if named.is_empty() {
-        return Err(Mistake::new(
-            list.span(),
-            "no language is allowed",
-            "name one, or remove the line to allow all",
-        ));
-    }
-    Ok(Language::ALL.into_iter().filter(|language| named.contains(language)).collect())
-}
-
-fn go_imports(fields: &[Field]) -> Checked<Vec<String>> {
-    let mut imports = fields.iter().map(values::string).collect::<Checked<Vec<_>>>()?;
-    imports.sort();
-    imports.dedup();
-    Ok(imports)
 }

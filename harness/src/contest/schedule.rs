@@ -1,4 +1,10 @@
+//! The `[live]` table.
+
 use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::mistake::Mistake;
+use super::values::{self, Checked, Field, optional};
 
 /// The times of a live contest. Each is optional.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,4 +33,57 @@ impl Schedule {
     pub fn frozen_at(&self, now: Timestamp) -> Option<Timestamp> {
         self.freeze.filter(|&freeze| now >= freeze && !self.is_revealed(now))
     }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [live] table")]
+pub struct RawSchedule {
+    start: Option<Field>,
+    freeze: Option<Field>,
+    end: Option<Field>,
+    reveal: Option<Field>,
+    pub board: Option<Field>,
+}
+
+pub fn read(raw: &RawSchedule) -> Checked<Schedule> {
+    let time = |field| optional(field, values::timestamp);
+    let schedule = Schedule {
+        start: time(&raw.start)?,
+        freeze: time(&raw.freeze)?,
+        end: time(&raw.end)?,
+        reveal: time(&raw.reveal)?,
+    };
+    let mut previous = None;
+    let in_order = [
+        ("start", &raw.start),
+        ("freeze", &raw.freeze),
+        ("end", &raw.end),
+        ("reveal", &raw.reveal),
+    ];
+    for (key, field) in in_order {
+        let Some(field) = field else { continue };
+        let at = values::timestamp(field)?;
+        if let Some((earlier_key, earlier)) = previous
+            && at < earlier
+        {
+            let cure = "keep the order start, freeze, end, reveal";
+            return Err(Mistake::new(
+                field.span(),
+                format!("`{key}` is before `{earlier_key}`"),
+                cure,
+            ));
+        }
+        previous = Some((key, at));
+    }
+    if let Some(field) = &raw.freeze
+        && schedule.end.is_none()
+        && schedule.reveal.is_none()
+    {
+        return Err(Mistake::new(
+            field.span(),
+            "the board would stay frozen for ever",
+            "add `end` or `reveal`",
+        ));
+    }
+    Ok(schedule)
 }
