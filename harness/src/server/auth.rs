@@ -38,10 +38,9 @@ pub async fn principal(
         if !request.method.is_safe() {
             refuse_cross_site(headers)?;
         }
-        let cookie = cookies::get(headers, &cookies::own_name(headers))
-            .or_else(|| cookies::get(headers, cookies::PLAIN_NAME))
+        let session = cookies::session(headers)
             .ok_or_else(|| unauthorized("Sign in with your token first."))?;
-        tokio::task::spawn_blocking(move || by_cookie(&server, &cookie))
+        tokio::task::spawn_blocking(move || by_session(&server, &session))
     };
     lookup.await.cannot("finish a request")?
 }
@@ -53,13 +52,8 @@ pub fn by_token(server: &Server, token: &str) -> Result<Principal, HttpError> {
     })
 }
 
-/// The first release's cookie held a team's token itself.
-pub fn by_cookie(server: &Server, cookie: &str) -> Result<Principal, HttpError> {
-    let holder = match server.store.holder_of_session(cookie)? {
-        None => server.store.holder_of_token(cookie)?.filter(|holder| *holder != Holder::Organizer),
-        holder => holder,
-    };
-    admit(server, holder).ok_or_else(|| {
+fn by_session(server: &Server, session: &str) -> Result<Principal, HttpError> {
+    admit(server, server.store.holder_of_session(session)?).ok_or_else(|| {
         unauthorized("You were signed out. Sign in again, with the new token if there is one.")
     })
 }

@@ -7,17 +7,17 @@ use headers::{HeaderMapExt, Host};
 
 use crate::store::SESSION_LIFE;
 
-/// The name on a scheme's usual port. It signs in on any port.
-pub const PLAIN_NAME: &str = "guessjudge";
-
 /// A browser shares a host's cookies among all its ports, so each port has a name of its own.
-pub fn own_name(request: &HeaderMap) -> String {
-    let port = request.typed_get::<Host>().and_then(|host| host.port());
-    port.map_or(PLAIN_NAME.into(), |port| format!("{PLAIN_NAME}-{port}"))
+fn name(request: &HeaderMap) -> String {
+    match request.typed_get::<Host>().and_then(|host| host.port()) {
+        Some(port) => format!("guessjudge-{port}"),
+        None => "guessjudge".into(),
+    }
 }
 
 /// Other sites' cookies come in the same header, and may hold any bytes.
-pub fn get(request: &HeaderMap, name: &str) -> Option<String> {
+pub fn session(request: &HeaderMap) -> Option<String> {
+    let name = name(request);
     let lines = request.get_all(header::COOKIE).into_iter();
     lines
         .flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
@@ -25,12 +25,16 @@ pub fn get(request: &HeaderMap, name: &str) -> Option<String> {
         .map(|cookie| cookie.value().into())
 }
 
-/// Sets a cookie, or clears it.
-pub fn set(request: &HeaderMap, name: &str, session: Option<&str>) -> (HeaderName, String) {
-    let (value, life) = session.map_or(("", Duration::ZERO), |session| {
-        (session, Duration::seconds(SESSION_LIFE.as_secs() as i64))
-    });
-    let cookie = Cookie::build((name, value))
+pub fn set(request: &HeaderMap, session: &str) -> (HeaderName, String) {
+    set_cookie(request, session, Duration::seconds(SESSION_LIFE.as_secs() as i64))
+}
+
+pub fn clear(request: &HeaderMap) -> (HeaderName, String) {
+    set_cookie(request, "", Duration::ZERO)
+}
+
+fn set_cookie(request: &HeaderMap, value: &str, life: Duration) -> (HeaderName, String) {
+    let cookie = Cookie::build((name(request), value))
         .path("/")
         .max_age(life)
         .http_only(true)

@@ -24,16 +24,23 @@ fn head(server: &Server, path: &str, headers: &str) -> String {
 }
 
 #[test]
-fn the_plain_cookie_signs_in_among_any_others_and_only_its_own_contest_clears_it() {
+fn a_session_signs_in_among_any_other_cookies() {
     let (_room, server, token) = hosted();
-    let ours = format!("guessjudge={token}");
+    let cookie = server.sign_in(&token);
+    let (_, session) = cookie.split_once('=').unwrap();
     for others in ["city=Zürich; odd;", "a=b\r\ncookie:"] {
-        contains(&head(&server, "/submissions", &format!("cookie: {others} {ours}")), &["200 OK"]);
+        let header = format!("cookie: {others} guessjudge-1={session}");
+        contains(&head(&server, "/submissions", &header), &["200 OK"]);
     }
-    for (cookie, cleared) in [(&*ours, true), ("guessjudge=another-contests", false)] {
-        let reply = server.post("/sign-out", &[("cookie", cookie)], "");
-        let mut set = reply.headers.get_all("set-cookie").into_iter();
-        assert_eq!(set.any(|line| line.as_bytes().starts_with(b"guessjudge=;")), cleared);
+}
+
+#[test]
+fn neither_a_token_nor_the_cookie_of_another_port_signs_in() {
+    let (_room, server, token) = hosted();
+    let cookie = server.sign_in(&token);
+    let (name, session) = cookie.split_once('=').unwrap();
+    for wrong in [format!("{name}={token}"), format!("guessjudge={session}")] {
+        assert_ne!(server.get("/submissions", &[("cookie", &wrong)]).status, 200);
     }
 }
 

@@ -137,10 +137,7 @@ fn each_bad_request_has_its_status_and_a_message() {
     refused(server.get(&format!("/api/submissions/{id}"), &[]), 401, "token");
     assert_eq!(
         server
-            .get(
-                &format!("/submissions/{id}"),
-                &[("cookie", &format!("guessjudge={}", tokens["b"]))]
-            )
+            .get(&format!("/submissions/{id}"), &[("cookie", &server.sign_in(&tokens["b"]))])
             .status,
         404
     );
@@ -323,7 +320,7 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
     );
     let page = server.get(
         &format!("/submissions/{}", lost.json()["id"].as_str().unwrap()),
-        &[("cookie", &format!("guessjudge={}", tokens["b"]))],
+        &[("cookie", &server.sign_in(&tokens["b"]))],
     );
     contains(&page.text, &["stay hidden"]);
     lacks(&page.text, &["told", "Your Number", "Queries for each"]);
@@ -446,8 +443,7 @@ fn a_kill_in_the_middle_of_200_uploads_loses_none_that_was_acknowledged() {
     assert!((100..200).contains(&acknowledged.len()));
     for (id, reply) in &acknowledged {
         assert_eq!(server.result(&tokens[*id], reply)["points"], 100);
-        let own =
-            server.get("/submissions", &[("cookie", &format!("guessjudge={}", tokens[*id]))]).text;
+        let own = server.get("/submissions", &[("cookie", &server.sign_in(&tokens[*id]))]).text;
         let links = own.split("href=\"/submissions/").skip(1);
         let ids: std::collections::HashSet<_> = links.map(|link| link.split('"').next()).collect();
         assert_eq!(ids.len(), 1);

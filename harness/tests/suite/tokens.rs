@@ -18,7 +18,7 @@ fn lines(room: &Room) -> Vec<String> {
     let (server, text) = (Server::start(room, ""), room.read("tokens.csv"));
     let rows = text.strip_prefix("team,token\n").unwrap().lines();
     let describe = |(team, token)| {
-        let reply = server.get("/submissions", &[("cookie", &format!("guessjudge={token}"))]);
+        let reply = server.api(token, "submissions", None);
         format!("{team} {}", if reply.status == 200 { "works" } else { "is dead" })
     };
     rows.map(|row| describe(row.split_once(',').unwrap())).collect()

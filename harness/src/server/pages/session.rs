@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::Query;
-use axum::response::{AppendHeaders, IntoResponse, Redirect};
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::{Answer, follow, in_address, sign_in_page};
@@ -52,8 +52,7 @@ pub async fn sign_in(visit: Visit, body: Body) -> Answer {
             let next = next.filter(|next| {
                 !next.starts_with("/sign-") && (is_organizer || !next.starts_with("/organizer"))
             });
-            let cookie =
-                cookies::set(&visit.headers, &cookies::own_name(&visit.headers), Some(&session));
+            let cookie = cookies::set(&visit.headers, &session);
             Ok(([cookie], Redirect::to(next.as_deref().unwrap_or(home))).into_response())
         })
         .await
@@ -63,16 +62,10 @@ pub async fn sign_out(visit: Visit) -> Answer {
     auth::refuse_cross_site(&visit.headers)?;
     visit
         .blocking(|Visit { server, headers, .. }| {
-            let (own_name, mut cleared) = (cookies::own_name(headers), Vec::new());
-            for name in [&own_name, cookies::PLAIN_NAME] {
-                let cookie = cookies::get(headers, name).unwrap_or_default();
-                // The plain name's may be another contest's.
-                if name == own_name || auth::by_cookie(server, &cookie).is_ok() {
-                    server.store.end_session(&cookie)?;
-                    cleared.push(cookies::set(headers, name, None));
-                }
+            if let Some(session) = cookies::session(headers) {
+                server.store.end_session(&session)?;
             }
-            Ok((AppendHeaders(cleared), Redirect::to("/")).into_response())
+            Ok(([cookies::clear(headers)], Redirect::to("/")).into_response())
         })
         .await
 }
