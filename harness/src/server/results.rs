@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::auth::Principal;
 use super::http_error::HttpError;
-use super::snapshot::{Snapshot, id_of_file};
+use super::snapshot::Snapshot;
 use super::submissions::Tracked;
 use super::visit::Visit;
 use crate::common::error::Result;
@@ -55,28 +55,19 @@ impl Results {
         Ok(own)
     }
 
-    /// Those of the team whose submission this is, and its id. Another team's is as unknown as none.
-    pub fn around(visit: &Visit, id: &str) -> Result<(Results, String), HttpError> {
+    /// All submissions of the team that made this one. To a team, another's does not seem to exist.
+    pub fn around(visit: &Visit, id: &str) -> Result<Results, HttpError> {
         let principal = visit.principal.clone()?;
         visit.check_started()?;
-        // The first release numbered a team's files by their problems.
-        let numbered = id.strip_prefix("file-").and_then(|number| {
-            visit.contest().problems.get(number.parse::<usize>().ok()?.checked_sub(1)?)
-        });
-        let id = visit
-            .team()
-            .ok()
-            .zip(numbered)
-            .map_or(id.into(), |(team, problem)| id_of_file(&team.id, &problem.id));
-        let owner = visit
-            .server
-            .state()
-            .submissions
-            .get(&id)
-            .map(|tracked| tracked.submission().team.clone());
+        let unknown = || HttpError::not_found("submission");
         let owner =
-            owner.filter(|owner| !matches!(&principal, Principal::Team(team) if team.id != *owner));
-        Ok((Results::of_team(visit, &owner.ok_or_else(|| HttpError::not_found("submission"))?), id))
+            visit.server.state().submissions.get(id).ok_or_else(unknown)?.submission().team.clone();
+        if let Principal::Team(team) = principal
+            && team.id != owner
+        {
+            return Err(unknown());
+        }
+        Ok(Results::of_team(visit, &owner))
     }
 
     fn of_team(visit: &Visit, team: &TeamId) -> Results {

@@ -117,7 +117,7 @@ impl Snapshot {
 }
 
 /// For a file in the folder, or an entry.
-pub fn id_of_file(team: &TeamId, problem: &str) -> String {
+fn id_of_file(team: &TeamId, problem: &str) -> String {
     let digest = Sha256::digest(format!("{} {}", problem.to_lowercase(), team.key()));
     format!("file-{}", hex::encode(&digest[..8]))
 }

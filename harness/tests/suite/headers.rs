@@ -40,7 +40,9 @@ fn neither_a_token_nor_the_cookie_of_another_port_signs_in() {
     let cookie = server.sign_in(&token);
     let (name, session) = cookie.split_once('=').unwrap();
     for wrong in [format!("{name}={token}"), format!("guessjudge={session}")] {
-        assert_ne!(server.get("/submissions", &[("cookie", &wrong)]).status, 200);
+        let reply = server.get("/submissions", &[("cookie", &wrong)]);
+        assert_eq!(reply.status, 401);
+        contains(&reply.text, &["name=\"next\" value=\"/submissions\""]);
     }
 }
 

@@ -281,10 +281,8 @@ fn a_contest_starts_freezes_ends_and_is_revealed() {
         hosted(&(at(&[("start", 1)]) + "[[entry]]\nteam = \"a\"\nfile = \"none.so\""));
     assert_eq!(team(&server.standings(), "a")["problems"], json!({}));
     refused(
-        server.get(
-            "/api/submissions/file-1",
-            &[("authorization", &format!("Bearer {}", tokens["a"]))],
-        ),
+        server
+            .get("/api/submissions/any", &[("authorization", &format!("Bearer {}", tokens["a"]))]),
         403,
         "not started",
     );

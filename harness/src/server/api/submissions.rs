@@ -63,7 +63,7 @@ pub async fn one(
     loop {
         let id = id.clone();
         let answer = move |visit: &Visit| {
-            let (results, id) = Results::around(visit, &id)?;
+            let results = Results::around(visit, &id)?;
             let row = results.row(&id)?;
             let review = row.review(visit)?;
             let is_due = review.is_some()
@@ -89,7 +89,7 @@ pub async fn one(
 pub async fn file(visit: Visit, Path(id): Path<String>) -> Result<Response, HttpError> {
     visit
         .blocking(move |visit| {
-            let (results, id) = Results::around(visit, &id)?;
+            let results = Results::around(visit, &id)?;
             let submission = results.row(&id)?.tracked.submission();
             let bytes = submission.as_handed_in().map_err(|_| {
                 HttpError::new(StatusCode::NOT_FOUND, "The judge cannot read that file.")

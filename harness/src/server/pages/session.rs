@@ -5,7 +5,7 @@ use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::{Answer, follow, in_address, sign_in_page};
+use super::{Answer, follow, sign_in_page};
 use crate::server::auth::{self, Principal};
 use crate::server::http_error::HasBody;
 use crate::server::visit::Visit;
@@ -24,11 +24,6 @@ pub async fn sign_in_form(visit: Visit, Query(form): Query<SignIn>) -> Answer {
     let message =
         why.map_or("The organizer has your team's token.".into(), |why| why.into_message());
     follow(visit, (), move |_| Ok(sign_in_page(&message, form.next.unwrap_or_default()))).await
-}
-
-/// For a page that needs a sign-in, and that the first release redirected from.
-pub fn redirect_to_sign_in(visit: &Visit) -> Redirect {
-    Redirect::to(&format!("/sign-in?next={}", in_address(visit.address.path())))
 }
 
 pub async fn sign_in(visit: Visit, body: Body) -> Answer {

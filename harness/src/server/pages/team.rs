@@ -3,12 +3,11 @@
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, Query};
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::upload_form::UploadForm;
-use super::{Answer, follow, session};
+use super::{Answer, follow};
 use crate::code::Language;
 use crate::contest::{Problem, Team};
 use crate::judge::Progress;
@@ -63,14 +62,8 @@ pub async fn upload(
 }
 
 pub async fn list(visit: Visit) -> Answer {
-    match &visit.principal {
-        Err(error) if error.status() == StatusCode::UNAUTHORIZED => {
-            return Ok(session::redirect_to_sign_in(&visit).into_response());
-        }
-        _ if visit.organizer().is_ok() => {
-            return Ok(Redirect::to("/organizer/submissions").into_response());
-        }
-        _ => {}
+    if visit.organizer().is_ok() {
+        return Ok(Redirect::to("/organizer/submissions").into_response());
     }
     let results = Results::of_reader(&visit)?;
     let stamps = stamps(&visit, &results);
@@ -90,7 +83,7 @@ pub async fn list(visit: Visit) -> Answer {
 
 /// The organizer gets the same page, with the source and what can be done.
 pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
-    let (results, id) = Results::around(&visit, &id)?;
+    let results = Results::around(&visit, &id)?;
     let stamps = stamps(&visit, &results);
     follow(visit, stamps, move |visit| {
         let (row, is_organizer) = (results.row(&id)?, visit.organizer().is_ok());
