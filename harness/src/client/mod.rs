@@ -1,5 +1,7 @@
 //! A contestant's side of the server's API.
 
+mod form;
+
 use std::env;
 use std::time::Duration;
 
@@ -9,15 +11,17 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, Body, Proxy};
 use url::Url;
 
+use self::form::Form;
 use crate::common::address::is_loopback;
 use crate::common::error::{Cannot, Error, Result};
 
 /// For how many seconds in a row a lost server is waited for.
 const OUTAGE: u32 = 120;
+/// A larger file is sent only once the server agrees, or its refusal could be lost in a reset.
+const MOST_SENT_UNASKED: usize = 256 << 10;
 
 pub struct Client {
     agent: Agent,
@@ -75,20 +79,16 @@ impl Client {
 
     /// Returns the submission's id.
     pub fn upload(&self, problem: &str, name: &str, bytes: &[u8]) -> Result<String> {
-        let name = name.replace(
-            |character: char| character == '"' || character == '\\' || character.is_control(),
-            "_",
-        );
-        let request = self.agent.post(self.address(&["api", "problems", problem, "submissions"]));
-        // A refusal then comes before a large file is sent, and is not lost in a reset.
-        let request = if bytes.len() > 256 << 10 {
-            request.header("expect", "100-continue")
-        } else {
-            request
-        };
-        let sent = request
+        let form = Form::with_file(name, bytes)?;
+        let mut request = self
+            .agent
+            .post(self.address(&["api", "problems", problem, "submissions"]))
             .header("authorization", &self.authorization)
-            .send(Form::new().part("file", Part::bytes(bytes).file_name(&name)));
+            .content_type(form.content_type);
+        if bytes.len() > MOST_SENT_UNASKED {
+            request = request.header("expect", "100-continue");
+        }
+        let sent = request.send(form.body);
         self.read(sent).map(|accepted: Identified| accepted.id)
     }
 
