@@ -1,30 +1,27 @@
 //! A live contest over HTTP. It is the judge, store and pages of `run`, with a queue in front.
 //!
-//! A [`Server`] holds the current `snapshot` of the contest file, which `reload` replaces, and the
-//! `submissions` that `judging` works through. Each request is a `visit` to `api`, `pages` or `organizer`.
+//! Each module uses only those that are listed below it.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `routes` | every address, and its handler |
+//! | `middleware` | what is done around every request |
+//! | `organizer` | the console's pages |
+//! | `pages`, `api` | the handlers for people, and those for programs |
+//! | `actions`, `results` | what both kinds of handler change, and what both show |
+//! | `visit` | one request: who asks, and when |
+//! | `live` | the contest's state, the queue and the reloading of saved files |
+//! | `http` | plumbing that knows nothing of that state |
 
+mod actions;
 mod api;
-mod auth;
-mod body;
-mod cookies;
-mod fair_queue;
-mod form;
-mod http_error;
-mod intake;
-mod judging;
-mod listener;
-mod messages;
+mod http;
+mod live;
+mod middleware;
 mod organizer;
 mod pages;
-mod reload;
-mod rendered;
 mod results;
 mod routes;
-mod snapshot;
-mod state;
-mod statement;
-mod submissions;
-mod throttle;
 mod visit;
 
 use std::net::TcpListener;
@@ -32,10 +29,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use reload::ReadAt;
-pub use snapshot::check_secrets;
-pub use state::Server;
+pub use live::reloader::ReadAt;
+pub use live::snapshot::check_secrets;
+pub use live::state::Server;
 
+use self::http::listener;
+use self::live::{judging, reload};
 use crate::common::error::{Cannot, Result};
 
 /// How long a stop waits for the submissions in hand. The rest are judged after a restart.
@@ -56,7 +55,7 @@ pub fn serve(server: Server, jobs: usize, socket: TcpListener) -> Result<()> {
         .cannot("start the server")?;
     let served = runtime.block_on(async {
         tokio::spawn(reload::follow_files(Arc::clone(&server))?);
-        listener::run(socket, routes::all(&server), || server.close()).await
+        listener::run(socket, routes::all(&server), GRACE, || server.close()).await
     });
     let stopping = Instant::now();
     while !judges.is_finished() && stopping.elapsed() < GRACE {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::auth::Principal;
-use super::http_error::HttpError;
-use super::snapshot::Snapshot;
-use super::submissions::Tracked;
+use super::http::error::HttpError;
+use super::live::principal::Principal;
+use super::live::snapshot::Snapshot;
+use super::live::tracked::Tracked;
 use super::visit::Visit;
 use crate::common::error::Result;
 use crate::contest::{Problem, TeamId};

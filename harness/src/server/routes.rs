@@ -1,26 +1,25 @@
-//! Every route, and what all responses share.
+//! Every route.
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{MatchedPath, Request, State};
-use axum::http::{HeaderValue, header};
+use axum::extract::Request;
 use axum::middleware::{self, Next};
-use axum::response::Response;
 use axum::routing::{get, post};
 
-use super::http_error::{self, HttpError};
-use super::pages::{board, problems, questions, session, team};
+use super::http::error::HttpError;
+use super::live::state::Server;
+use super::middleware::around;
+use super::organizer::slips::LatestSlips;
+use super::pages::board::{self, Boards};
+use super::pages::{message, problems, questions, session, team};
 use super::visit::Visit;
-use super::{Server, api, organizer, pages};
-use crate::report::html::LIVE_POLICY;
-
-/// A proxy has little room for headers.
-const MAX_NEWS: usize = 50;
+use super::{api, organizer};
 
 pub fn all(server: &Arc<Server>) -> Router {
+    let boards = Arc::new(Boards::default());
     Router::new()
-        .route("/", get(board::page))
+        .route("/", get(board::page).with_state(Arc::clone(&boards)))
         .route("/sign-in", get(session::sign_in_form).post(session::sign_in))
         .route("/sign-out", post(session::sign_out))
         .route("/problems", get(problems::list))
@@ -33,16 +32,16 @@ pub fn all(server: &Arc<Server>) -> Router {
         .route("/submissions/{id}", get(team::one))
         .route("/submissions/{id}/file", get(api::submissions::file))
         .route("/questions", get(questions::page).post(questions::ask))
-        .route("/api/standings", get(board::json))
-        .route("/api/problems", get(api::problems))
+        .route("/api/standings", get(board::json).with_state(boards))
+        .route("/api/problems", get(api::contest::problems))
         .route("/api/problems/{id}/submissions", post(api::submissions::upload))
         .route("/api/submissions", get(api::submissions::list))
         .route("/api/submissions/{id}", get(api::submissions::one))
         .route("/api/submissions/{id}/file", get(api::submissions::file))
         .route("/api/announcements", get(api::messages::announcements))
         .route("/api/questions", get(api::messages::questions).post(api::messages::ask))
-        .route("/banner", get(pages::banner_alone))
-        .route("/health", get(api::health))
+        .route("/banner", get(message::banner_alone))
+        .route("/health", get(api::contest::health))
         .merge(for_the_organizer())
         .fallback(async || HttpError::not_found("page"))
         .layer(middleware::from_fn_with_state(Arc::clone(server), around))
@@ -70,39 +69,5 @@ fn for_the_organizer() -> Router {
         .route("/organizer/board", get(organizer::boards::unfrozen))
         .route("/organizer/ceremony", get(organizer::ceremony::page))
         .route_layer(middleware::from_fn(guard))
-}
-
-/// Finds out who is asking, and gives the response an error's body, the security headers, and a line in the log.
-async fn around(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
-    let (mut parts, body) = request.into_parts();
-    let (method, visit) = (parts.method.clone(), Visit::begin(server, &parts).await);
-    // The route and not the address, which holds whatever a client chose to put there.
-    let route =
-        parts.extensions.get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
-    parts.extensions.insert(visit.clone());
-    let mut response =
-        http_error::add_body(next.run(Request::from_parts(parts, body)).await, &visit);
-    let headers = response.headers_mut();
-    let policy = HeaderValue::try_from(format!("{}; frame-ancestors 'none'", *LIVE_POLICY));
-    headers.insert(header::CONTENT_SECURITY_POLICY, policy.expect("the policy is ASCII"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    if visit.is_poll() && !visit.is_from_a_program() {
-        headers.insert("guessjudge-news", news(&visit));
-    }
-    match response.status().as_u16() {
-        // An open page that waits for the start, or for a sign-in, asks again and again.
-        status @ 400.. if !visit.is_poll() => tracing::info!(%method, %route, status, "refused"),
-        status => tracing::debug!(%method, %route, status, "answered"),
-    }
-    response
-}
-
-/// The times of the latest messages, from which a browser counts those that it has not read. They
-/// are no part of the page, so that many teams can share one.
-fn news(visit: &Visit) -> HeaderValue {
-    let times = visit.server.state().messages.news_for(visit.principal.as_ref().ok());
-    let times = times.iter().take(MAX_NEWS).map(|time| time.as_microsecond().to_string());
-    HeaderValue::try_from(times.collect::<Vec<_>>().join(",")).expect("numbers are ASCII")
+        .with_state(Arc::new(LatestSlips::default()))
 }

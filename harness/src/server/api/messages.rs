@@ -5,9 +5,10 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::server::http_error::HttpError;
+use crate::server::actions::messages;
+use crate::server::http::body;
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
-use crate::server::{body, messages};
 
 #[derive(Deserialize)]
 struct Message {

@@ -1,25 +1,5 @@
-//! The routes for programs, beside the standings.
+//! The routes for programs. The standings are in `pages::board`, beside the page that shows them.
 
+pub mod contest;
 pub mod messages;
 pub mod submissions;
-
-use axum::Json;
-use serde_json::{Value, json};
-
-use super::http_error::HttpError;
-use super::visit::Visit;
-
-pub async fn health(visit: Visit) -> Result<Json<Value>, HttpError> {
-    visit.blocking(|visit| Ok(visit.server.store.is_empty()?)).await?;
-    Ok(Json(json!({ "status": "ok" })))
-}
-
-pub async fn problems(visit: Visit) -> Result<Json<Value>, HttpError> {
-    visit.check_started()?;
-    let problems = visit.contest().problems.iter().map(|problem| {
-        let play = &problem.play;
-        let [min, max] = [play.range.min, play.range.max].map(|end| (!play.role.is_auditor()).then_some(end));
-        json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": min, "max": max })
-    });
-    Ok(Json(json!({ "problems": problems.collect::<Value>() })))
-}

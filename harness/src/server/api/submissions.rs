@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use crate::report::json::ResultObject;
-use crate::server::http_error::HttpError;
+use crate::server::actions::{rulings, upload};
+use crate::server::http::download::download;
+use crate::server::http::error::HttpError;
 use crate::server::results::{Results, Row};
 use crate::server::visit::Visit;
-use crate::server::{intake, organizer, pages};
 
 const LONGEST_WAIT: u64 = 30;
 
@@ -38,7 +39,7 @@ pub async fn upload(
     Path(problem): Path<String>,
     body: Body,
 ) -> Result<Response, HttpError> {
-    let id = intake::take(&visit, visit.team(), &problem, body).await?;
+    let id = upload::take(&visit, visit.team(), &problem, body).await?;
     Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))).into_response())
 }
 
@@ -94,7 +95,7 @@ pub async fn file(visit: Visit, Path(id): Path<String>) -> Result<Response, Http
             let bytes = submission.as_handed_in().map_err(|_| {
                 HttpError::new(StatusCode::NOT_FOUND, "The judge cannot read that file.")
             })?;
-            Ok(pages::download(&submission.name, bytes))
+            Ok(download(&submission.name, bytes))
         })
         .await
 }
@@ -105,8 +106,7 @@ pub async fn act(
 ) -> Result<Json<Value>, HttpError> {
     visit
         .blocking(move |visit| {
-            organizer::submissions::carry_out(visit, &id, &action)
-                .map(|()| Json(json!({ "id": id })))
+            rulings::carry_out(visit, &id, &action).map(|()| Json(json!({ "id": id })))
         })
         .await
 }

@@ -1,7 +1,7 @@
-use super::follow;
+use super::console::follow;
 use crate::report::Audience;
 use crate::report::html::Page;
-use crate::server::pages::Answer;
+use crate::server::pages::frame::Answer;
 use crate::server::results::Results;
 use crate::server::visit::Visit;
 use crate::standings::Standings;

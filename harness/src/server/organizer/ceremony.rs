@@ -7,12 +7,12 @@ use askama::Template;
 use axum::extract::Query;
 use serde::Deserialize;
 
-use super::follow;
+use super::console::follow;
 use crate::common::text;
 use crate::contest::{Contest, Team};
 use crate::report::Audience;
 use crate::report::html::Page;
-use crate::server::pages::Answer;
+use crate::server::pages::frame::Answer;
 use crate::server::results::Results;
 use crate::server::visit::Visit;
 use crate::standings::Standings;

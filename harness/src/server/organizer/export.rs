@@ -6,18 +6,19 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use super::follow;
+use super::console::follow;
 use crate::common::error::{Error, Result};
 use crate::contest::Contest;
 use crate::export::{Existing, Export, Gradebook, Question};
 use crate::grading::{Graded, Standard};
 use crate::report::html::{Page, filters};
-use crate::server::http_error::HasBody;
-use crate::server::pages::{self, Answer, download};
-use crate::server::reload;
+use crate::server::http::download::download;
+use crate::server::http::error::HasBody;
+use crate::server::live::reload;
+use crate::server::live::snapshot::Snapshot;
+use crate::server::live::tracked::Tracked;
+use crate::server::pages::frame::{Answer, once};
 use crate::server::results::Results;
-use crate::server::snapshot::Snapshot;
-use crate::server::submissions::Tracked;
 use crate::server::visit::Visit;
 use crate::store::Store;
 
@@ -73,7 +74,7 @@ pub async fn zip(visit: Visit, Query(answers): Query<Answers>) -> Answer {
             Ok(match attempt(visit, &answers, pack)? {
                 Outcome::Made(zip) => download("export.zip", zip),
                 Outcome::Refused(refused) => {
-                    let page = pages::once(visit, &refused.page());
+                    let page = once(visit, &refused.page());
                     (StatusCode::CONFLICT, axum::Extension(HasBody), page).into_response()
                 }
             })

@@ -2,9 +2,10 @@
 
 use askama::Template;
 
-use super::{ceremony, follow};
+use super::ceremony;
+use super::console::follow;
 use crate::report::html::{Page, filters};
-use crate::server::pages::Answer;
+use crate::server::pages::frame::Answer;
 use crate::server::results::{Results, Row};
 use crate::server::visit::Visit;
 use crate::store::Action;

@@ -3,8 +3,11 @@
 //! A form says which tokens there were when it was shown. So one that a reload or Back sends again
 //! changes nothing: it gets the slips that it made, or a refusal.
 
+use std::sync::{Arc, Mutex};
+
 use askama::Template;
 use axum::body::Body;
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
@@ -14,11 +17,11 @@ use crate::common::sync::lock;
 use crate::common::token;
 use crate::contest::{Team, TeamId};
 use crate::report::html::{Page, filters};
-use crate::server::auth::header_text;
-use crate::server::http_error::HttpError;
-use crate::server::pages::{self, Answer};
+use crate::server::http::body;
+use crate::server::http::error::HttpError;
+use crate::server::http::request::{came_by_https, header_text};
+use crate::server::pages::frame::{Answer, once};
 use crate::server::visit::Visit;
-use crate::server::{body, cookies};
 
 /// With neither `team` nor `all`, the tokens are for the teams that have none.
 #[derive(Clone, PartialEq, Eq, Deserialize)]
@@ -32,7 +35,10 @@ struct Request {
 }
 
 /// The latest tokens, which are kept in memory alone.
-pub struct Issue {
+#[derive(Default)]
+pub struct LatestSlips(Mutex<Option<Issue>>);
+
+struct Issue {
     request: Request,
     stamp_after: String,
     slips: Vec<(Team, String)>,
@@ -46,11 +52,11 @@ struct Slips<'a> {
     slips: &'a [(Team, String)],
 }
 
-pub async fn issue(visit: Visit, body: Body) -> Answer {
+pub async fn issue(visit: Visit, State(latest): State<Arc<LatestSlips>>, body: Body) -> Answer {
     let request: Request = body::fields(body).await?;
     visit
         .blocking(move |visit| {
-            let mut latest = lock(&visit.server.latest_slips);
+            let mut latest = lock(&latest.0);
             let stamp = visit.server.store.stamp_of_tokens()?;
             let issue = if request.stamp.as_ref().is_none_or(|shown| *shown == stamp) {
                 &*latest.insert(new_tokens(visit, request)?)
@@ -61,14 +67,14 @@ pub async fn issue(visit: Visit, body: Body) -> Answer {
             let address = issue.request.address.clone().unwrap_or_else(|| own_address(visit));
             let slips =
                 Slips { contest: &visit.contest().name, address: &address, slips: &issue.slips };
-            Ok(pages::once(visit, &Page::new("Token slips", &slips)).into_response())
+            Ok(once(visit, &Page::new("Token slips", &slips)).into_response())
         })
         .await
 }
 
 /// What the form offers: the last one given, or else the organizer's own if teams could use that.
-pub fn likely_address(visit: &Visit) -> String {
-    let latest = lock(&visit.server.latest_slips);
+pub fn likely_address(visit: &Visit, latest: &LatestSlips) -> String {
+    let latest = lock(&latest.0);
     if let Some(given) = latest.as_ref().and_then(|issue| issue.request.address.clone()) {
         return given;
     }
@@ -77,7 +83,7 @@ pub fn likely_address(visit: &Visit) -> String {
 }
 
 fn own_address(visit: &Visit) -> String {
-    let scheme = if cookies::came_by_https(&visit.headers) { "https" } else { "http" };
+    let scheme = if came_by_https(&visit.headers) { "https" } else { "http" };
     format!("{scheme}://{}", header_text(&visit.headers, header::HOST).unwrap_or_default())
 }
 

@@ -1,14 +1,18 @@
 //! Who is there, and their tokens.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use askama::Template;
+use axum::extract::State;
 use jiff::Timestamp;
 
-use super::{follow, slips};
+use super::console::follow;
+use super::slips::{self, LatestSlips};
 use crate::contest::Team;
 use crate::report::html::{Page, filters};
-use crate::server::pages::{Answer, in_address};
+use crate::server::http::address::in_address;
+use crate::server::pages::frame::Answer;
 use crate::server::results::Results;
 use crate::server::visit::Visit;
 
@@ -29,7 +33,7 @@ struct Teams<'a> {
     address: String,
 }
 
-pub async fn page(visit: Visit) -> Answer {
+pub async fn page(visit: Visit, State(latest): State<Arc<LatestSlips>>) -> Answer {
     // `tokens` changes these from outside.
     let read = |Visit { server, .. }: &Visit| {
         Ok((server.store.sign_ins()?, server.store.stamp_of_tokens()?))
@@ -52,7 +56,11 @@ pub async fn page(visit: Visit) -> Answer {
         });
         Ok(Page::new(
             "Teams",
-            &Teams { rows: rows.collect(), stamp: &stamp, address: slips::likely_address(visit) },
+            &Teams {
+                rows: rows.collect(),
+                stamp: &stamp,
+                address: slips::likely_address(visit, &latest),
+            },
         ))
     })
     .await

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::contest::Schedule;
 use crate::report::html::filters;
-use crate::server::auth::Principal;
+use crate::server::live::principal::Principal;
 use crate::server::visit::Visit;
 
 #[derive(Clone, PartialEq, Eq, Hash, Template)]

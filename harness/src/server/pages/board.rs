@@ -6,17 +6,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use askama::Template;
+use axum::extract::State;
 use jiff::Timestamp;
 use tokio::sync::Mutex;
 
 use super::banner::{Banner, Clock};
-use super::{Answer, framed, message};
+use super::frame::{Answer, framed};
+use super::message::message;
 use crate::common::error::Cannot;
 use crate::contest::TeamId;
 use crate::report::html::{Page, filters};
 use crate::report::{self, Audience};
-use crate::server::http_error::HttpError;
-use crate::server::rendered::Rendered;
+use crate::server::http::error::HttpError;
+use crate::server::http::rendered::Rendered;
 use crate::server::results::Results;
 use crate::server::visit::Visit;
 use crate::standings::Standings;
@@ -57,7 +59,7 @@ struct Cached<T> {
     content: BTreeMap<Rows, T>,
 }
 
-pub async fn page(visit: Visit) -> Answer {
+pub async fn page(visit: Visit, State(boards): State<Arc<Boards>>) -> Answer {
     let render = |visit: &Visit| {
         let name = &visit.contest().name;
         let page = if !visit.contest().live.has_started(visit.now) {
@@ -69,7 +71,7 @@ pub async fn page(visit: Visit) -> Answer {
         };
         Ok((Arc::new(page), HashMap::new()))
     };
-    let mut slot = visit.server.boards.page.lock().await;
+    let mut slot = boards.page.lock().await;
     let ((page, by_banner), banner) =
         (current(&visit, &mut slot, render).await?, Banner::of(&visit));
     if !by_banner.contains_key(&banner) {
@@ -82,7 +84,7 @@ pub async fn page(visit: Visit) -> Answer {
     Ok(by_banner[&banner].clone().respond(&visit.headers))
 }
 
-pub async fn json(visit: Visit) -> Answer {
+pub async fn json(visit: Visit, State(boards): State<Arc<Boards>>) -> Answer {
     let render = |visit: &Visit| {
         let mut text = Vec::new();
         with_standings(visit, |standings| {
@@ -91,7 +93,7 @@ pub async fn json(visit: Visit) -> Answer {
         .cannot("render the board")?;
         Ok(Rendered::new("application/json", text))
     };
-    let mut slot = visit.server.boards.json.lock().await;
+    let mut slot = boards.json.lock().await;
     Ok(current(&visit, &mut slot, render).await?.clone().respond(&visit.headers))
 }
 

@@ -5,15 +5,16 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
 
+use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use super::{Answer, download, follow};
 use crate::build::{self, HEADER};
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
-use crate::server::http_error::HttpError;
+use crate::server::http::download::download;
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 
 #[derive(Template)]

@@ -8,14 +8,15 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::frame::{Answer, follow};
 use super::pager::{self, Pager};
 use super::team::ShownTo;
-use super::{Answer, follow, in_address};
 use crate::contest::{Problem, Team};
 use crate::report::html::{Page, filters};
-use crate::server::body;
-use crate::server::http_error::HttpError;
-use crate::server::messages::{self, MAX_CHARACTERS};
+use crate::server::actions::messages;
+use crate::server::http::address::in_address;
+use crate::server::http::body::{self, MAX_CHARACTERS};
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 use crate::store::{Announcement, Question};
 

@@ -5,11 +5,14 @@ use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::{Answer, follow, sign_in_page};
-use crate::server::auth::{self, Principal};
-use crate::server::http_error::HasBody;
-use crate::server::visit::Visit;
-use crate::server::{body, cookies};
+use super::frame::{Answer, follow, once};
+use super::message::sign_in_page;
+use crate::server::http::address::own_address;
+use crate::server::http::error::HasBody;
+use crate::server::http::{body, cookies, cross_site};
+use crate::server::live::principal::Principal;
+use crate::server::visit::auth::Credential;
+use crate::server::visit::{Visit, admit};
 
 #[derive(Deserialize)]
 pub struct SignIn {
@@ -27,18 +30,19 @@ pub async fn sign_in_form(visit: Visit, Query(form): Query<SignIn>) -> Answer {
 }
 
 pub async fn sign_in(visit: Visit, body: Body) -> Answer {
-    auth::refuse_cross_site(&visit.headers)?;
+    cross_site::refuse(&visit.headers)?;
     let SignIn { token, next } = body::fields(body).await?;
     let next = next.as_deref().and_then(own_address);
     visit
         .blocking(move |visit| {
-            let is_organizer = match auth::by_token(&visit.server, &token) {
+            let is_organizer = match admit(&visit.server, &Credential::Token(token.clone())) {
                 Ok(principal) => matches!(principal, Principal::Organizer),
                 Err(error) => {
                     let status = error.status();
                     let again = sign_in_page(&error.into_message(), next.unwrap_or_default());
-                    return Ok((status, axum::Extension(HasBody), super::once(visit, &again))
-                        .into_response());
+                    return Ok(
+                        (status, axum::Extension(HasBody), once(visit, &again)).into_response()
+                    );
                 }
             };
             let session = visit.server.store.begin_session(&token)?;
@@ -54,7 +58,7 @@ pub async fn sign_in(visit: Visit, body: Body) -> Answer {
 }
 
 pub async fn sign_out(visit: Visit) -> Answer {
-    auth::refuse_cross_site(&visit.headers)?;
+    cross_site::refuse(&visit.headers)?;
     visit
         .blocking(|Visit { server, headers, .. }| {
             if let Some(session) = cookies::session(headers) {
@@ -63,11 +67,4 @@ pub async fn sign_out(visit: Visit) -> Answer {
             Ok(([cookies::clear(headers)], Redirect::to("/")).into_response())
         })
         .await
-}
-
-/// A path on this server, and nothing that a browser would take for another host.
-pub fn own_address(address: &str) -> Option<String> {
-    let is_plain =
-        address.chars().all(|character| character.is_ascii_graphic() && character != '\\');
-    (is_plain && address.starts_with('/') && !address.starts_with("//")).then(|| address.into())
 }

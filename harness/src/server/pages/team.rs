@@ -6,18 +6,19 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use super::{Answer, follow};
 use crate::code::Language;
 use crate::contest::{Problem, Team};
 use crate::judge::Progress;
 use crate::report::html::{Feedback, Page, filters};
 use crate::report::words;
 use crate::rules::PASSES;
-use crate::server::http_error::HttpError;
-use crate::server::intake;
+use crate::server::actions::upload;
+use crate::server::http::error::HttpError;
+use crate::server::live::submissions::Stage;
+use crate::server::live::tracked::Tracked;
 use crate::server::results::{Results, Row};
-use crate::server::submissions::{Stage, Tracked};
 use crate::server::visit::Visit;
 
 /// The team that a form was shown to.
@@ -57,7 +58,7 @@ pub async fn upload(
     Query(form): Query<ShownTo>,
     body: Body,
 ) -> Answer {
-    let id = intake::take(&visit, visit.team_of_form(form.team.as_deref()), &problem, body).await?;
+    let id = upload::take(&visit, visit.team_of_form(form.team.as_deref()), &problem, body).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
 }
 

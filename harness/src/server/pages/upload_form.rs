@@ -1,10 +1,10 @@
 use askama::Template;
 
-use super::in_address;
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Problem, Team};
-use crate::server::http_error::HttpError;
+use crate::server::http::address::in_address;
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 
 /// The form for one problem, or why there is none.

@@ -13,7 +13,7 @@ use futures_util::{FutureExt, StreamExt, stream};
 use multer::{Field, Multipart};
 use tokio::time::{Instant, timeout};
 
-use super::http_error::HttpError;
+use super::error::HttpError;
 use super::listener::PATIENCE;
 
 /// Room for the form around the file.

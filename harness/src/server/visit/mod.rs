@@ -1,5 +1,7 @@
 //! One request: who asks, when, and under which snapshot of the contest.
 
+pub mod auth;
+
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
@@ -7,13 +9,16 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use jiff::Timestamp;
 
-use super::Server;
-use super::auth::{self, Principal};
-use super::http_error::HttpError;
-use super::snapshot::Snapshot;
+use self::auth::Credential;
 use crate::common::error::Cannot;
 use crate::common::text;
 use crate::contest::{Contest, Problem, Team, TeamId};
+use crate::server::http::error::HttpError;
+use crate::server::live::principal::Principal;
+use crate::server::live::reload;
+use crate::server::live::snapshot::Snapshot;
+use crate::server::live::state::Server;
+use crate::store::Holder;
 
 #[derive(Clone)]
 pub struct Visit {
@@ -29,7 +34,7 @@ pub struct Visit {
 
 impl Visit {
     pub async fn begin(server: Arc<Server>, request: &Parts) -> Visit {
-        let principal = auth::principal(&server, request, is_api(&request.uri)).await;
+        let principal = who_asks(&server, request).await;
         let snapshot = server.snapshot();
         let Parts { method, uri, headers, .. } = request;
         Visit {
@@ -113,6 +118,32 @@ impl Visit {
     ) -> Result<T, HttpError> {
         let visit = self.clone();
         tokio::task::spawn_blocking(move || work(&visit)).await.cannot("finish a request")?
+    }
+}
+
+async fn who_asks(server: &Arc<Server>, request: &Parts) -> Result<Principal, HttpError> {
+    let credential = if is_api(&request.uri) {
+        Credential::of_program(&request.headers)?
+    } else {
+        Credential::of_browser(request)?
+    };
+    let server = Arc::clone(server);
+    let lookup = tokio::task::spawn_blocking(move || admit(&server, &credential));
+    lookup.await.cannot("finish a request")?
+}
+
+/// Lets in the organizer, or a team that is on the roster. It may block.
+pub fn admit(server: &Server, credential: &Credential) -> Result<Principal, HttpError> {
+    let Holder::Team(id) = credential.holder(&server.store)? else {
+        return Ok(Principal::Organizer);
+    };
+    // A team that has just joined the roster may have its token before the file is taken up.
+    if server.snapshot().on_roster(&id).is_none() {
+        reload::once_still(server);
+    }
+    match server.snapshot().on_roster(&id) {
+        Some(team) => Ok(Principal::Team(team.clone())),
+        None => Err(credential.not_valid()),
     }
 }
 

@@ -11,18 +11,18 @@ use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
-use super::Server;
-use super::auth::header_text;
-use super::form::{ENVELOPE, FormFile};
-use super::http_error::HttpError;
-use super::listener::PATIENCE;
-use super::submissions::Tracked;
-use super::throttle::MAX_KEPT;
-use super::visit::Visit;
 use crate::code::Language;
 use crate::common::{text, token};
 use crate::contest::{Problem, Team, TeamId};
 use crate::grading::{self, Graded};
+use crate::server::http::error::HttpError;
+use crate::server::http::form::{ENVELOPE, FormFile};
+use crate::server::http::listener::PATIENCE;
+use crate::server::http::request::header_text;
+use crate::server::live::allowance::MAX_KEPT;
+use crate::server::live::state::Server;
+use crate::server::live::tracked::Tracked;
+use crate::server::visit::Visit;
 use crate::store::{self, Upload};
 use crate::submission;
 

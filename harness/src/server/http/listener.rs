@@ -17,9 +17,11 @@ use crate::common::shutdown;
 /// How long a client may keep the server waiting.
 pub const PATIENCE: Duration = Duration::from_secs(15);
 
+/// After a signal to stop, open requests have `grace` to finish.
 pub async fn run(
     socket: std::net::TcpListener,
     routes: Router,
+    grace: Duration,
     on_stop: impl FnOnce(),
 ) -> io::Result<()> {
     // Each open board is a descriptor, and the usual soft limit is about a thousand.
@@ -58,6 +60,6 @@ pub async fn run(
     tracing::info!("stopping");
     drop(socket);
     on_stop();
-    let _ = tokio::time::timeout(super::GRACE, connections.shutdown()).await;
+    let _ = tokio::time::timeout(grace, connections.shutdown()).await;
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Instant;
 
-use super::Server;
+use super::state::Server;
 use crate::common::sync::lock;
 use crate::common::text;
 use crate::contest::Problem;

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use super::http_error::HttpError;
 use super::statement::Statement;
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::grading;
 use crate::rules::Coverage;
+use crate::server::http::error::HttpError;
 use crate::store::Store;
 use crate::submission::{Entrants, Gap, Submission};
 

@@ -5,6 +5,7 @@ use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use headers::{HeaderMapExt, Host};
 
+use super::request::came_by_https;
 use crate::store::SESSION_LIFE;
 
 /// A browser shares a host's cookies among all its ports, so each port has a name of its own.
@@ -41,14 +42,4 @@ fn set_cookie(request: &HeaderMap, value: &str, life: Duration) -> (HeaderName, 
         .same_site(SameSite::Lax)
         .secure(came_by_https(request));
     (header::SET_COOKIE, cookie.to_string())
-}
-
-/// As any proxy on the way says, in either header. Each adds to a list.
-pub fn came_by_https(request: &HeaderMap) -> bool {
-    let says = |name: &str, word: &str| {
-        let lines = request.get_all(name).into_iter().flat_map(|line| line.to_str());
-        let mut items = lines.flat_map(|line| line.split([',', ';']));
-        items.any(|item| item.trim().replace('"', "").eq_ignore_ascii_case(word))
-    };
-    says("x-forwarded-proto", "https") || says("forwarded", "proto=https")
 }

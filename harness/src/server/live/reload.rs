@@ -1,17 +1,16 @@
 //! Takes up a saved contest file, roster, statement or referee. A mistake in one changes nothing.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::Server;
+use super::reloader::{Check, Reloader, Stamps, stamps};
 use super::snapshot::Snapshot;
-use super::state::State;
-use super::submissions::Tracked;
+use super::state::{Server, State};
+use super::tracked::Tracked;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::text;
@@ -23,48 +22,6 @@ use crate::submission::Submission;
 const PERIOD: Duration = Duration::from_millis(400);
 /// After a mistake, the cure may be a file that is not watched yet.
 const PERIODS_TO_RETRY: u32 = 8;
-
-/// The identity, size and time of change of each file, if it exists.
-type Stamps = Vec<Option<(u64, u64, i64, i64)>>;
-type Check = Box<dyn Fn(&Contest) -> Result<()> + Send>;
-
-pub struct Reloader {
-    check: Check,
-    /// At the last attempt.
-    stamps: Stamps,
-}
-
-impl Reloader {
-    /// A file that was saved while the first snapshot was being made is read again.
-    pub fn new(
-        snapshot: &Snapshot,
-        read_at: ReadAt,
-        check: impl Fn(&Contest) -> Result<()> + Send + 'static,
-    ) -> Reloader {
-        let mut stamps = stamps(snapshot);
-        stamps.retain(|stamp| {
-            stamp.is_none_or(|(.., seconds, nanoseconds)| (seconds, nanoseconds) < read_at.0)
-        });
-        Reloader { check: Box::new(check), stamps }
-    }
-}
-
-/// A moment before the contest file was first read, by the clock that stamps files.
-#[derive(Clone, Copy)]
-pub struct ReadAt((i64, i64));
-
-impl ReadAt {
-    pub fn now() -> ReadAt {
-        let now = rustix::time::clock_gettime(rustix::time::ClockId::RealtimeCoarse);
-        ReadAt((now.tv_sec, now.tv_nsec))
-    }
-}
-
-fn stamps(snapshot: &Snapshot) -> Stamps {
-    let stamp =
-        |file: std::fs::Metadata| (file.ino(), file.size(), file.ctime(), file.ctime_nsec());
-    snapshot.files().map(|path| path.metadata().ok().map(stamp)).collect()
-}
 
 /// Catches SIGHUP from now on.
 pub fn follow_files(server: Arc<Server>) -> std::io::Result<impl Future<Output = ()>> {

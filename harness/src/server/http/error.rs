@@ -1,13 +1,10 @@
-//! A request that is not carried out: JSON for programs, and a page for people.
+//! A request that is not carried out, and why.
 
 use std::fmt::Display;
 
-use axum::Json;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use super::pages;
-use super::visit::Visit;
 use crate::common::error::Error;
 use crate::common::text;
 
@@ -25,6 +22,11 @@ impl HttpError {
 
     pub fn status(&self) -> StatusCode {
         self.status
+    }
+
+    /// In seconds.
+    pub fn retry_after(&self) -> Option<i64> {
+        self.retry_after
     }
 
     pub fn into_message(self) -> String {
@@ -68,7 +70,7 @@ impl From<Error> for HttpError {
     }
 }
 
-/// The body is added by `add_body`, which knows who is asking.
+/// The middleware adds the body, since it knows whether a program or a person is asking.
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.status, axum::Extension(self)).into_response()
@@ -78,31 +80,3 @@ impl IntoResponse for HttpError {
 /// Marks a failure that has its own page.
 #[derive(Clone)]
 pub struct HasBody;
-
-/// Gives every failure the same form, the router's own too.
-pub fn add_body(mut response: Response, visit: &Visit) -> Response {
-    let status = response.status();
-    if status.as_u16() < 400 || response.extensions().get::<HasBody>().is_some() {
-        return response;
-    }
-    let plain =
-        || HttpError::new(status, format!("{}.", status.canonical_reason().unwrap_or("Refused")));
-    let HttpError { message, retry_after, .. } =
-        response.extensions_mut().remove().unwrap_or_else(plain);
-    let mut with_body = match visit.is_from_a_program() {
-        true => (status, Json(serde_json::json!({ "error": message }))).into_response(),
-        false => (status, pages::refusal(visit, status, &message)).into_response(),
-    };
-    let extras = [
-        (header::RETRY_AFTER, retry_after.map(HeaderValue::from)),
-        (
-            header::WWW_AUTHENTICATE,
-            (status == StatusCode::UNAUTHORIZED).then(|| HeaderValue::from_static("Bearer")),
-        ),
-        (header::ALLOW, response.headers_mut().remove(header::ALLOW)),
-    ];
-    with_body
-        .headers_mut()
-        .extend(extras.into_iter().filter_map(|(name, value)| Some((name, value?))));
-    with_body
-}

@@ -4,10 +4,11 @@ use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
 use serde::de::DeserializeOwned;
 
-use super::http_error::HttpError;
+use super::error::HttpError;
 use super::listener::PATIENCE;
-use super::messages::MAX_CHARACTERS;
 
+/// The longest text of an announcement, a question or an answer.
+pub const MAX_CHARACTERS: usize = 4000;
 /// Room for the longest text, however it is encoded.
 const MAX_SIZE: usize = 64 << 10;
 

@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
+use super::allowance::Allowance;
 use super::messages::Messages;
-use super::organizer::slips::Issue;
-use super::pages::board::Boards;
-use super::reload::{ReadAt, Reloader};
+use super::reloader::{ReadAt, Reloader};
 use super::snapshot::Snapshot;
-use super::submissions::{Submissions, Tracked};
-use super::throttle::Allowance;
+use super::submissions::Submissions;
+use super::tracked::Tracked;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::{text, token};
@@ -22,19 +21,17 @@ use crate::store::Store;
 use crate::submission::Submission;
 
 pub struct Server {
-    pub(super) store: Store,
-    pub(super) engine: Box<dyn Engine>,
+    pub store: Store,
+    pub engine: Box<dyn Engine>,
     pub(super) reloader: Mutex<Reloader>,
-    pub(super) boards: Boards,
     /// Tells this run's versions from another's.
-    pub(super) run: String,
+    pub run: String,
     /// Counts the changes to the state.
-    pub(super) version: watch::Sender<u64>,
+    pub version: watch::Sender<u64>,
     /// Held while an upload is checked against its team's room, and stored.
-    pub(super) storing: tokio::sync::Mutex<()>,
+    pub storing: tokio::sync::Mutex<()>,
     /// Held while a message or an organizer's action goes to the store and then to the state.
-    pub(super) acting: Mutex<()>,
-    pub(super) latest_slips: Mutex<Option<Issue>>,
+    pub acting: Mutex<()>,
     state: Mutex<State>,
     work_to_do: Condvar,
 }
@@ -93,7 +90,7 @@ impl Server {
         }
         let (reloader, messages) =
             (Reloader::new(&snapshot, read_at, check).into(), Messages::load(&store)?);
-        let (boards, version, storing, acting, work_to_do) = Default::default();
+        let (version, storing, acting, work_to_do) = Default::default();
         let state = State {
             snapshot: snapshot.into(),
             submissions,
@@ -107,27 +104,25 @@ impl Server {
             store,
             engine,
             reloader,
-            boards,
             run: token::random()?,
             version,
             storing,
             acting,
-            latest_slips: Mutex::default(),
             state: state.into(),
             work_to_do,
         })
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
     }
 
-    pub(super) fn snapshot(&self) -> Arc<Snapshot> {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.state().snapshot)
     }
 
     /// Some submissions, with the snapshot that they belong to.
-    pub(super) fn select(
+    pub fn select(
         &self,
         choose: impl FnOnce(&Submissions) -> Vec<Tracked>,
     ) -> (Arc<Snapshot>, Vec<Tracked>) {
@@ -135,14 +130,14 @@ impl Server {
         (Arc::clone(&state.snapshot), choose(&state.submissions))
     }
 
-    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut State) -> T) -> T {
+    pub fn change<T>(&self, edit: impl FnOnce(&mut State) -> T) -> T {
         let result = edit(&mut self.state());
         self.version.send_modify(|version| *version += 1);
         self.work_to_do.notify_all();
         result
     }
 
-    pub(super) fn close(&self) {
+    pub fn close(&self) {
         self.change(|state| state.closed = true);
     }
 

@@ -1,0 +1,51 @@
+//! What the organizer can do with a submission: have it judged again, void it, or restore it.
+
+use axum::http::StatusCode;
+
+use crate::common::sync::lock;
+use crate::common::text;
+use crate::server::http::error::HttpError;
+use crate::server::visit::Visit;
+
+/// The store has it first, so that it survives a kill.
+pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError> {
+    let server = &visit.server;
+    let _acting = lock(&server.acting);
+    let tracked = server
+        .state()
+        .submissions
+        .get(id)
+        .cloned()
+        .ok_or_else(|| HttpError::not_found("submission"))?;
+    match action {
+        "rejudge" => {
+            let job = tracked.graded.stored_as();
+            server.store.request_rejudge(id, job)?;
+            server.change(|state| {
+                // Equal files share a record.
+                let twins = state.submissions.all().iter().filter(|other| {
+                    other.id == id || job.is_some() && other.graded.stored_as() == job
+                });
+                twins
+                    .map(|twin| twin.id.clone())
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|id| state.submissions.judge_again(id));
+            });
+        }
+        "void" | "restore" if tracked.submission().arrived.is_none() => {
+            return Err(HttpError::new(
+                StatusCode::CONFLICT,
+                "Only an upload can be void. Take this file out of the folder or the contest file.",
+            ));
+        }
+        "void" | "restore" if tracked.submission().is_void == (action == "void") => return Ok(()),
+        "void" | "restore" => {
+            server.store.set_void(id, action == "void")?;
+            server.change(|state| state.submissions.set_void(id, action == "void"));
+        }
+        _ => return Err(HttpError::not_found("action")),
+    }
+    tracing::info!(team = %text::line(&tracked.submission().team), %id, "{action}");
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The server's health, and the list of problems.
+
+use axum::Json;
+use serde_json::{Value, json};
+
+use crate::server::http::error::HttpError;
+use crate::server::visit::Visit;
+
+pub async fn health(visit: Visit) -> Result<Json<Value>, HttpError> {
+    visit.blocking(|visit| Ok(visit.server.store.is_empty()?)).await?;
+    Ok(Json(json!({ "status": "ok" })))
+}
+
+pub async fn problems(visit: Visit) -> Result<Json<Value>, HttpError> {
+    visit.check_started()?;
+    let problems = visit.contest().problems.iter().map(|problem| {
+        let play = &problem.play;
+        let [min, max] = [play.range.min, play.range.max].map(|end| (!play.role.is_auditor()).then_some(end));
+        json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": min, "max": max })
+    });
+    Ok(Json(json!({ "problems": problems.collect::<Value>() })))
+}

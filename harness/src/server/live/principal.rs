@@ -1,0 +1,8 @@
+use crate::contest::Team;
+
+/// Who has signed in.
+#[derive(Clone)]
+pub enum Principal {
+    Team(Team),
+    Organizer,
+}
