@@ -20,8 +20,8 @@ const MAX_NEWS: usize = 50;
 /// Finds out who is asking, and gives the response an error's body, the security headers, and a line in the log.
 pub async fn around(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
     let (mut parts, body) = request.into_parts();
-    let (method, visit) = (parts.method.clone(), Visit::begin(server, &parts).await);
-    // The route and not the address, which holds whatever a client chose to put there.
+    let visit = Visit::begin(server, &parts).await;
+    // The log gets the route and not the address, which holds whatever a client chose to put there.
     let route =
         parts.extensions.get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
     parts.extensions.insert(visit.clone());
@@ -35,10 +35,12 @@ pub async fn around(State(server): State<Arc<Server>>, request: Request, next: N
     if visit.is_poll() && !visit.is_from_a_program() {
         headers.insert("guessjudge-news", news(&visit));
     }
-    match response.status().as_u16() {
-        // An open page that waits for the start, or for a sign-in, asks again and again.
-        status @ 400.. if !visit.is_poll() => tracing::info!(%method, %route, status, "refused"),
-        status => tracing::debug!(%method, %route, status, "answered"),
+    let (method, status) = (&visit.method, response.status().as_u16());
+    // An open page that waits for the start or for a sign-in is refused again and again.
+    if status >= 400 && !visit.is_poll() {
+        tracing::info!(%method, %route, status, "refused");
+    } else {
+        tracing::debug!(%method, %route, status, "answered");
     }
     response
 }

@@ -45,13 +45,15 @@ impl Results {
         Results { snapshot, list }
     }
 
-    /// A team's own, from the start; or all, for the organizer.
+    /// The organizer gets all of them. A team gets its own, once the contest has started.
     pub fn of_reader(visit: &Visit) -> Result<Results, HttpError> {
         let Principal::Team(team) = visit.principal.clone()? else {
             return Ok(Results::all(visit));
         };
         let mut own = Results::of_team(visit, &team.id);
-        own.list.retain(|_| visit.check_started().is_ok());
+        if visit.check_started().is_err() {
+            own.list.clear();
+        }
         Ok(own)
     }
 
@@ -80,7 +82,7 @@ impl Results {
         &self.list
     }
 
-    /// Oldest first.
+    /// One row for each submission, the oldest first.
     pub fn rows(&self) -> Vec<Row<'_>> {
         let contest = &self.snapshot.contest;
         let mut rivals: HashMap<_, Vec<(Counted, &str)>> = HashMap::new();
@@ -120,7 +122,7 @@ impl Results {
             .ok_or_else(|| HttpError::not_found("submission"))
     }
 
-    /// A verdict that only stands until a new one lands keeps them provisional.
+    /// The standings stay provisional while a submission that they show is being judged again.
     pub fn standings<'a>(
         &'a self,
         rank: impl FnOnce(&'a Snapshot, Vec<&'a crate::grading::Graded>) -> Standings<'a>,
@@ -191,12 +193,14 @@ impl<'a> Row<'a> {
 
     /// What this reader may see of it; `None` until it is judged.
     pub fn review(&self, visit: &Visit) -> Result<Option<Review<'a>>> {
-        let (store, revealed) =
-            (&visit.server.store, self.snapshot.contest.live.is_revealed(visit.now));
-        let review = |counted| match visit.organizer() {
-            Ok(()) => Review::for_organizer(counted, store),
-            Err(_) => Review::for_team(counted, store, revealed),
+        let Some(counted) = counted(self.snapshot, self.tracked) else { return Ok(None) };
+        let store = &visit.server.store;
+        let review = if visit.is_organizer() {
+            Review::for_organizer(counted, store)?
+        } else {
+            let revealed = self.snapshot.contest.live.is_revealed(visit.now);
+            Review::for_team(counted, store, revealed)?
         };
-        counted(self.snapshot, self.tracked).map(review).transpose()
+        Ok(Some(review))
     }
 }

@@ -48,9 +48,9 @@ pub fn all(server: &Arc<Server>) -> Router {
 }
 
 fn for_the_organizer() -> Router {
-    let guard = async |visit: Visit, request: Request, next: Next| match visit.organizer() {
-        Ok(()) => Ok(next.run(request).await),
-        Err(error) => Err(error),
+    let guard = async |visit: Visit, request: Request, next: Next| {
+        visit.check_organizer()?;
+        Ok::<_, HttpError>(next.run(request).await)
     };
     Router::new()
         .route("/api/submissions/{id}/{action}", post(api::submissions::act))

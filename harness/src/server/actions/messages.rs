@@ -15,10 +15,8 @@ const MAX_UNANSWERED: usize = 20;
 
 /// Returns its id, as `ask` and `answer` do. A form that is sent twice makes one announcement.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
-    let (server, announcement) = (
-        &visit.server,
-        Announcement { id: token::short()?, time: store::now(), text: plain(text)? },
-    );
+    let server = &visit.server;
+    let announcement = Announcement { id: token::short()?, time: store::now(), text: plain(text)? };
     let _acting = lock(&server.acting);
     if !visit.is_from_a_program()
         && let Some(latest) = server.state().messages.announcements.last()
@@ -35,9 +33,8 @@ pub fn withdraw(visit: &Visit, id: &str) -> Result<(), HttpError> {
     let server = &visit.server;
     let _acting = lock(&server.acting);
     let found = server.state().messages.announcements.iter().find(|one| one.id == id).cloned();
-    server
-        .store
-        .withdraw_announcement(&found.ok_or_else(|| HttpError::not_found("announcement"))?)?;
+    let found = found.ok_or_else(|| HttpError::not_found("announcement"))?;
+    server.store.withdraw_announcement(&found)?;
     change(visit, |messages| messages.announcements.retain(|one| one.id != id));
     Ok(())
 }
@@ -49,11 +46,10 @@ pub fn ask(
     problem: Option<&str>,
     text: &str,
 ) -> Result<String, HttpError> {
-    let problem = problem
-        .filter(|id| !id.is_empty())
-        .map(|id| visit.problem(id))
-        .transpose()?
-        .map(|(_, problem)| problem.id.clone());
+    let problem = match problem {
+        None | Some("") => None,
+        Some(id) => Some(visit.problem(id)?.1.id.clone()),
+    };
     let (server, text) = (&visit.server, plain(text)?);
     let _acting = lock(&server.acting);
     let is_open = |question: &&Question| question.team == *team && question.answer.is_none();
@@ -93,7 +89,8 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
     let answered = server.store.answer_question(id, &text, is_public)?;
     change(visit, |messages| {
         let question = &mut messages.questions[place];
-        (question.answer, question.is_public) = (Some(text), is_public);
+        question.answer = Some(text);
+        question.is_public = is_public;
         question.answered = Some(answered);
     });
     Ok(id.into())
@@ -108,14 +105,15 @@ fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {
 
 fn plain(text: &str) -> Result<String, HttpError> {
     let text = text.replace("\r\n", "\n");
-    match text.chars().count() {
-        _ if text.trim().is_empty() => {
-            Err(HttpError::new(StatusCode::BAD_REQUEST, "The text is empty. Write something."))
-        }
-        ..=MAX_CHARACTERS => Ok(text),
-        length => Err(HttpError::new(
+    if text.trim().is_empty() {
+        return Err(HttpError::new(StatusCode::BAD_REQUEST, "The text is empty. Write something."));
+    }
+    let length = text.chars().count();
+    if length > MAX_CHARACTERS {
+        return Err(HttpError::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("The text has {length} characters, and may have {MAX_CHARACTERS}. Shorten it."),
-        )),
+        ));
     }
+    Ok(text)
 }

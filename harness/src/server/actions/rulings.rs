@@ -7,7 +7,7 @@ use crate::common::text;
 use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 
-/// The store has it first, so that it survives a kill.
+/// An action reaches the store before the state, so that it survives a kill.
 pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError> {
     let server = &visit.server;
     let _acting = lock(&server.acting);
@@ -26,23 +26,25 @@ pub fn carry_out(visit: &Visit, id: &str, action: &str) -> Result<(), HttpError>
                 let twins = state.submissions.all().iter().filter(|other| {
                     other.id == id || job.is_some() && other.graded.stored_as() == job
                 });
-                twins
-                    .map(|twin| twin.id.clone())
-                    .collect::<Vec<_>>()
-                    .iter()
-                    .for_each(|id| state.submissions.judge_again(id));
+                let ids: Vec<String> = twins.map(|twin| twin.id.clone()).collect();
+                for id in ids {
+                    state.submissions.judge_again(&id);
+                }
             });
         }
-        "void" | "restore" if tracked.submission().arrived.is_none() => {
-            return Err(HttpError::new(
-                StatusCode::CONFLICT,
-                "Only an upload can be void. Take this file out of the folder or the contest file.",
-            ));
-        }
-        "void" | "restore" if tracked.submission().is_void == (action == "void") => return Ok(()),
         "void" | "restore" => {
-            server.store.set_void(id, action == "void")?;
-            server.change(|state| state.submissions.set_void(id, action == "void"));
+            if tracked.submission().arrived.is_none() {
+                return Err(HttpError::new(
+                    StatusCode::CONFLICT,
+                    "Only an upload can be void. Take this file out of the folder or the contest file.",
+                ));
+            }
+            let is_void = action == "void";
+            if tracked.submission().is_void == is_void {
+                return Ok(());
+            }
+            server.store.set_void(id, is_void)?;
+            server.change(|state| state.submissions.set_void(id, is_void));
         }
         _ => return Err(HttpError::not_found("action")),
     }

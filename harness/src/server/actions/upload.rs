@@ -46,7 +46,8 @@ pub async fn take(
 ) -> Result<String, HttpError> {
     let mut body = body.into_data_stream();
     let outcome = async { take_from(visit, team?.id.clone(), problem, &mut body).await }.await;
-    // A client that is still sending would see a reset in place of the answer.
+    // The rest of the body is read and dropped, or a client that is still sending would see a reset
+    // in place of the answer. One that waits for leave to send has nothing under way.
     if outcome.is_ok() || !visit.headers.contains_key(header::EXPECT) {
         tokio::spawn(timeout(
             PATIENCE,
@@ -79,20 +80,25 @@ async fn take_from(
     let slot = server.state().allowance(&team).begin(visit.now);
     let _slot = slot.map_err(|wait| HttpError::too_often(wait.as_secs_f64().ceil() as i64))?;
     let received = receive(server, headers, body).await;
-    // One at a time, and waiting here, so that a rush leaves threads free to read other uploads.
+    // Uploads are stored one at a time. They wait here and not on a thread, so that a rush leaves
+    // threads free to read other uploads.
     let _storing = server.storing.lock().await;
     visit
         .blocking(move |visit| {
             let server = &visit.server;
             let accepted = received
-                .and_then(|received| unwrap(server, received, &problem))
+                .and_then(|received| unzip(server, received, &problem))
                 .and_then(|received| accept(visit, &team, problem.id, received));
-            accepted.inspect_err(|_| server.state().allowance(&team).refund())
+            if accepted.is_err() {
+                server.state().allowance(&team).refund();
+            }
+            accepted
         })
         .await
 }
 
-/// The contest's files may have been saved while it came.
+/// Stores and queues the file. The deadline is checked again, since it may have passed or been
+/// changed while the file came.
 fn accept(
     visit: &Visit,
     team: &TeamId,
@@ -167,8 +173,9 @@ async fn receive(
     Ok(ReceivedFile { file, name, digest: hex::encode(digest.finalize()), size, arrived })
 }
 
-/// Of a zip that holds one player, that file is the upload. Any other is kept, to get its verdict.
-fn unwrap(
+/// Replaces a zip that holds one player by that player's file. Any other zip is kept, and its
+/// verdict says what is wrong with it.
+fn unzip(
     server: &Server,
     received: ReceivedFile,
     problem: &Problem,

@@ -31,7 +31,7 @@ pub async fn questions(visit: Visit) -> Result<Json<Value>, HttpError> {
             "id": question.id, "time": question.time, "problem": question.problem,
             "text": question.text, "answer": question.answer, "public": question.is_public,
         });
-        if visit.organizer().is_ok() {
+        if visit.is_organizer() {
             listed["team"] = json!(question.team);
         }
         listed
@@ -53,13 +53,9 @@ pub async fn withdraw(visit: Visit, Path(id): Path<String>) -> Result<Json<Value
 pub async fn ask(visit: Visit, body: Body) -> Created {
     let team = visit.team()?.id.clone();
     let message: Message = body::json(body).await?;
-    created(
-        visit
-            .blocking(move |visit| {
-                messages::ask(visit, &team, message.problem.as_deref(), &message.text)
-            })
-            .await?,
-    )
+    let ask =
+        move |visit: &Visit| messages::ask(visit, &team, message.problem.as_deref(), &message.text);
+    created(visit.blocking(ask).await?)
 }
 
 pub async fn answer(

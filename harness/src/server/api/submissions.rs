@@ -47,11 +47,22 @@ pub async fn list(visit: Visit) -> Result<Json<Value>, HttpError> {
     let describe = |row: &Row| {
         let submission = row.tracked.submission();
         json!({
-            "id": row.tracked.id, "team": submission.team, "problem": row.problem.id, "time": submission.arrived,
-            "file": submission.name, "status": row.tracked.status(), "counts": row.counts(), "void": submission.is_void,
+            "id": row.tracked.id,
+            "team": submission.team,
+            "problem": row.problem.id,
+            "time": submission.arrived,
+            "file": submission.name,
+            "status": row.tracked.status(),
+            "counts": row.counts(),
+            "void": submission.is_void,
         })
     };
-    visit.blocking(move |visit| Ok(Json(json!({ "submissions": Results::of_reader(visit)?.rows().iter().map(describe).collect::<Value>() })))).await
+    visit
+        .blocking(move |visit| {
+            let listed: Value = Results::of_reader(visit)?.rows().iter().map(describe).collect();
+            Ok(Json(json!({ "submissions": listed })))
+        })
+        .await
 }
 
 pub async fn one(
@@ -71,13 +82,16 @@ pub async fn one(
                 || row.tracked.submission().is_void
                 || Instant::now() >= deadline
                 || visit.server.state().closed;
+            if !is_due {
+                return Ok(None);
+            }
             let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
             let progress = Progress {
                 status: row.tracked.status(),
                 result,
                 void: row.tracked.submission().is_void,
             };
-            Ok(is_due.then(|| Json(progress).into_response()))
+            Ok(Some(Json(progress).into_response()))
         };
         if let Some(response) = visit.blocking(answer).await? {
             return Ok(response);
@@ -106,7 +120,8 @@ pub async fn act(
 ) -> Result<Json<Value>, HttpError> {
     visit
         .blocking(move |visit| {
-            rulings::carry_out(visit, &id, &action).map(|()| Json(json!({ "id": id })))
+            rulings::carry_out(visit, &id, &action)?;
+            Ok(Json(json!({ "id": id })))
         })
         .await
 }

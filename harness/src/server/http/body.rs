@@ -21,7 +21,7 @@ pub async fn json<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
     })
 }
 
-/// A browser's form.
+/// Reads the fields of a browser's form.
 pub async fn fields<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
     serde_urlencoded::from_bytes(&read(body).await?).map_err(|_| {
         HttpError::new(
@@ -32,14 +32,15 @@ pub async fn fields<T: DeserializeOwned>(body: Body) -> Result<T, HttpError> {
 }
 
 async fn read(body: Body) -> Result<Bytes, HttpError> {
-    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, MAX_SIZE)).await;
-    read.map_err(|_| {
-        HttpError::new(StatusCode::REQUEST_TIMEOUT, "The request was too slow. Send it again.")
-    })?
-    .map_err(|_| {
-        HttpError::new(
+    match tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, MAX_SIZE)).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(_)) => Err(HttpError::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("That is too long. A text may have {MAX_CHARACTERS} characters."),
-        )
-    })
+        )),
+        Err(_) => Err(HttpError::new(
+            StatusCode::REQUEST_TIMEOUT,
+            "The request was too slow. Send it again.",
+        )),
+    }
 }

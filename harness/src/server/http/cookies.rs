@@ -16,7 +16,7 @@ fn name(request: &HeaderMap) -> String {
     }
 }
 
-/// Other sites' cookies come in the same header, and may hold any bytes.
+/// The header is read leniently, since other programs' cookies come in it too, with any bytes.
 pub fn session(request: &HeaderMap) -> Option<String> {
     let name = name(request);
     let lines = request.get_all(header::COOKIE).into_iter();

@@ -6,16 +6,8 @@ use axum::response::{IntoResponse, Response};
 use super::address::in_address;
 
 pub fn download(name: &str, bytes: impl Into<axum::body::Body>) -> Response {
-    let plain: String = name
-        .chars()
-        .map(|character| {
-            if character.is_ascii_alphanumeric() || "._-".contains(character) {
-                character
-            } else {
-                '_'
-            }
-        })
-        .collect();
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || "._-".contains(character);
+    let plain = name.replace(|character| !is_plain(character), "_");
     let exact = if plain == name {
         String::new()
     } else {

@@ -54,7 +54,8 @@ impl HttpError {
 
     pub fn not_stored(cause: impl Display) -> HttpError {
         tracing::error!("an upload was not stored: {}", text::line(cause));
-        let message = "The upload was not stored, since the judge's disk is full or failing. Tell the organizer, then upload again.";
+        let message = "The upload was not stored, since the judge's disk is full or failing. Tell the \
+             organizer, then upload again.";
         HttpError::new(StatusCode::INSUFFICIENT_STORAGE, message)
     }
 }

@@ -18,13 +18,13 @@ use super::listener::PATIENCE;
 
 /// Room for the form around the file.
 pub const ENVELOPE: u64 = 16 << 10;
-/// Each of these earns a client another second.
+/// For each time that it sends this many bytes, a client may take one second longer.
 const SLOWEST_BYTES_A_SECOND: f64 = 16384.0;
 
 const NO_FILE: &str = "No whole file arrived. Choose a file, and upload again.";
 
 pub struct FormFile<'a> {
-    /// As the client gave it.
+    /// The name is as the client gave it, and may hold anything.
     pub name: String,
     field: Field<'static>,
     feed: Feed<'a>,

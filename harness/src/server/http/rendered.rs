@@ -14,7 +14,7 @@ use headers::{ETag, HeaderMapExt, IfNoneMatch};
 #[derive(Clone)]
 pub struct Rendered {
     kind: &'static str,
-    /// From the content, so it does not betray a change that the freeze hides.
+    /// It is made from the content alone, so it does not betray a change that the freeze hides.
     tag: ETag,
     plain: Bytes,
     gzipped: Bytes,

@@ -7,7 +7,7 @@ pub fn header_text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str>
     headers.get(name)?.to_str().ok()
 }
 
-/// As any proxy on the way says, in either header. Each adds to a list.
+/// Whether any proxy on the way says so. There are two headers for it, and each may hold a list.
 pub fn came_by_https(request: &HeaderMap) -> bool {
     let says = |name: &str, word: &str| {
         let lines = request.get_all(name).into_iter().flat_map(|line| line.to_str());

@@ -1,3 +1,5 @@
+//! Limits how often, and how much, a team uploads.
+
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
@@ -17,12 +19,14 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// As `spend`, for an upload that lasts until the result is dropped. Slow ones cannot pile up.
+    /// Spends an upload, which is under way until the result is dropped. A team may have only a
+    /// burst of them under way, so that slow ones cannot pile up.
     pub fn begin(&mut self, now: Timestamp) -> Result<Arc<()>, SignedDuration> {
         if Arc::strong_count(&self.under_way) > BURST as usize {
             return Err(INTERVAL);
         }
-        self.spend(now).map(|()| Arc::clone(&self.under_way))
+        self.spend(now)?;
+        Ok(Arc::clone(&self.under_way))
     }
 
     /// Counts an upload, or says how long the team must wait.

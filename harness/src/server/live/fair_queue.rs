@@ -56,9 +56,9 @@ impl<T> FairQueue<T> {
 fn a_team_with_many_items_does_not_hold_up_the_rest() {
     let [greedy, other, late] = ["greedy", "other", "late"].map(|id| TeamId::new(id).unwrap());
     let mut queue = FairQueue::default();
-    [(&greedy, 0), (&greedy, 1), (&other, 2)]
-        .into_iter()
-        .for_each(|(team, item)| queue.push(team, item));
+    for (team, item) in [(&greedy, 0), (&greedy, 1), (&other, 2)] {
+        queue.push(team, item);
+    }
     let ahead =
         [(&greedy, 0), (&other, 2), (&greedy, 1)].map(|(team, item)| queue.ahead_of(team, &item));
     assert_eq!(ahead, [Some(0), Some(1), Some(2)]);

@@ -38,7 +38,11 @@ pub fn until_closed(server: &Server, jobs: usize) {
             server.change(|state| state.submissions.finish(&taken, graded, Instant::now()));
         }
     };
-    thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work))));
+    thread::scope(|scope| {
+        for _ in 0..jobs {
+            scope.spawn(work);
+        }
+    });
 }
 
 /// A failure of the store is this submission's `judge-error`, and the server goes on.
@@ -52,10 +56,8 @@ fn grade(grader: &Grader, submission: Submission, oversight: &Oversight) -> Grad
         job: None,
         summary: Some(Record::from(Failure::from(error)).summary),
     });
-    let (team, problem) = (
-        text::line(&graded.submission.team),
-        &grader.contest.problems[graded.submission.problem].id,
-    );
+    let team = text::line(&graded.submission.team);
+    let problem = &grader.contest.problems[graded.submission.problem].id;
     match &graded.summary {
         Some(summary) if graded.is_settled() => {
             tracing::info!(%team, %problem, verdict = %summary.verdict, "judged")

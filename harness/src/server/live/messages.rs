@@ -6,7 +6,7 @@ use super::principal::Principal;
 use crate::common::error::Result;
 use crate::store::{Announcement, Question, Store};
 
-/// Oldest first.
+/// Both lists have the oldest first.
 pub struct Messages {
     pub announcements: Vec<Announcement>,
     pub questions: Vec<Question>,

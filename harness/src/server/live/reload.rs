@@ -1,6 +1,6 @@
 //! Takes up a saved contest file, roster, statement or referee. A mistake in one changes nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ const PERIOD: Duration = Duration::from_millis(400);
 /// After a mistake, the cure may be a file that is not watched yet.
 const PERIODS_TO_RETRY: u32 = 8;
 
-/// Catches SIGHUP from now on.
+/// Catches SIGHUP from now on. The future reloads on that signal, and when a file has been saved.
 pub fn follow_files(server: Arc<Server>) -> std::io::Result<impl Future<Output = ()>> {
     let mut hang_up = signal(SignalKind::hangup())?;
     Ok(async move {
@@ -35,7 +35,8 @@ pub fn follow_files(server: Arc<Server>) -> std::io::Result<impl Future<Output =
                 let now = stamps(&server.snapshot());
                 // A file that is still being written may well be a valid part of itself.
                 let is_still = now == before;
-                if is_asked || is_still && period == 0 && server.state().reload_error.is_some() {
+                let is_time_to_retry = period == 0 && server.state().reload_error.is_some();
+                if is_asked || (is_still && is_time_to_retry) {
                     at_once(&server);
                 } else if is_still {
                     if_changed(&server);
@@ -47,12 +48,13 @@ pub fn follow_files(server: Arc<Server>) -> std::io::Result<impl Future<Output =
     })
 }
 
-/// As on SIGHUP.
+/// Reloads whether or not a file has changed, as SIGHUP does.
 pub fn at_once(server: &Server) {
     attempt(server, &mut lock(&server.reloader));
 }
 
-/// For a caller that cannot wait for the watcher. It keeps the watcher's rule on half-written files.
+/// Reloads if a file has changed, for a caller that cannot wait for `follow_files`. It too leaves
+/// alone a file that is still being written.
 pub fn once_still(server: &Server) {
     let before = stamps(&server.snapshot());
     if lock(&server.reloader).stamps != before {
@@ -74,13 +76,10 @@ fn if_changed(server: &Server) {
 fn attempt(server: &Server, reloader: &mut Reloader) {
     reloader.stamps = stamps(&server.snapshot());
     let Err(error) = reload(server, &reloader.check) else { return };
-    let error = Some(error.to_string());
-    if server.state().reload_error != error {
-        tracing::error!(
-            "the saved files are not taken up: {}",
-            text::block(error.as_deref().unwrap_or_default())
-        );
-        server.change(|state| state.reload_error = error);
+    let error = error.to_string();
+    if server.state().reload_error.as_ref() != Some(&error) {
+        tracing::error!("the saved files are not taken up: {}", text::block(&error));
+        server.change(|state| state.reload_error = Some(error));
     }
 }
 
@@ -94,23 +93,26 @@ fn reload(server: &Server, check: &Check) -> Result<()> {
     for (id, submission) in &found {
         if submission.arrived.is_none() || !has_same_rules(&old, &new, submission) {
             let graded = grader.look_up(submission.clone())?;
-            if graded.summary.is_none() {
-                let summary = grading::last_summary(&new.contest, &server.store, submission)?;
-                recounted.extend(summary.map(|summary| (id.clone(), summary)));
+            if graded.summary.is_none()
+                && let Some(summary) =
+                    grading::last_summary(&new.contest, &server.store, submission)?
+            {
+                recounted.insert(id.clone(), summary);
             }
             looked_up.insert(id.clone(), graded);
         }
     }
-    // A refused file never joins the queue, where a new verdict ends the stale one.
-    grader.note_latest(&Vec::from_iter(
-        looked_up.values().filter(|graded| graded.job.is_none()).cloned(),
-    ))?;
-    new.warnings
-        .iter()
-        .filter(|warning| !old.warnings.contains(warning))
-        .for_each(|warning| tracing::warn!("{}", text::line(warning)));
-    let [was_revealed, is_revealed] =
-        [&*old, &new].map(|snapshot| snapshot.contest.live.is_revealed(Timestamp::now()));
+    // Judging notes a file's latest verdict. A refused file is never judged, so it is noted here.
+    let refused: Vec<Graded> =
+        looked_up.values().filter(|graded| graded.job.is_none()).cloned().collect();
+    grader.note_latest(&refused)?;
+    for warning in &new.warnings {
+        if !old.warnings.contains(warning) {
+            tracing::warn!("{}", text::line(warning));
+        }
+    }
+    let was_revealed = old.contest.live.is_revealed(Timestamp::now());
+    let is_revealed = new.contest.live.is_revealed(Timestamp::now());
     if was_revealed && !is_revealed {
         tracing::warn!(
             "the saved file undoes the reveal, but teams may have seen the results and the secrets"
@@ -120,13 +122,14 @@ fn reload(server: &Server, check: &Check) -> Result<()> {
         let list = carry_over(state, &new, found, looked_up, recounted);
         state.submissions.replace_all(list);
         state.reveal_undone = (state.reveal_undone || was_revealed) && !is_revealed;
-        (state.snapshot, state.reload_error) = (new.into(), None);
+        state.snapshot = new.into();
+        state.reload_error = None;
     });
     tracing::info!("took up the saved files");
     Ok(())
 }
 
-/// `submission` is as `new` has it.
+/// The submission's problem is numbered as in `new`.
 fn has_same_rules(old: &Snapshot, new: &Snapshot, submission: &Submission) -> bool {
     let problem = &new.contest.problems[submission.problem];
     old.contest
@@ -134,6 +137,7 @@ fn has_same_rules(old: &Snapshot, new: &Snapshot, submission: &Submission) -> bo
         .is_some_and(|place| problem.grades_like(&old.contest.problems[place]))
 }
 
+/// Lists the submissions under `new`. Each keeps its verdict if its file and its rules are the same.
 fn carry_over(
     state: &State,
     new: &Snapshot,
@@ -141,35 +145,38 @@ fn carry_over(
     mut looked_up: HashMap<String, Graded>,
     mut recounted: HashMap<String, Summary>,
 ) -> Vec<Tracked> {
-    let (old, tracked) = (&state.snapshot, &state.submissions);
-    // Uploads that have arrived since the store was read. Those that were found already are not added twice.
-    found.extend(
-        tracked.all().iter().filter(|known| known.submission().arrived.is_some()).filter_map(
-            |known| {
-                let problem = new
-                    .contest
-                    .problem_index(&old.contest.problems[known.submission().problem].id)?;
-                Some((known.id.clone(), Submission { problem, ..known.submission().clone() }))
-            },
-        ),
-    );
-    let mut seen = std::collections::HashSet::new();
-    found.retain(|(id, _)| seen.insert(id.clone()));
-    let carry = |(id, mut submission): (String, Submission)| {
-        let known = tracked.get(&id);
-        submission.is_void = known.map_or(submission.is_void, |known| known.submission().is_void);
-        let (job, summary) =
-            looked_up.remove(&id).map_or((None, None), |graded| (graded.job, graded.summary));
-        let Some(known) = known else {
-            return Tracked::new(id, Graded { submission, job, summary });
-        };
-        let is_same_file = submission.arrived.is_some() || job.is_some() && job == known.graded.job;
-        match is_same_file && has_same_rules(old, new, &submission) {
-            true => known.carried_over(submission),
-            false => {
-                known.under_new_rules(Graded { submission, job, summary }, recounted.remove(&id))
-            }
+    let old = &state.snapshot;
+    // Uploads may have arrived since the store was read, so all that are in memory are added too.
+    for known in state.submissions.all() {
+        let submission = known.submission();
+        if submission.arrived.is_some()
+            && let Some(problem) =
+                new.contest.problem_index(&old.contest.problems[submission.problem].id)
+        {
+            found.push((known.id.clone(), Submission { problem, ..submission.clone() }));
         }
-    };
-    found.into_iter().map(carry).collect()
+    }
+    let mut seen = HashSet::new();
+    found.retain(|(id, _)| seen.insert(id.clone()));
+    let mut list = Vec::new();
+    for (id, mut submission) in found {
+        let (job, summary) = match looked_up.remove(&id) {
+            Some(graded) => (graded.job, graded.summary),
+            None => (None, None),
+        };
+        let Some(known) = state.submissions.get(&id) else {
+            list.push(Tracked::new(id, Graded { submission, job, summary }));
+            continue;
+        };
+        submission.is_void = known.submission().is_void;
+        let is_same_file =
+            submission.arrived.is_some() || (job.is_some() && job == known.graded.job);
+        if is_same_file && has_same_rules(old, new, &submission) {
+            list.push(known.carried_over(submission));
+        } else {
+            let graded = Graded { submission, job, summary };
+            list.push(known.under_new_rules(graded, recounted.remove(&id)));
+        }
+    }
+    list
 }

@@ -12,7 +12,7 @@ pub type Check = Box<dyn Fn(&Contest) -> Result<()> + Send>;
 
 pub struct Reloader {
     pub check: Check,
-    /// At the last attempt.
+    /// The files as they were at the last attempt to reload them.
     pub stamps: Stamps,
 }
 

@@ -23,7 +23,7 @@ pub struct Snapshot {
     pub teams: BTreeMap<TeamId, Team>,
     /// Who may sign in.
     pub roster: Option<Roster>,
-    /// For each problem.
+    /// One for each problem, in the contest's order.
     pub statements: Vec<Statement>,
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
@@ -31,15 +31,19 @@ pub struct Snapshot {
 
 /// Refuses a contest whose secrets the teams could work out.
 pub fn check_secrets(contest: &Contest) -> Result<()> {
-    let listed =
-        contest.problems.iter().find(|problem| problem.play.secrets.coverage() == Coverage::Listed);
-    listed.map_or(Ok(()), |problem| {
-        Err(Error::Input(format!("`{}` lists its secrets, and a team's counts would give them away; use \"all\" or a sample", problem.id)))
-    })
+    for problem in &contest.problems {
+        if problem.play.secrets.coverage() == Coverage::Listed {
+            return Err(Error::Input(format!(
+                "`{}` lists its secrets, and a team's counts would give them away; use \"all\" or a sample",
+                problem.id
+            )));
+        }
+    }
+    Ok(())
 }
 
 impl Snapshot {
-    /// Comes with every file and upload, each beside its id.
+    /// Also returns every file and upload, each with its id.
     pub fn take(
         mut contest: Contest,
         store: &Store,
@@ -55,11 +59,10 @@ impl Snapshot {
         }
         let Entrants { roster, teams, submissions, mut warnings, gaps, .. } = entrants;
         warnings.extend(statements.iter().flat_map(|statement| statement.warnings.clone()));
-        warnings.extend(
-            roster.is_none().then(|| {
-                "the contest has no `roster`, so no team can have a token or upload".into()
-            }),
-        );
+        if roster.is_none() {
+            warnings
+                .push("the contest has no `roster`, so no team can have a token or upload".into());
+        }
         let files = submissions
             .into_iter()
             .map(|file| (id_of_file(&file.team, &contest.problems[file.problem].id), file));
@@ -70,16 +73,15 @@ impl Snapshot {
     }
 
     pub fn on_roster(&self, id: &TeamId) -> Option<&Team> {
-        self.teams
-            .get(id)
-            .filter(|_| self.roster.as_ref().is_some_and(|roster| roster.by_id(id).is_some()))
+        self.roster.as_ref()?.by_id(id)?;
+        self.teams.get(id)
     }
 
     pub fn roster(&self) -> impl Iterator<Item = &Team> {
         self.teams.keys().filter_map(|id| self.on_roster(id))
     }
 
-    /// Those whose saving makes a new snapshot.
+    /// The files that are watched: saving one of them makes a new snapshot.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         let contest = &self.contest;
         let of_problems = contest
@@ -96,27 +98,32 @@ impl Snapshot {
             return Ok(());
         }
         let live = &self.contest.live;
-        live.start.filter(|_| !live.has_started(now)).map_or(Ok(()), |start| {
-            Err(HttpError::forbidden(format!(
+        if let Some(start) = live.start
+            && !live.has_started(now)
+        {
+            return Err(HttpError::forbidden(format!(
                 "The contest has not started. It starts at {}.",
                 text::time(start)
-            )))
-        })
+            )));
+        }
+        Ok(())
     }
 
     pub fn check_open(&self, team: &TeamId, now: Timestamp) -> Result<(), HttpError> {
         let live = self.contest.schedule_of(team);
-        match live.end.filter(|_| live.has_ended(now)) {
-            Some(end) => Err(HttpError::forbidden(format!(
+        if let Some(end) = live.end
+            && live.has_ended(now)
+        {
+            return Err(HttpError::forbidden(format!(
                 "The contest ended at {}, so it takes no more uploads.",
                 text::time(end)
-            ))),
-            None => self.check_started(Some(team), now),
+            )));
         }
+        self.check_started(Some(team), now)
     }
 }
 
-/// For a file in the folder, or an entry.
+/// An upload has a stored id. A file in the folder, or an entry, gets one that a restart keeps.
 fn id_of_file(team: &TeamId, problem: &str) -> String {
     let digest = Sha256::digest(format!("{} {}", problem.to_lowercase(), team.key()));
     format!("file-{}", hex::encode(&digest[..8]))

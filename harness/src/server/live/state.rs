@@ -24,7 +24,7 @@ pub struct Server {
     pub store: Store,
     pub engine: Box<dyn Engine>,
     pub(super) reloader: Mutex<Reloader>,
-    /// Tells this run's versions from another's.
+    /// A random id, so that a page's tag from before a restart matches none after it.
     pub run: String,
     /// Counts the changes to the state.
     pub version: watch::Sender<u64>,
@@ -39,7 +39,7 @@ pub struct Server {
 /// What is kept in memory, and rebuilt from the store at a restart. Nothing slow is done under its lock.
 pub struct State {
     pub snapshot: Arc<Snapshot>,
-    /// Under that snapshot.
+    /// Their problems are numbered as in `snapshot`, so the two are replaced together.
     pub submissions: Submissions,
     pub messages: Messages,
     allowances: BTreeMap<TeamId, Allowance>,
@@ -66,31 +66,13 @@ impl Server {
     ) -> Result<Server> {
         store.prepare_for_uploads()?;
         let (snapshot, found) = Snapshot::take(contest, &store, 0)?;
-        snapshot.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
-        let grader = Grader::new(&snapshot.contest, &store, &*engine, false);
-        let (ids, found): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        let graded = found
-            .into_iter()
-            .map(|submission| grader.look_up(submission))
-            .collect::<Result<Vec<_>>>()?;
-        grader.note_latest(&graded)?;
-        let mut submissions = Submissions::default();
-        for (id, graded) in ids.into_iter().zip(graded) {
-            let before = match graded.summary {
-                Some(_) => None,
-                None => grading::last_summary(&snapshot.contest, &store, &graded.submission)?,
-            };
-            submissions.add(Tracked::resumed(id, graded, before));
+        for warning in &snapshot.warnings {
+            tracing::warn!("{}", text::line(warning));
         }
-        let mut allowances = BTreeMap::<_, Allowance>::new();
-        for upload in store.uploads()? {
-            let allowance = allowances.entry(upload.team).or_default();
-            let _ = allowance.spend(upload.arrived);
-            allowance.keep(upload.size);
-        }
-        let (reloader, messages) =
-            (Reloader::new(&snapshot, read_at, check).into(), Messages::load(&store)?);
-        let (version, storing, acting, work_to_do) = Default::default();
+        let submissions = resume_submissions(&snapshot.contest, &store, &*engine, found)?;
+        let allowances = resume_allowances(&store)?;
+        let messages = Messages::load(&store)?;
+        let reloader = Reloader::new(&snapshot, read_at, check);
         let state = State {
             snapshot: snapshot.into(),
             submissions,
@@ -103,13 +85,13 @@ impl Server {
         Ok(Server {
             store,
             engine,
-            reloader,
+            reloader: Mutex::new(reloader),
             run: token::random()?,
-            version,
-            storing,
-            acting,
-            state: state.into(),
-            work_to_do,
+            version: watch::Sender::default(),
+            storing: tokio::sync::Mutex::default(),
+            acting: Mutex::default(),
+            state: Mutex::new(state),
+            work_to_do: Condvar::new(),
         })
     }
 
@@ -166,4 +148,40 @@ impl Server {
         }
         None
     }
+}
+
+/// Gives each submission the verdict that the store has for it, and queues the rest.
+fn resume_submissions(
+    contest: &Contest,
+    store: &Store,
+    engine: &dyn Engine,
+    found: Vec<(String, Submission)>,
+) -> Result<Submissions> {
+    let grader = Grader::new(contest, store, engine, false);
+    let (ids, found): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let graded = found
+        .into_iter()
+        .map(|submission| grader.look_up(submission))
+        .collect::<Result<Vec<_>>>()?;
+    grader.note_latest(&graded)?;
+    let mut submissions = Submissions::default();
+    for (id, graded) in ids.into_iter().zip(graded) {
+        let before = match graded.summary {
+            Some(_) => None,
+            None => grading::last_summary(contest, store, &graded.submission)?,
+        };
+        submissions.add(Tracked::resumed(id, graded, before));
+    }
+    Ok(submissions)
+}
+
+/// Counts the stored uploads again, so that a restart gives no team a fresh allowance.
+fn resume_allowances(store: &Store) -> Result<BTreeMap<TeamId, Allowance>> {
+    let mut allowances = BTreeMap::<_, Allowance>::new();
+    for upload in store.uploads()? {
+        let allowance = allowances.entry(upload.team).or_default();
+        let _ = allowance.spend(upload.arrived);
+        allowance.keep(upload.size);
+    }
+    Ok(allowances)
 }

@@ -53,27 +53,36 @@ impl Statement {
         let path = statement.with_file_name("").join(&name);
         let is_beside =
             Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-        self.files.extend(is_beside.then(|| path.clone()));
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let kind = IMAGE_TYPES.iter().find(|(known, _)| extension == *known).filter(|_| is_beside);
-        let fits = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_IMAGE);
-        let Some(((_, kind), bytes)) =
-            kind.filter(|_| fits).and_then(|kind| Some((kind, fs::read(&path).ok()?)))
-        else {
+        let mut image = None;
+        if is_beside {
+            image = read_image(&path);
+            self.files.push(path);
+        }
+        let Some((kind, bytes)) = image else {
             let (statement, most) = (statement.display(), text::bytes(MAX_IMAGE));
             self.warnings.push(format!(
-                "{statement} cannot show the image `{name}`; put a PNG, JPEG, GIF, WebP or SVG file of up to {most} in its folder, or below"
+                "{statement} cannot show the image `{name}`; put a PNG, JPEG, GIF, WebP or SVG \
+                 file of up to {most} in its folder, or below"
             ));
             return None;
         };
-        let (file, version) = (
-            utf8_percent_encode(&name, NON_ALPHANUMERIC),
-            hex::encode(&Sha256::digest(&bytes)[..4]),
-        );
+        let file = utf8_percent_encode(&name, NON_ALPHANUMERIC);
+        let version = hex::encode(&Sha256::digest(&bytes)[..4]);
         let served = format!("/problems/{problem}/images/{file}?{version}");
         self.images.insert(name, (kind, bytes.into()));
         Some(served)
     }
+}
+
+/// Returns the media type and the bytes, if the file is an image that may be served.
+fn read_image(path: &Path) -> Option<(&'static str, Vec<u8>)> {
+    let extension = path.extension()?.to_ascii_lowercase();
+    let (_, kind) = IMAGE_TYPES.iter().find(|(known, _)| extension == *known)?;
+    let file = path.metadata().ok()?;
+    if !file.is_file() || file.len() > MAX_IMAGE {
+        return None;
+    }
+    Some((kind, fs::read(path).ok()?))
 }
 
 /// An image that `serve` has no address for becomes a link.
@@ -90,7 +99,9 @@ fn render(markdown: &str, mut serve: impl FnMut(&str) -> Option<String>) -> Stri
             Event::Start(Tag::Link { link_type, dest_url: harmless(dest_url), title, id })
         }
         Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
-            let tag = match url::Url::parse(&dest_url).err().and_then(|_| serve(&dest_url)) {
+            let is_relative = url::Url::parse(&dest_url).is_err();
+            let served = if is_relative { serve(&dest_url) } else { None };
+            let tag = match served {
                 Some(served) => Tag::Image { link_type, dest_url: served.into(), title, id },
                 None => Tag::Link { link_type, dest_url: harmless(dest_url), title, id },
             };
@@ -103,15 +114,14 @@ fn render(markdown: &str, mut serve: impl FnMut(&str) -> Option<String>) -> Stri
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     // Each block takes its direction from its own text, so that languages can mix.
-    let blocks = ["p", "h1", "h2", "h3", "h4", "ul", "ol", "blockquote", "table"];
-    let html = blocks.iter().fold(html, |html, tag| {
-        html.replace(&format!("<{tag}>"), &format!("<{tag} dir=\"auto\">"))
-    });
+    for tag in ["p", "h1", "h2", "h3", "h4", "ul", "ol", "blockquote", "table"] {
+        html = html.replace(&format!("<{tag}>"), &format!("<{tag} dir=\"auto\">"));
+    }
     // A page allows no inline style.
     html.replace("style=\"text-align: ", "class=\"align-")
 }
 
-/// As MathML; or as it was written, if it is no formula that we can draw.
+/// Draws a formula as MathML. One that cannot be drawn is shown as it was written.
 fn formula(latex: &str, display_mode: DisplayMode) -> Event<'static> {
     let (storage, mut mathml) = (pulldown_latex::Storage::new(), String::new());
     let config = pulldown_latex::RenderConfig { display_mode, ..Default::default() };
@@ -120,15 +130,14 @@ fn formula(latex: &str, display_mode: DisplayMode) -> Event<'static> {
         pulldown_latex::Parser::new(latex, &storage),
         config,
     );
-    match written.is_ok() && !mathml.contains("<merror") {
-        true => {
-            Event::InlineHtml(only_mathml(&mathml).replace(" style=\"", " data-style=\"").into())
-        }
-        false => Event::Text(format!("${latex}$").into()),
+    if written.is_err() || mathml.contains("<merror") {
+        return Event::Text(format!("${latex}$").into());
     }
+    Event::InlineHtml(only_mathml(&mathml).replace(" style=\"", " data-style=\"").into())
 }
 
-/// The renderer leaves a `<` in an operator or a name as it is.
+/// Escapes each `<` that starts no MathML element, since the renderer leaves one in an operator or
+/// a name as it is.
 fn only_mathml(rendered: &str) -> String {
     const ELEMENTS: &str = "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom msub msup \
                             msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd menclose";

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::fair_queue::FairQueue;
 use super::tracked::Tracked;
+use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 use crate::contest::TeamId;
 use crate::grading::Graded;
@@ -24,9 +25,9 @@ pub struct Submissions {
     /// Uploads that have had no verdict yet, whose teams are waiting.
     urgent: FairQueue<String>,
     others: FairQueue<String>,
-    /// In the order in which they were taken.
+    /// The ids of those being judged, in the order in which they were taken.
     running: Vec<String>,
-    /// Out of the queue until that time, and until somebody can judge them.
+    /// These stay out of the queue until their time has come and somebody can judge them.
     parked: Vec<(String, Instant)>,
 }
 
@@ -58,9 +59,10 @@ impl Submissions {
         // With workers, one that has been taken still waits for one of them.
         let mut on_offer = self.running.iter().filter(|id| progress(id).is_none());
         if tracked.is_running {
-            let place =
-                on_offer.position(|other| other == id).map(|ahead| Stage::Queued(ahead + 1));
-            return place.or(progress(id).map(Stage::Playing));
+            return match on_offer.position(|other| other == id) {
+                Some(ahead) => Some(Stage::Queued(ahead + 1)),
+                None => progress(id).map(Stage::Playing),
+            };
         }
         let (team, id) = (&tracked.submission().team, &tracked.id);
         let ahead = match self.urgent.ahead_of(team, id) {
@@ -80,16 +82,19 @@ impl Submissions {
         })
     }
 
-    /// One that a reload has found already is left as it is.
+    /// A reload may have found an upload in the store already, and then nothing changes.
     pub fn add(&mut self, tracked: Tracked) {
         if self.places.contains_key(&tracked.id) {
             return;
         }
-        let (id, place, is_new) = (tracked.id.clone(), self.list.len(), tracked.failures == 0);
+        let id = tracked.id.clone();
+        let place = self.list.len();
+        // One that has failed is parked already, or has run out of tries.
+        let has_failed = tracked.failures > 0;
         self.by_team.entry(tracked.submission().team.clone()).or_default().push(place);
         self.places.insert(id.clone(), place);
         self.list.push(tracked);
-        if is_new {
+        if !has_failed {
             self.enqueue(&id);
         }
     }
@@ -97,8 +102,11 @@ impl Submissions {
     /// The queue stays, so nobody loses a turn.
     pub fn replace_all(&mut self, list: Vec<Tracked>) {
         let before = std::mem::take(&mut self.list);
-        (self.places, self.by_team) = Default::default();
-        list.into_iter().for_each(|tracked| self.add(tracked));
+        self.places.clear();
+        self.by_team.clear();
+        for tracked in list {
+            self.add(tracked);
+        }
         for running in before.iter().filter(|tracked| tracked.is_running) {
             if self.get(&running.id).is_none_or(|now| now.revision != running.revision) {
                 running.cancel.set();
@@ -119,26 +127,23 @@ impl Submissions {
     pub fn judge_again(&mut self, id: &str) {
         if let Some(&place) = self.places.get(id) {
             let tracked = &mut self.list[place];
-            (tracked.is_outdated, tracked.failures) = (tracked.graded.is_settled(), 0);
+            tracked.is_outdated = tracked.graded.is_settled();
+            tracked.failures = 0;
             tracked.revision += 1;
             tracked.cancel.set();
             self.enqueue(id);
         }
     }
 
-    /// Others than urgent ones fill `slots` at most, so that none waits ahead of a new upload elsewhere.
+    /// Urgent submissions come first. At most `slots` of the others are taken at once, since more
+    /// would wait in the workers' queue, ahead of the next upload.
     pub fn take_next(
         &mut self,
         now: Instant,
         slots: usize,
         must_wait: &dyn Fn(&Submission) -> bool,
     ) -> Option<Tracked> {
-        let is_due = |(id, until): &(String, Instant)| {
-            *until <= now && !self.get(id).is_some_and(|tracked| must_wait(tracked.submission()))
-        };
-        let due: Vec<String> =
-            self.parked.iter().filter(|parked| is_due(parked)).map(|(id, _)| id.clone()).collect();
-        due.iter().for_each(|id| self.enqueue(id));
+        self.unpark(now, must_wait);
         loop {
             let (is_urgent, (team, id)) = match self.urgent.take() {
                 Some(next) => (true, next),
@@ -151,8 +156,10 @@ impl Submissions {
                 if tracked.needs_judging() && must_wait(tracked.submission()) {
                     self.parked.push((id, now));
                 } else if tracked.needs_judging() {
-                    (tracked.is_running, tracked.was_urgent) = (true, is_urgent);
-                    (tracked.cancel, tracked.progress) = Default::default();
+                    tracked.is_running = true;
+                    tracked.was_urgent = is_urgent;
+                    tracked.cancel = Cancel::default();
+                    tracked.progress = Arc::default();
                     self.running.push(id);
                     return Some(tracked.clone());
                 }
@@ -167,24 +174,41 @@ impl Submissions {
         self.queue(taken.was_urgent).finish(&taken.submission().team);
         let Some(&place) = self.places.get(&taken.id) else { return };
         let tracked = &mut self.list[place];
-        // One that is not running has left the contest meanwhile, and come back.
-        if !std::mem::take(&mut tracked.is_running) || tracked.revision != taken.revision {
-            return self.enqueue(&taken.id);
+        let was_running = std::mem::take(&mut tracked.is_running);
+        // If it was not marked as running, it has left the contest meanwhile and come back.
+        if !was_running || tracked.revision != taken.revision {
+            self.enqueue(&taken.id);
+            return;
         }
         let Some(summary) = &result.summary else {
-            return self.parked.push((taken.id.clone(), now));
+            self.parked.push((taken.id.clone(), now));
+            return;
         };
-        tracked.trouble = summary.message.clone().filter(|_| !result.is_settled());
-        tracked.is_outdated &= !result.is_settled();
-        if !result.is_settled() {
-            let retry = RETRY_AFTER
-                .get(tracked.failures)
-                .map(|&seconds| now + Duration::from_secs(seconds));
-            self.parked.extend(retry.map(|time| (taken.id.clone(), time)));
+        if result.is_settled() {
+            tracked.trouble = None;
+            tracked.is_outdated = false;
+        } else {
+            tracked.trouble = summary.message.clone();
+            if let Some(&seconds) = RETRY_AFTER.get(tracked.failures) {
+                self.parked.push((taken.id.clone(), now + Duration::from_secs(seconds)));
+            }
             tracked.failures += 1;
         }
         if !tracked.is_outdated {
             tracked.graded = Graded { submission: tracked.submission().clone(), ..result }.into();
+        }
+    }
+
+    fn unpark(&mut self, now: Instant, must_wait: &dyn Fn(&Submission) -> bool) {
+        let mut due = Vec::new();
+        for (id, until) in &self.parked {
+            if *until <= now && !self.get(id).is_some_and(|tracked| must_wait(tracked.submission()))
+            {
+                due.push(id.clone());
+            }
+        }
+        for id in due {
+            self.enqueue(&id);
         }
     }
 

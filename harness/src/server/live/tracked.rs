@@ -46,11 +46,12 @@ impl Tracked {
         }
     }
 
-    /// One that must be judged again keeps what it got `before`, until then.
+    /// After a restart, a submission that must be judged again shows its verdict from `before` meanwhile.
     pub fn resumed(id: String, mut graded: Graded, before: Option<Summary>) -> Tracked {
         let is_outdated = graded.summary.is_none() && before.is_some();
         if is_outdated {
-            (graded.job, graded.summary) = (None, before);
+            graded.job = None;
+            graded.summary = before;
         }
         Tracked { is_outdated, ..Tracked::new(id, graded) }
     }
@@ -87,12 +88,14 @@ impl Tracked {
         }
     }
 
-    /// With what the store has under new rules. Without a verdict there, the old one stands.
+    /// Takes what was `found` in the store under new rules. If that has no verdict, the old one
+    /// stands until the new one lands, as it was `recounted` for today's tiers.
     pub fn under_new_rules(&self, mut found: Graded, recounted: Option<Summary>) -> Tracked {
         let is_outdated = found.summary.is_none() && self.graded.is_settled();
         if is_outdated {
             // Its games are not shown, since they were played by other rules.
-            (found.job, found.summary) = (None, recounted.or_else(|| self.graded.summary.clone()));
+            found.job = None;
+            found.summary = recounted.or_else(|| self.graded.summary.clone());
         }
         Tracked {
             graded: found.into(),

@@ -52,7 +52,8 @@ struct Ready<'a> {
     address: &'a str,
 }
 
-/// A page that waits for the export asks too. It is only told when the export can be had.
+/// A page that waits for the export polls this address too. It gets no zip, only word that the
+/// export can be had.
 pub async fn zip(visit: Visit, Query(answers): Query<Answers>) -> Answer {
     if visit.is_poll() {
         return follow(visit, (), move |visit| {
@@ -90,8 +91,8 @@ fn attempt<T>(
 ) -> Result<Outcome<T>> {
     let (results, store) = (Results::all(visit), &visit.server.store);
     let Snapshot { contest, teams, roster, warnings, gaps, .. } = &*results.snapshot;
-    let (rejected, is_forced) =
-        (visit.server.state().reload_error.clone(), answers.force.is_some());
+    let rejected = visit.server.state().reload_error.clone();
+    let is_forced = answers.force.is_some();
     let refused = Refused { answered: answers.in_an_address(), ..Refused::default() };
     if rejected.is_some() && !is_forced {
         return Ok(Outcome::Refused(Refused { rejected, ..refused }));
@@ -116,7 +117,7 @@ fn attempt<T>(
 
 fn current(tracked: &Tracked, contest: &Contest, store: &Store) -> Result<Graded> {
     if !tracked.needs_judging() {
-        // The queue has seen to the toolchains.
+        // Any toolchain will do, since a record from an unacceptable one would have been queued again.
         let standard = Standard { takes_outdated: false, takes_toolchain: &|_, _| true };
         return Graded::look_up(contest, store, tracked.submission().clone(), standard);
     }

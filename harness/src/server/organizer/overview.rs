@@ -43,13 +43,9 @@ pub async fn page(visit: Visit) -> Answer {
         let mut waiting: Vec<&Row> =
             rows.iter().filter(|row| row.tracked.needs_judging()).collect();
         waiting.sort_by_key(|row| !row.tracked.is_running);
-        let (reload_error, reveal_undone) = {
-            let state = visit.server.state();
-            (
-                state.reload_error.clone(),
-                state.reveal_undone && !snapshot.contest.live.is_revealed(visit.now),
-            )
-        };
+        let reload_error = visit.server.state().reload_error.clone();
+        let reveal_undone =
+            visit.server.state().reveal_undone && !snapshot.contest.live.is_revealed(visit.now);
         let actions = visit.server.store.latest_actions(SHOWN)?;
         let overview = Overview {
             name: &snapshot.contest.name,

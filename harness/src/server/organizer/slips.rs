@@ -28,7 +28,7 @@ use crate::server::visit::Visit;
 struct Request {
     team: Option<String>,
     all: Option<String>,
-    /// At which the teams reach the contest.
+    /// The address at which the teams reach the contest.
     address: Option<String>,
     /// See `Store::stamp_of_tokens`.
     stamp: Option<String>,
@@ -72,7 +72,7 @@ pub async fn issue(visit: Visit, State(latest): State<Arc<LatestSlips>>, body: B
         .await
 }
 
-/// What the form offers: the last one given, or else the organizer's own if teams could use that.
+/// The address that the form offers: the last one given, or else the organizer's own if teams could use that.
 pub fn likely_address(visit: &Visit, latest: &LatestSlips) -> String {
     let latest = lock(&latest.0);
     if let Some(given) = latest.as_ref().and_then(|issue| issue.request.address.clone()) {
@@ -106,6 +106,7 @@ fn new_tokens(visit: &Visit, request: Request) -> Result<Issue, HttpError> {
 fn sent_before() -> HttpError {
     HttpError::new(
         StatusCode::CONFLICT,
-        "No token was changed, since that form is older than the latest tokens. The slips that you have printed still work, unless you have replaced them since.",
+        "No token was changed, since that form is older than the latest tokens. The slips that \
+         you have printed still work, unless you have replaced them since.",
     )
 }

@@ -19,10 +19,10 @@ use crate::server::results::{Results, Row};
 use crate::server::visit::Visit;
 
 const PAGE_SIZE: usize = 200;
-/// Among the verdicts to filter by.
+/// The filter offers this among the verdicts, though it is none.
 const VOID: &str = "void";
 
-/// Each is empty for all.
+/// An empty field lets every submission through.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Filter {
@@ -79,8 +79,8 @@ impl Filter {
 pub async fn act(visit: Visit, Path((id, action)): Path<(String, String)>) -> Answer {
     visit
         .blocking(move |visit| {
-            rulings::carry_out(visit, &id, &action)
-                .map(|()| Redirect::to(&format!("/submissions/{id}")).into_response())
+            rulings::carry_out(visit, &id, &action)?;
+            Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
         })
         .await
 }

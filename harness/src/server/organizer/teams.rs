@@ -34,7 +34,7 @@ struct Teams<'a> {
 }
 
 pub async fn page(visit: Visit, State(latest): State<Arc<LatestSlips>>) -> Answer {
-    // `tokens` changes these from outside.
+    // The `tokens` command changes these without the server's knowing, so they are read each time.
     let read = |Visit { server, .. }: &Visit| {
         Ok((server.store.sign_ins()?, server.store.stamp_of_tokens()?))
     };

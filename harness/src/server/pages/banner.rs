@@ -37,23 +37,31 @@ pub struct Clock {
 
 impl Clock {
     pub fn at(live: &Schedule, now: Timestamp) -> Clock {
-        let (label, until) = match (live.has_ended(now), live.frozen_at(now).is_some()) {
-            _ if !live.has_started(now) => ("Starts", live.start),
-            (false, false) => (live.end.map_or("", |_| "Ends"), live.end),
-            (false, true) if live.end.is_some() => ("Board frozen. Ends", live.end),
-            (false, true) => ("Board frozen. Results are revealed", live.reveal),
-            (true, true) => ("The contest has ended. Results are revealed", live.reveal),
-            (true, false) => ("The contest has ended", None),
+        let is_frozen = live.frozen_at(now).is_some();
+        let (label, until) = if !live.has_started(now) {
+            ("Starts", live.start)
+        } else if live.has_ended(now) && is_frozen {
+            ("The contest has ended. Results are revealed", live.reveal)
+        } else if live.has_ended(now) {
+            ("The contest has ended", None)
+        } else if is_frozen && live.end.is_some() {
+            ("Board frozen. Ends", live.end)
+        } else if is_frozen {
+            ("Board frozen. Results are revealed", live.reveal)
+        } else if live.end.is_some() {
+            ("Ends", live.end)
+        } else {
+            ("", None)
         };
         Clock { label, until, is_revealed: live.is_revealed(now) }
     }
 }
 
 impl Banner {
-    /// The same for many readers, so that they can share a rendered board.
+    /// It does not name its reader, so that many readers can share a rendered board.
     pub fn of(visit: &Visit) -> Banner {
         let (state, contest) = (visit.server.state(), visit.contest());
-        let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        let (team, is_organizer) = (visit.team().ok(), visit.is_organizer());
         let unanswered = state.messages.questions.iter().filter(|it| it.answer.is_none());
         let mistake = state.reload_error.as_deref().and_then(|error| error.lines().next());
         Banner {

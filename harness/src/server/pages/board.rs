@@ -27,7 +27,7 @@ use crate::standings::Standings;
 /// keep a core rendering.
 const LAG: Duration = Duration::from_millis(700);
 
-/// With that page under each banner that has been asked for.
+/// A page, and its whole document under each banner that has been asked for.
 type Framed = (Arc<Page>, HashMap<Banner, Rendered>);
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ struct Cached<T> {
     version: u64,
     clock: Clock,
     made: Instant,
-    /// As far as they have been asked for.
+    /// Each choice of rows is rendered when it is first asked for.
     content: BTreeMap<Rows, T>,
 }
 
@@ -72,8 +72,8 @@ pub async fn page(visit: Visit, State(boards): State<Arc<Boards>>) -> Answer {
         Ok((Arc::new(page), HashMap::new()))
     };
     let mut slot = boards.page.lock().await;
-    let ((page, by_banner), banner) =
-        (current(&visit, &mut slot, render).await?, Banner::of(&visit));
+    let (page, by_banner) = current(&visit, &mut slot, render).await?;
+    let banner = Banner::of(&visit);
     if !by_banner.contains_key(&banner) {
         let (page, under) = (Arc::clone(page), banner.clone());
         let frame = move |_: &Visit| {
@@ -102,11 +102,11 @@ async fn current<'a, T: Send + 'static>(
     slot: &'a mut Option<Cached<T>>,
     render: fn(&Visit) -> Result<T, HttpError>,
 ) -> Result<&'a mut T, HttpError> {
-    let (version, clock) =
-        (*visit.server.version.borrow(), Clock::at(&visit.contest().live, visit.now));
+    let version = *visit.server.version.borrow();
+    let clock = Clock::at(&visit.contest().live, visit.now);
     let is_usable = |cached: &Cached<T>| {
-        cached.clock == clock
-            && (cached.version >= version || visit.is_poll() && cached.made.elapsed() < LAG)
+        let may_lag = visit.is_poll() && cached.made.elapsed() < LAG;
+        cached.clock == clock && (cached.version >= version || may_lag)
     };
     let fresh = || Cached { version, clock, made: Instant::now(), content: BTreeMap::new() };
     let cached = slot.take().filter(is_usable).unwrap_or_else(fresh);
@@ -120,7 +120,9 @@ fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
     let results = Results::all(visit);
     let mut standings = results.standings(|snapshot, mut graded| {
         // A result shows its problem's tiers, which are hidden before the start.
-        graded.retain(|_| snapshot.contest.live.has_started(visit.now));
+        if !snapshot.contest.live.has_started(visit.now) {
+            graded.clear();
+        }
         Standings::public(&snapshot.contest, &snapshot.teams, graded, visit.now)
     });
     match Rows::for_reader(visit) {
@@ -133,7 +135,7 @@ fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
 
 impl Rows {
     fn for_reader(visit: &Visit) -> Rows {
-        if !visit.contest().has_private_board || visit.organizer().is_ok() {
+        if !visit.contest().has_private_board || visit.is_organizer() {
             return Rows::All;
         }
         visit.team().map_or(Rows::None, |team| Rows::Own(team.id.clone()))

@@ -30,16 +30,16 @@ pub async fn follow(
         messages,
         depends_on,
     ));
-    let response = match rendered::is_shown(&visit.headers, &tag) {
-        true => StatusCode::NOT_MODIFIED.into_response(),
-        false => {
-            visit.blocking(move |visit| Ok(framed(&banner, &render(visit)?))).await?.into_response()
-        }
+    let response = if rendered::is_shown(&visit.headers, &tag) {
+        StatusCode::NOT_MODIFIED.into_response()
+    } else {
+        visit.blocking(move |visit| Ok(framed(&banner, &render(visit)?))).await?.into_response()
     };
     Ok(rendered::tagged(response, tag))
 }
 
-/// For the answer to a form, which cannot be asked for again.
+/// Frames a page that does not follow the server, such as the answer to a form, which
+/// cannot be asked for again.
 pub fn once(visit: &Visit, page: &Page) -> Html<String> {
     framed(&Banner::of(visit), page)
 }

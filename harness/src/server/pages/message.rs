@@ -51,9 +51,11 @@ pub fn refusal(visit: &Visit, status: StatusCode, why: &str) -> Html<String> {
     let needs_the_organizer = !is_form && visit.address.path().starts_with("/organizer");
     let mut refusal =
         Message { heading: "That did not work", message: why, sign_in_to: None, back: None };
-    if status == StatusCode::UNAUTHORIZED || status == StatusCode::FORBIDDEN && needs_the_organizer
+    if status == StatusCode::UNAUTHORIZED
+        || (status == StatusCode::FORBIDDEN && needs_the_organizer)
     {
-        (refusal.heading, refusal.sign_in_to) = ("Sign in", Some(address));
+        refusal.heading = "Sign in";
+        refusal.sign_in_to = Some(address);
     } else if is_form {
         refusal.back = Some(address);
     } else if visit.check_started().is_err() {

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Path;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
 use super::frame::{Answer, follow};
@@ -78,7 +78,7 @@ pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
             let (place, problem) = visit.problem(&id)?;
             let private = || {
                 HttpError::new(
-                    axum::http::StatusCode::NOT_FOUND,
+                    StatusCode::NOT_FOUND,
                     "This problem's referee is not shared, so it has no rules file.",
                 )
             };
@@ -102,5 +102,9 @@ fn starters(problem: &Problem) -> Vec<(String, &'static str)> {
         .languages
         .iter()
         .any(|language| matches!(language, Language::Library | Language::C | Language::Cpp));
-    players.chain(needs_header.then(|| ("guessjudge.h".into(), HEADER))).collect()
+    let mut files: Vec<_> = players.collect();
+    if needs_header {
+        files.push(("guessjudge.h".into(), HEADER));
+    }
+    files
 }

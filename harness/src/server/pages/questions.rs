@@ -56,14 +56,16 @@ pub async fn page(visit: Visit, Query(wanted): Query<pager::Wanted>) -> Answer {
             .cloned()
             .collect();
         drop(state);
-        let problems = visit.check_started().map_or(&[][..], |()| &visit.contest().problems);
-        let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        let problems = visit.known_problems();
+        let (team, is_organizer) = (visit.team().ok(), visit.is_organizer());
         // A correction comes to the top, where it is seen.
         questions.sort_by_key(|question| Reverse(question.answered.unwrap_or(question.time)));
         if is_organizer {
-            questions.sort_by_key(|question| {
-                (question.answer.is_some(), question.answer.is_none().then_some(question.time))
-            });
+            // Those that wait for an answer come first, the oldest at the top.
+            let (mut waiting, answered): (Vec<_>, Vec<_>) =
+                questions.into_iter().partition(|question| question.answer.is_none());
+            waiting.sort_by_key(|question| question.time);
+            questions = [waiting, answered].concat();
         }
         let (pager, questions) = wanted.of(&questions, PAGE_SIZE, &visit.address);
         Ok(Page::new(

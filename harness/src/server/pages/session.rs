@@ -23,9 +23,10 @@ pub struct SignIn {
 }
 
 pub async fn sign_in_form(visit: Visit, Query(form): Query<SignIn>) -> Answer {
-    let why = if form.next.is_some() { visit.principal.clone().err() } else { None };
-    let message =
-        why.map_or("The organizer has your team's token.".into(), |why| why.into_message());
+    let message = match &visit.principal {
+        Err(why) if form.next.is_some() => why.clone().into_message(),
+        _ => "The organizer has your team's token.".into(),
+    };
     follow(visit, (), move |_| Ok(sign_in_page(&message, form.next.unwrap_or_default()))).await
 }
 
@@ -46,6 +47,7 @@ pub async fn sign_in(visit: Visit, body: Body) -> Answer {
                 }
             };
             let session = visit.server.store.begin_session(&token)?;
+            // The organizer's open pages show who has signed in.
             visit.server.change(|_| {});
             let home = if is_organizer { "/organizer" } else { "/submissions" };
             let next = next.filter(|next| {

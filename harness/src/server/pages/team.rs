@@ -32,11 +32,11 @@ pub struct ShownTo {
 struct List<'a> {
     visit: &'a Visit,
     team: &'a Team,
-    /// None before the start.
+    /// It is empty before the start.
     problems: &'a [Problem],
     /// Why no upload is taken now.
     closed: Option<String>,
-    /// Where there is only one problem.
+    /// The form is on this page only where the contest has one problem.
     form: Option<UploadForm<'a>>,
     rows: Vec<Row<'a>>,
 }
@@ -63,7 +63,7 @@ pub async fn upload(
 }
 
 pub async fn list(visit: Visit) -> Answer {
-    if visit.organizer().is_ok() {
+    if visit.is_organizer() {
         return Ok(Redirect::to("/organizer/submissions").into_response());
     }
     let results = Results::of_reader(&visit)?;
@@ -71,7 +71,8 @@ pub async fn list(visit: Visit) -> Answer {
     follow(visit, stamps, move |visit| {
         let (team, snapshot) = (visit.team()?, &results.snapshot);
         let closed = snapshot.check_open(&team.id, visit.now).err().map(HttpError::into_message);
-        let problems = visit.check_started().map_or(&[][..], |()| &snapshot.contest.problems);
+        let problems =
+            if visit.check_started().is_ok() { &snapshot.contest.problems[..] } else { &[] };
         let form = match problems {
             [only] if closed.is_none() => Some(UploadForm::new(visit, only)),
             _ => None,
@@ -87,7 +88,7 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
     let results = Results::around(&visit, &id)?;
     let stamps = stamps(&visit, &results);
     follow(visit, stamps, move |visit| {
-        let (row, is_organizer) = (results.row(&id)?, visit.organizer().is_ok());
+        let (row, is_organizer) = (results.row(&id)?, visit.is_organizer());
         let submission = row.tracked.submission();
         let team = results
             .snapshot
@@ -95,11 +96,14 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
             .get(&submission.team)
             .map_or(submission.team.spelling(), |team| &team.name);
         let feedback = row.review(visit)?.map(|review| Feedback::section(&review));
-        let code = is_organizer
-            .then(|| submission.read().ok())
-            .flatten()
-            .filter(|code| code.language != Language::Library);
-        let source = code.map(|code| code.text().into());
+        let source = if is_organizer
+            && let Ok(code) = submission.read()
+            && code.language != Language::Library
+        {
+            Some(code.text().into())
+        } else {
+            None
+        };
         Ok(Page::new(
             &submission.name,
             &Details {
@@ -121,7 +125,7 @@ fn stamps(visit: &Visit, results: &Results) -> impl std::hash::Hash + use<> {
     results.tracked().iter().map(stamp).collect::<Vec<_>>()
 }
 
-/// "number 3 in the queue".
+/// For example, "number 3 in the queue".
 pub fn stage_in_words(visit: &Visit, tracked: &Tracked) -> Option<String> {
     Some(match visit.server.state().submissions.stage(&tracked.id)? {
         Stage::Queued(place) => format!("number {place} in the queue"),

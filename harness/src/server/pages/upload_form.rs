@@ -25,12 +25,12 @@ impl<'a> UploadForm<'a> {
         UploadForm {
             problem,
             team,
-            is_organizer: visit.organizer().is_ok(),
+            is_organizer: visit.is_organizer(),
             closed: closed.map(HttpError::into_message),
         }
     }
 
-    /// "Python (.py), of up to 1 MiB".
+    /// For example, "Python (.py), of up to 1 MiB".
     fn takes(&self) -> String {
         let (libraries, sources): (Vec<Language>, Vec<Language>) =
             self.problem.languages.iter().partition(|&&language| language == Language::Library);

@@ -28,7 +28,7 @@ pub struct Visit {
     pub method: Method,
     pub address: Uri,
     pub headers: HeaderMap,
-    /// Or why nobody is signed in.
+    /// Who is signed in, or the refusal for a route that needs somebody to be.
     pub principal: Result<Principal, HttpError>,
 }
 
@@ -56,6 +56,7 @@ impl Visit {
         is_api(&self.address)
     }
 
+    /// Whether an open page is asking for itself again.
     pub fn is_poll(&self) -> bool {
         self.headers.contains_key(header::IF_NONE_MATCH)
     }
@@ -69,14 +70,15 @@ impl Visit {
         }
     }
 
-    /// For a form, which names the team that it was shown to: another tab may have signed in since.
+    /// A form names the team that it was shown to, since another tab may have signed in as another.
     pub fn team_of_form(&self, shown_to: Option<&str>) -> Result<&Team, HttpError> {
         let team = self.team()?;
         match shown_to.map(TeamId::new) {
             Some(id) if id.as_ref() != Some(&team.id) => Err(HttpError::new(
                 StatusCode::CONFLICT,
                 format!(
-                    "Nothing was sent: that form was another team's, and this browser is now signed in as {}. Sign in again, and send it once more.",
+                    "Nothing was sent: that form was another team's, and this browser is now \
+                     signed in as {}. Sign in again, and send it once more.",
                     text::line(&team.name)
                 ),
             )),
@@ -84,7 +86,11 @@ impl Visit {
         }
     }
 
-    pub fn organizer(&self) -> Result<(), HttpError> {
+    pub fn is_organizer(&self) -> bool {
+        matches!(self.principal, Ok(Principal::Organizer))
+    }
+
+    pub fn check_organizer(&self) -> Result<(), HttpError> {
         match self.principal.as_ref().map_err(Clone::clone)? {
             Principal::Organizer => Ok(()),
             Principal::Team(_) => Err(HttpError::forbidden("This is for the organizer alone.")),
@@ -93,22 +99,30 @@ impl Visit {
 
     /// The organizer may look before the start.
     pub fn check_started(&self) -> Result<(), HttpError> {
+        if self.is_organizer() {
+            return Ok(());
+        }
         let team = self.team().ok().map(|team| &team.id);
-        self.organizer().or_else(|_| self.snapshot.check_started(team, self.now))
+        self.snapshot.check_started(team, self.now)
     }
 
-    /// Only after the start, since the refusal lists the problems.
+    /// The problems that this reader may know of, which are none before the start.
+    pub fn known_problems(&self) -> &[Problem] {
+        if self.check_started().is_ok() { &self.contest().problems } else { &[] }
+    }
+
+    /// Finds a problem and its place. The start is checked first, since a wrong id gets a list of all.
     pub fn problem(&self, id: &str) -> Result<(usize, &Problem), HttpError> {
         self.check_started()?;
         let problems = &self.contest().problems;
-        let unknown = || {
+        let Some(place) = self.contest().problem_index(id) else {
             let ids = text::quoted_list(problems.iter().map(|problem| &problem.id));
-            HttpError::new(
+            return Err(HttpError::new(
                 StatusCode::NOT_FOUND,
                 format!("There is no such problem. The contest has {ids}."),
-            )
+            ));
         };
-        self.contest().problem_index(id).map(|place| (place, &problems[place])).ok_or_else(unknown)
+        Ok((place, &problems[place]))
     }
 
     /// Does work that may block, on the store or a lock, off the threads that serve connections.
