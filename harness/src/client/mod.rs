@@ -39,16 +39,18 @@ impl Client {
         let server = server.ok_or_else(|| {
             Error::Input("--server must be an address like http://127.0.0.1:8360".into())
         })?;
-        if token.trim().is_empty() {
+        let token = token.trim();
+        if token.is_empty() {
             return Err(Error::Input(
                 "the token is empty; pass --token, or set GUESSJUDGE_TOKEN".into(),
             ));
-        } else if !token.trim().chars().all(|character| character.is_ascii_graphic()) {
+        }
+        if !token.chars().all(|character| character.is_ascii_graphic()) {
             return Err(Error::Input(
                 "the token has a space or an odd character in it; copy it again".into(),
             ));
         }
-        // The same cryptography as the NATS client's, so that the binary holds only one.
+        // This is the same cryptography as the NATS client's, so that the binary holds only one.
         #[allow(deprecated, reason = "the alternative adds a large C library to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let (proxy_variable, proxy) = proxy_for(&server)?.unzip();
@@ -62,7 +64,7 @@ impl Client {
         Ok(Client {
             agent: config.build().into(),
             server,
-            authorization: format!("Bearer {}", token.trim()),
+            authorization: format!("Bearer {token}"),
             proxy_variable,
         })
     }
@@ -106,7 +108,9 @@ impl Client {
                 self.agent.get(self.address(&["api", "submissions", id])).query("wait", "25");
             match self.read(request.header("authorization", &self.authorization).call()) {
                 Ok(Progress { void: true, .. }) => {
-                    return Err(Error::Input("the organizer has made this upload void, so it does not count; ask why under Questions".into()));
+                    let message = "the organizer has made this upload void, so it does not count; \
+                                   ask why under Questions";
+                    return Err(Error::Input(message.into()));
                 }
                 Ok(Progress { result: Some(result), .. }) => return Ok(result),
                 Ok(_) => failures = 0,
@@ -129,7 +133,9 @@ impl Client {
     /// The server's routes begin at its root, whichever of its pages the user copied.
     fn address(&self, path: &[&str]) -> String {
         let mut url = self.server.join("/").unwrap_or_else(|_| self.server.clone());
-        url.path_segments_mut().iter_mut().for_each(|segments| _ = segments.clear().extend(path));
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.clear().extend(path);
+        }
         url.into()
     }
 
@@ -158,8 +164,10 @@ impl Client {
         if status.is_success() {
             return serde_json::from_slice(&body).map_err(|_| Error::Input(strange()));
         }
-        let message = serde_json::from_slice(&body)
-            .map_or_else(|_| strange(), |refusal: ErrorBody| refusal.error);
+        let message = match serde_json::from_slice(&body) {
+            Ok(ErrorBody { error }) => error,
+            Err(_) => strange(),
+        };
         Err(if status.is_server_error() { Error::Judge(message) } else { Error::Input(message) })
     }
 }

@@ -22,10 +22,14 @@ pub struct Address {
 }
 
 impl Address {
-    /// One URL, or several with commas between.
+    /// Takes one URL, or several with commas between them.
     pub fn parse(urls: &str) -> Result<Address> {
         let invalid = || {
-            Error::Input("--nats must be like nats://HOST:4222 or tls://USER:PASSWORD@HOST, with any of , / ? # @ in a password percent-encoded".into())
+            Error::Input(
+                "--nats must be like nats://HOST:4222 or tls://USER:PASSWORD@HOST, with any of \
+                 , / ? # @ in a password percent-encoded"
+                    .into(),
+            )
         };
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let mut address = Address { servers: Vec::new(), login: None, refused: Arc::default() };
@@ -33,11 +37,15 @@ impl Address {
             let url =
                 if written.contains("://") { written.into() } else { format!("nats://{written}") };
             let mut url = url::Url::parse(&url).map_err(|_| invalid())?;
-            // Any of these means that a password was cut in two, with one half taken for the host.
-            let stray = url.path().len() > 1 || url.query().is_some() || url.fragment().is_some();
-            if stray || url.username().is_empty() && urls.contains('@') && address.login.is_none() {
+            // Either of these means that a password was cut in two, and one half taken for the host.
+            let has_more =
+                url.path().len() > 1 || url.query().is_some() || url.fragment().is_some();
+            let login_is_elsewhere =
+                url.username().is_empty() && urls.contains('@') && address.login.is_none();
+            if has_more || login_is_elsewhere {
                 return Err(invalid());
-            } else if !url.username().is_empty() {
+            }
+            if !url.username().is_empty() {
                 address.login = Some((decode(url.username()), url.password().map(decode)));
             }
             url.set_username("").and(url.set_password(None)).map_err(|()| invalid())?;
@@ -72,7 +80,7 @@ impl Address {
 
     /// Why a lost connection stays lost, if the credentials are the cause.
     pub fn standing_refusal(&self) -> Option<String> {
-        self.refused.load(Ordering::Relaxed).then(|| self.refusal())
+        if self.refused.load(Ordering::Relaxed) { Some(self.refusal()) } else { None }
     }
 
     fn refusal(&self) -> String {
@@ -103,12 +111,9 @@ impl Address {
                 .cannot_use("read the file that NATS_CREDS names")?;
         }
         if let Some(path) = set("NATS_NKEY") {
-            options = options.nkey(
-                std::fs::read_to_string(path)
-                    .cannot_use("read the file that NATS_NKEY names")?
-                    .trim()
-                    .into(),
-            );
+            let seed =
+                std::fs::read_to_string(path).cannot_use("read the file that NATS_NKEY names")?;
+            options = options.nkey(seed.trim().into());
         }
         if let Some(path) = set("NATS_CA") {
             options = options.add_root_certificates(path.into()).require_tls(true);

@@ -27,10 +27,13 @@ impl Attempts {
     }
 
     pub fn given_up(&self) -> Option<Error> {
-        let message = || {
-            format!("the job failed on {MAX_FAILURES} tries, the last because {}", self.last_cause)
-        };
-        (self.failed.len() >= MAX_FAILURES).then(|| Error::Judge(message()))
+        if self.failed.len() < MAX_FAILURES {
+            return None;
+        }
+        let cause = &self.last_cause;
+        Some(Error::Judge(format!(
+            "the job failed on {MAX_FAILURES} tries, the last because {cause}"
+        )))
     }
 
     /// Takes one report, and returns a record that settles the job.
@@ -48,10 +51,13 @@ impl Attempts {
                 self.failed.remove(&attempt);
                 self.last_heard.insert(attempt, Instant::now());
             }
-            News::HandedBack => _ = self.last_heard.remove(&attempt),
+            News::HandedBack => {
+                self.last_heard.remove(&attempt);
+            }
             News::Done(payload) => {
-                // Without an answer, the worker reports again.
-                match packed::unpack::<Record>(&hub.unwrap(&payload).await.ok()?) {
+                // If the record cannot be fetched, the worker gets no answer and reports again.
+                let bytes = hub.unwrap(&payload).await.ok()?;
+                match packed::unpack::<Record>(&bytes) {
                     // A referee that has failed would fail on any worker.
                     Ok(record) if record.blame != Some(Blame::Judge) => settled = Some(record),
                     Ok(record) => self.fail(attempt, record.summary.message.unwrap_or_default()),
@@ -72,10 +78,13 @@ impl Attempts {
             |time| self.last_heard.iter().filter(move |(_, heard)| heard.elapsed() > time);
         let dead: Vec<String> = silent_for(LEASE).map(|(attempt, _)| attempt.clone()).collect();
         if silent_for(2 * HEARTBEAT).next().is_some() && !hub.responds().await {
-            self.last_heard.values_mut().for_each(|heard| *heard = Instant::now());
+            for heard in self.last_heard.values_mut() {
+                *heard = Instant::now();
+            }
         } else {
-            dead.into_iter()
-                .for_each(|attempt| self.fail(attempt, "its worker died or fell silent".into()));
+            for attempt in dead {
+                self.fail(attempt, "its worker died or fell silent".into());
+            }
         }
     }
 

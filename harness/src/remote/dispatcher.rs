@@ -29,18 +29,19 @@ const GLANCE: Duration = Duration::from_millis(100);
 pub struct Dispatcher {
     runtime: Runtime,
     shared: Arc<Shared>,
-    /// The workers that were there when a stored record was first in question, for want of a later roll call.
+    /// A stored record may have to be checked against the workers before `explain_waits` has called
+    /// the roll. It is then called once, and kept here.
     first_roll: OnceLock<Roll>,
 }
 
 struct Shared {
     address: Address,
     hub: OnceCell<Hub>,
-    /// The languages that jobs are out in or held back in, each with how many are out.
+    /// How many jobs are out in each language. A count of 0 means that jobs are being held back.
     wanted: Mutex<BTreeMap<Language, usize>>,
     /// The latest roll call, while the server answers.
     roll: Mutex<Option<Roll>>,
-    /// Of jobs that were taken back, so that one which kills its workers still runs out of tries.
+    /// The tries at jobs that were taken back, so that a job which kills its workers still runs out.
     earlier_attempts: Mutex<HashMap<JobKey, Attempts>>,
     tell: Box<dyn Fn(&str) + Send + Sync>,
 }
@@ -82,12 +83,15 @@ impl Engine for Dispatcher {
         if let Err(refusal) = job.terms.admit(&job.code) {
             return Some(refusal.into());
         }
-        job.languages()
-            .for_each(|language| *lock(&self.shared.wanted).entry(language).or_default() += 1);
+        for language in job.languages() {
+            *lock(&self.shared.wanted).entry(language).or_default() += 1;
+        }
         let record = self.runtime.block_on(self.shared.see_through(job, oversight));
-        job.languages().for_each(|language| {
-            _ = lock(&self.shared.wanted).entry(language).and_modify(|count| *count -= 1)
-        });
+        for language in job.languages() {
+            if let Some(count) = lock(&self.shared.wanted).get_mut(&language) {
+                *count -= 1;
+            }
+        }
         record.unwrap_or_else(|error| Some(Failure::from(error).into()))
     }
 
@@ -99,7 +103,7 @@ impl Engine for Dispatcher {
         lock(&self.shared.roll).as_ref().map_or(0, Roll::slots).max(1)
     }
 
-    /// Also before the first roll call, and while the server is away.
+    /// Every language is lacking before the first roll call, and while the server is away.
     fn lacks(&self, language: Language) -> bool {
         let lacks = lock(&self.shared.roll)
             .as_ref()
@@ -120,7 +124,7 @@ impl Engine for Dispatcher {
         };
         let accepts = |roll: &Roll| {
             let current = roll.toolchains(language);
-            current.contains(&toolchain) || current.is_empty() && !toolchain.ends_with(UNCONFINED)
+            current.contains(&toolchain) || (current.is_empty() && !toolchain.ends_with(UNCONFINED))
         };
         let by_latest = lock(&self.shared.roll).as_ref().map(accepts);
         by_latest.unwrap_or_else(|| accepts(self.first_roll.get_or_init(call)))
@@ -160,7 +164,8 @@ impl Shared {
                 _ = checks.tick() => {
                     attempts.expire_leases(hub).await;
                     let waits = !attempts.is_under_way() && hub.is_connected();
-                    let stranded = waits && job.languages().any(|language| self.has_no_worker_for(language));
+                    let stranded = waits
+                        && job.languages().any(|language| self.has_no_worker_for(language));
                     if attempts.given_up().is_none() && (oversight.takes_back)(stranded) {
                         lock(&self.earlier_attempts).insert(key, attempts);
                         break Ok(None);
@@ -229,28 +234,32 @@ impl Shared {
         complaints
     }
 
-    /// Says, once each time that it begins, what open jobs are waiting for.
+    /// Keeps calling the roll, and says what open jobs are waiting for, once for each wait.
     async fn explain_waits(self: Arc<Self>) {
         let mut told = Vec::new();
         loop {
             let is_needed = self.hub.initialized() || !lock(&self.wanted).is_empty();
-            let joined = if is_needed { Some(self.hub().await) } else { None };
-            let Some(Ok(hub)) = joined else {
-                joined
-                    .and_then(Result::err)
-                    .iter()
-                    .for_each(|refused| (self.tell)(&refused.to_string()));
+            if !is_needed {
                 sleep(HEARTBEAT).await;
                 continue;
+            }
+            let hub = match self.hub().await {
+                Ok(hub) => hub,
+                Err(refused) => {
+                    (self.tell)(&refused.to_string());
+                    sleep(HEARTBEAT).await;
+                    continue;
+                }
             };
             let roll = Roll::call(hub).await.ok();
             let roll = if hub.responds().await { roll } else { None };
             let complaints = self.complaints(roll.as_ref());
             *lock(&self.roll) = roll;
-            complaints
-                .iter()
-                .filter(|complaint| !told.contains(*complaint))
-                .for_each(|complaint| (self.tell)(complaint));
+            for complaint in &complaints {
+                if !told.contains(complaint) {
+                    (self.tell)(complaint);
+                }
+            }
             told = complaints;
             sleep(Duration::from_secs(1)).await;
         }

@@ -19,7 +19,7 @@ const STREAM: &str = "GUESSJUDGE_JOBS";
 const BUCKET: &str = "guessjudge";
 /// Whatever a killed process left goes after this. An owner offers a job again if it still wants it.
 const SHELF_LIFE: Duration = Duration::from_secs(24 * 3600);
-/// In a cluster, so that any one node may stop.
+/// A cluster keeps this many copies, so that any one node may stop.
 const REPLICAS: usize = 3;
 const MAX_INLINE: usize = 32 << 10;
 const TRANSFER_TIME: Duration = Duration::from_secs(120);
@@ -47,9 +47,11 @@ impl Hub {
         let mut on_wait = Some(on_wait);
         loop {
             match Hub::join(address).await {
-                Err(Error::Judge(cause)) => on_wait.take().into_iter().for_each(|tell| {
-                    tell(format!("waiting for the NATS server at {address}: {cause}"))
-                }),
+                Err(Error::Judge(cause)) => {
+                    if let Some(tell) = on_wait.take() {
+                        tell(format!("waiting for the NATS server at {address}: {cause}"));
+                    }
+                }
                 settled => return settled,
             }
             tokio::time::sleep(Duration::from_millis(500)).await;
@@ -88,7 +90,7 @@ impl Hub {
         Ok(hub)
     }
 
-    /// A step of its own, since the stream may be older than the cluster's third node.
+    /// This is apart from making the stream, since that may be older than the cluster's third node.
     async fn replicate(&self, name: &str) -> Result<(), NatsError> {
         let config = self.context.get_stream(name).await?.cached_info().config.clone();
         let wanted =

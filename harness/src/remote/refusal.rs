@@ -23,13 +23,14 @@ pub fn check_settings(address: &Address, server: &ServerInfo) -> Result<()> {
     if server.max_payload < LEAST_PAYLOAD {
         let [has, needs] = [server.max_payload, LEAST_PAYLOAD].map(|size| text::bytes(size as u64));
         return Err(Error::Input(format!(
-            "the NATS server at {address} has a `max_payload` of {has}, which is too small for a job; raise it to {needs} or more"
+            "the NATS server at {address} has a `max_payload` of {has}, which is too small for \
+             a job; raise it to {needs} or more"
         )));
     }
     Ok(())
 }
 
-/// For a failure to make a stream or a consumer.
+/// Explains a failure to make a stream or a consumer, if the server's settings are its cause.
 pub fn lasting(address: &Address, error: &NatsError) -> Option<Error> {
     let mut causes =
         std::iter::successors(Some(&**error as &dyn StdError), |cause| (*cause).source());

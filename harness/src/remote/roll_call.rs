@@ -41,9 +41,12 @@ impl Roll {
     }
 
     pub fn in_words(&self) -> Vec<String> {
-        let describe = |worker: &Present| match worker.version == VERSION {
-            true => format!("takes {}", text::quoted_list(worker.toolchains.keys())),
-            false => format!("declines all jobs, since it has version {}", worker.version),
+        let describe = |worker: &Present| {
+            if worker.version == VERSION {
+                format!("takes {}", text::quoted_list(worker.toolchains.keys()))
+            } else {
+                format!("declines all jobs, since it has version {}", worker.version)
+            }
         };
         let mut workers: Vec<String> = self.0.iter().map(describe).collect();
         workers.sort();
@@ -52,19 +55,19 @@ impl Roll {
 
     /// What jobs in this language are waiting for, if it is more than their turn.
     pub fn complaint(&self, language: Language) -> Option<String> {
+        if !self.toolchains(language).is_empty() {
+            return None;
+        }
         let declined = self.0.iter().find(|worker| worker.version != VERSION).map(|worker| {
             format!(
                 " (a worker of version {} declines, since this is {VERSION})",
                 text::line(&worker.version)
             )
         });
-        let waiting = || {
-            format!(
-                "waiting for a worker that takes {}{}; start one with `guessjudge worker --nats URL`",
-                Language::list(&[language]),
-                declined.unwrap_or_default()
-            )
-        };
-        self.toolchains(language).is_empty().then(waiting)
+        Some(format!(
+            "waiting for a worker that takes {}{}; start one with `guessjudge worker --nats URL`",
+            Language::list(&[language]),
+            declined.unwrap_or_default()
+        ))
     }
 }

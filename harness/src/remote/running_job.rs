@@ -45,7 +45,7 @@ pub async fn carry_out(worker: &Arc<Worker>, language: Language, message: &Messa
                 progress: Arc::default(),
             };
             let settlement = tokio::select! {
-                // It listens before the owner hears that the job is in hand.
+                // In this order, a cancel is listened for before the owner hears from us.
                 biased;
                 never = running.await_cancel() => never,
                 settlement = running.run(language) => settlement,
@@ -98,11 +98,10 @@ impl RunningJob<'_> {
         if failed {
             self.worker.suspend(language, record.summary.message.as_deref().unwrap_or_default());
         }
-        match self.deliver(&record).await {
-            true if failed => AckKind::Nak(None),
-            true => AckKind::Ack,
-            false => self.abandon().await,
+        if !self.deliver(&record).await {
+            return self.abandon().await;
         }
+        if failed { AckKind::Nak(None) } else { AckKind::Ack }
     }
 
     /// A cluster that has just lost a node fails a few requests, which is no failure of the job's.

@@ -40,7 +40,7 @@ pub fn cancel_of(job: &str) -> String {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Present {
     pub version: String,
-    /// By the name of their language.
+    /// The key is the name of the language.
     pub toolchains: std::collections::BTreeMap<String, String>,
     #[serde(default)]
     pub slots: usize,
@@ -51,7 +51,9 @@ pub fn encode_job(job: &Job) -> Result<Vec<u8>, NatsError> {
     let referee = job.referee.as_ref().map(|code| (code.language, code.bytes.len()));
     let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms, referee))?;
     bytes.push(b'\n');
-    job.referee.iter().for_each(|code| bytes.extend(&code.bytes));
+    if let Some(referee) = &job.referee {
+        bytes.extend(&referee.bytes);
+    }
     bytes.extend(&job.code.bytes);
     Ok(bytes)
 }

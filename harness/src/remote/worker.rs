@@ -31,7 +31,7 @@ pub struct Worker {
     pub in_hand: Mutex<HashSet<String>>,
     pub leaving: Notify,
     slots: usize,
-    /// Of the languages that are being taken just now.
+    /// The toolchain of each language that is being taken just now.
     toolchains: Mutex<BTreeMap<Language, String>>,
 }
 
@@ -44,7 +44,9 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
     let mut toolchains = BTreeMap::new();
     for language in Language::ALL {
         match judge.try_language(language) {
-            Ok(toolchain) => _ = toolchains.insert(language, toolchain),
+            Ok(toolchain) => {
+                toolchains.insert(language, toolchain);
+            }
             Err(cause) => tracing::warn!("not taking {}: {}", language.name(), text::line(cause)),
         }
     }
@@ -56,12 +58,12 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
             return Err(lasting);
         }
     }
-    let (in_hand, leaving) = Default::default();
+
     let worker = Arc::new(Worker {
         hub,
         judge,
-        in_hand,
-        leaving,
+        in_hand: Mutex::default(),
+        leaving: Notify::new(),
         slots,
         toolchains: Mutex::new(toolchains),
     });
@@ -98,12 +100,13 @@ impl Worker {
         );
         let worker = Arc::clone(self);
         tokio::task::spawn_blocking(move || {
-            let retry = || {
+            let toolchain = loop {
                 std::thread::sleep(REST);
-                worker.judge.try_language(language).ok()
+                if let Ok(toolchain) = worker.judge.try_language(language) {
+                    break toolchain;
+                }
             };
-            let toolchain = std::iter::repeat_with(retry).flatten().next();
-            lock(&worker.toolchains).extend(toolchain.map(|toolchain| (language, toolchain)));
+            lock(&worker.toolchains).insert(language, toolchain);
             tracing::info!("taking {} again", language.name());
         });
     }
@@ -113,13 +116,14 @@ impl Worker {
     }
 
     async fn answer_roll_calls(&self) -> Result<(), NatsError> {
-        let (mut calls, mut declined) =
-            (self.hub.client.subscribe(ROLL_CALL).await?, HashSet::new());
+        let mut calls = self.hub.client.subscribe(ROLL_CALL).await?;
+        let mut declined = HashSet::new();
         while let Some(call) = calls.next().await {
             let version = text::line(format!("{:.40}", String::from_utf8_lossy(&call.payload)));
             if version != VERSION && declined.insert(version.clone()) {
                 tracing::warn!(
-                    "declining the jobs of version {version}, since this worker is version {VERSION}; install the same guessjudge on both"
+                    "declining the jobs of version {version}, since this worker is version \
+                     {VERSION}; install the same guessjudge on both"
                 );
             }
             let named = lock(&self.toolchains)
@@ -145,9 +149,12 @@ impl Worker {
         free: &Arc<Semaphore>,
     ) -> Result<(), NatsError> {
         let mut new_jobs = self.hub.client.subscribe(NEW_JOB).await?;
-        let (mut consumers, mut in_trouble, mut was_refused) = (Consumers::new(), false, false);
+        let mut consumers = Consumers::new();
+        let mut in_trouble = false;
+        let mut was_refused = false;
         loop {
             let slot = Arc::clone(free).acquire_owned().await?;
+            // The pull below finds the jobs that have been announced so far.
             while new_jobs.next().now_or_never().flatten().is_some() {}
             let pulled = timeout(LEASE, self.pull(languages, &mut consumers))
                 .await
@@ -158,10 +165,13 @@ impl Worker {
                 _ => {}
             }
             let refusal = address.standing_refusal();
-            if let Some(refusal) = refusal.as_ref().filter(|_| !was_refused) {
+            if let Some(refusal) = &refusal
+                && !was_refused
+            {
                 tracing::warn!("{refusal}");
             }
-            (in_trouble, was_refused) = (pulled.is_err(), refusal.is_some());
+            in_trouble = pulled.is_err();
+            was_refused = refusal.is_some();
             match pulled {
                 Ok(Some((language, message))) => {
                     let worker = Arc::clone(self);
