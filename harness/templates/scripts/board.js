@@ -1,6 +1,6 @@
 // Search and sorting. Without this script the page is a plain table.
 
-// By a column's key, since a saved contest file may put another problem before it.
+// The order names its column by key, since a saved contest file may put another problem before it.
 let order = null;
 
 // Letters that do not come apart into a plain one and a mark, and those that keyboards type differently.
@@ -76,7 +76,9 @@ document.addEventListener("click", (event) => {
 // A style could ask whether a cell has an open result, but would then ask again at every change.
 const markOpen = ({ target }) => target.closest(".result")?.toggleAttribute("data-open", target.open);
 document.addEventListener("toggle", markOpen, true);
-document.addEventListener("input", (event) => event.target.id === "search" && arrange(document));
+document.addEventListener("input", (event) => {
+  if (event.target.id === "search") arrange(document);
+});
 // After Back, the browser fills the box in again only when the page has loaded.
 addEventListener("pageshow", () => setTimeout(() => arrange(document)));
 arrange(document);

@@ -3,6 +3,7 @@
 const PAUSE = 1500;
 // The answer to a form cannot be asked for again, so only its banner follows.
 const followsWhole = "follows" in document.querySelector(".banner").dataset;
+// How many milliseconds the server's clock is ahead of the browser's.
 let skew = 0;
 let tag = '"none"';
 let latestRequest = 0;
@@ -41,7 +42,7 @@ function show(text) {
     document.title = page.title;
   }
   if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
-  // A download that the page was waiting for.
+  // This starts a download that the page was waiting for.
   if (!wasReady) document.getElementById("ready")?.click();
   return "";
 }
@@ -75,7 +76,9 @@ const links = document.querySelector(".banner nav");
 const noteHeight = () => document.documentElement.style.setProperty("--banner", `${links.offsetHeight}px`);
 new ResizeObserver(noteHeight).observe(links);
 document.addEventListener("rescheduled", () => report("form", ""));
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) refresh();
+});
 showCountdowns(document, Date.now());
 setInterval(() => showCountdowns(document, Date.now() + skew), 500);
 const firstRefresh = refresh();

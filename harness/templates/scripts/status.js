@@ -22,7 +22,7 @@ function report(kind, trouble) {
   }
 }
 
-// What a page that refuses a form says.
+// Takes the reason out of a page that refuses a form.
 function refusalIn(text) {
   const page = new DOMParser().parseFromString(text, "text/html");
   return inLocalTime(page.getElementById("message")?.textContent ?? "The server could not be reached.");

@@ -4,6 +4,7 @@
 const STALL = 45000;
 let isUploading = false;
 
+// With a `fraction`, the text is progress. Without one, it is a failure.
 function tell(form, text, fraction) {
   const line = form.querySelector(".sending");
   line.textContent = text;
@@ -32,7 +33,8 @@ function upload(form) {
       location.assign(request.responseURL);
     } else if (request.status === 0) {
       const cause = "there is no connection, or the file has changed since you chose it";
-      tell(form, `Your file did not arrive, as far as this page can tell: ${cause}. Upload it again; it is stored once.`);
+      const cure = "Upload it again; it is stored once.";
+      tell(form, `Your file did not arrive, as far as this page can tell: ${cause}. ${cure}`);
     } else {
       const text = `Your file was not taken. ${refusalIn(request.responseText)}`;
       tell(form, text);
@@ -59,7 +61,9 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   window.open(link.href);
 });
-addEventListener("beforeunload", (event) => isUploading && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (isUploading) event.preventDefault();
+});
 document.addEventListener("rescheduled", () => {
   if (!isUploading) document.querySelectorAll(".upload").forEach((form) => tell(form, ""));
 });

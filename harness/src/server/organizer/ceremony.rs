@@ -40,6 +40,18 @@ struct NotYet<'a> {
     why: &'a str,
 }
 
+impl Ceremony<'_> {
+    fn next_step(&self) -> &'static str {
+        if self.covered == 0 {
+            "Show the winners"
+        } else if self.step.is_multiple_of(2) {
+            "Go to the next team"
+        } else {
+            "Uncover it"
+        }
+    }
+}
+
 pub fn why_no_ceremony(contest: &Contest) -> Option<&'static str> {
     if contest.live.freeze.is_none() || contest.last_end().is_none() {
         Some("A ceremony needs `freeze` and `end` under [live], and `reveal` after `end`.")

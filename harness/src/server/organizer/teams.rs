@@ -65,3 +65,15 @@ pub async fn page(visit: Visit, State(latest): State<Arc<LatestSlips>>) -> Answe
     })
     .await
 }
+
+impl Row<'_> {
+    fn why_not_signed_in(&self) -> &'static str {
+        if !self.is_on_roster {
+            "not on the roster"
+        } else if self.has_token {
+            "not yet"
+        } else {
+            "no token"
+        }
+    }
+}

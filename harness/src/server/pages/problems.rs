@@ -33,6 +33,39 @@ struct Statement<'a> {
     starters: Vec<(String, &'static str)>,
 }
 
+impl Statement<'_> {
+    /// The rows of the table of rules, each with its heading.
+    fn rules(&self) -> Vec<(&'static str, String)> {
+        let problem = self.problem;
+        let limits = &problem.play.limits;
+        let mut rows = vec![("Games", words::rules_in_brief(problem))];
+        let strange: Vec<_> =
+            problem.play.game.audit().iter().map(|rule| rule.explanation()).collect();
+        if !strange.is_empty() {
+            rows.push(("A guess is strange if", strange.join("; or ")));
+        }
+        if let Some(best) = problem.optimum().worst {
+            rows.push(("The optimum", format!("{best} for the {} game", words::worst(problem))));
+        }
+        let each_game = format!(
+            "{:?} of CPU, {} of memory, {} of output, {} queries",
+            limits.time,
+            text::bytes(limits.memory),
+            text::bytes(limits.output),
+            limits.queries
+        );
+        rows.push(("Each game", each_game));
+        rows.push(("All games", format!("{:?} of CPU", limits.total_time)));
+        rows.push(("Hand in", Language::list(&problem.languages)));
+        if let Some(imports) = &problem.go_imports {
+            rows.push(("Go imports", imports.join(", ")));
+        }
+        let glibc = crate::sandbox::glibc_version();
+        rows.push(("The judge", format!("{} Linux, glibc {glibc}", std::env::consts::ARCH)));
+        rows
+    }
+}
+
 pub async fn list(visit: Visit) -> Answer {
     visit.check_started()?;
     follow(visit, (), |visit| match &visit.contest().problems[..] {
