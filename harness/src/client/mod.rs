@@ -1,5 +1,7 @@
 //! A contestant's side of the server's API.
 
+mod form;
+
 use std::env;
 use std::time::Duration;
 
@@ -9,15 +11,17 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::unversioned::multipart::{Form, Part};
 use ureq::{Agent, Body, Proxy};
 use url::Url;
 
+use self::form::Form;
 use crate::common::address::is_loopback;
 use crate::common::error::{Cannot, Error, Result};
 
 /// For how many seconds in a row a lost server is waited for.
 const OUTAGE: u32 = 120;
+/// A larger file is sent only once the server agrees, or its refusal could be lost in a reset.
+const MOST_SENT_UNASKED: usize = 256 << 10;
 
 pub struct Client {
     agent: Agent,
@@ -35,16 +39,18 @@ impl Client {
         let server = server.ok_or_else(|| {
             Error::Input("--server must be an address like http://127.0.0.1:8360".into())
         })?;
-        if token.trim().is_empty() {
+        let token = token.trim();
+        if token.is_empty() {
             return Err(Error::Input(
                 "the token is empty; pass --token, or set GUESSJUDGE_TOKEN".into(),
             ));
-        } else if !token.trim().chars().all(|character| character.is_ascii_graphic()) {
+        }
+        if !token.chars().all(|character| character.is_ascii_graphic()) {
             return Err(Error::Input(
                 "the token has a space or an odd character in it; copy it again".into(),
             ));
         }
-        // The same cryptography as the NATS client's, so that the binary holds only one.
+        // This is the same cryptography as the NATS client's, so that the binary holds only one.
         #[allow(deprecated, reason = "the alternative adds a large C library to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let (proxy_variable, proxy) = proxy_for(&server)?.unzip();
@@ -58,7 +64,7 @@ impl Client {
         Ok(Client {
             agent: config.build().into(),
             server,
-            authorization: format!("Bearer {}", token.trim()),
+            authorization: format!("Bearer {token}"),
             proxy_variable,
         })
     }
@@ -75,20 +81,16 @@ impl Client {
 
     /// Returns the submission's id.
     pub fn upload(&self, problem: &str, name: &str, bytes: &[u8]) -> Result<String> {
-        let name = name.replace(
-            |character: char| character == '"' || character == '\\' || character.is_control(),
-            "_",
-        );
-        let request = self.agent.post(self.address(&["api", "problems", problem, "submissions"]));
-        // A refusal then comes before a large file is sent, and is not lost in a reset.
-        let request = if bytes.len() > 256 << 10 {
-            request.header("expect", "100-continue")
-        } else {
-            request
-        };
-        let sent = request
+        let form = Form::with_file(name, bytes)?;
+        let mut request = self
+            .agent
+            .post(self.address(&["api", "problems", problem, "submissions"]))
             .header("authorization", &self.authorization)
-            .send(Form::new().part("file", Part::bytes(bytes).file_name(&name)));
+            .content_type(form.content_type);
+        if bytes.len() > MOST_SENT_UNASKED {
+            request = request.header("expect", "100-continue");
+        }
+        let sent = request.send(form.body);
         self.read(sent).map(|accepted: Identified| accepted.id)
     }
 
@@ -106,7 +108,9 @@ impl Client {
                 self.agent.get(self.address(&["api", "submissions", id])).query("wait", "25");
             match self.read(request.header("authorization", &self.authorization).call()) {
                 Ok(Progress { void: true, .. }) => {
-                    return Err(Error::Input("the organizer has made this upload void, so it does not count; ask why under Questions".into()));
+                    let message = "the organizer has made this upload void, so it does not count; \
+                                   ask why under Questions";
+                    return Err(Error::Input(message.into()));
                 }
                 Ok(Progress { result: Some(result), .. }) => return Ok(result),
                 Ok(_) => failures = 0,
@@ -129,7 +133,9 @@ impl Client {
     /// The server's routes begin at its root, whichever of its pages the user copied.
     fn address(&self, path: &[&str]) -> String {
         let mut url = self.server.join("/").unwrap_or_else(|_| self.server.clone());
-        url.path_segments_mut().iter_mut().for_each(|segments| _ = segments.clear().extend(path));
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.clear().extend(path);
+        }
         url.into()
     }
 
@@ -158,8 +164,10 @@ impl Client {
         if status.is_success() {
             return serde_json::from_slice(&body).map_err(|_| Error::Input(strange()));
         }
-        let message = serde_json::from_slice(&body)
-            .map_or_else(|_| strange(), |refusal: ErrorBody| refusal.error);
+        let message = match serde_json::from_slice(&body) {
+            Ok(ErrorBody { error }) => error,
+            Err(_) => strange(),
+        };
         Err(if status.is_server_error() { Error::Judge(message) } else { Error::Input(message) })
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::auth::Principal;
-use super::http_error::HttpError;
-use super::snapshot::{Snapshot, id_of_file};
-use super::submissions::Tracked;
+use super::http::error::HttpError;
+use super::live::principal::Principal;
+use super::live::snapshot::Snapshot;
+use super::live::tracked::Tracked;
 use super::visit::Visit;
 use crate::common::error::Result;
 use crate::contest::{Problem, TeamId};
@@ -45,38 +45,31 @@ impl Results {
         Results { snapshot, list }
     }
 
-    /// A team's own, from the start; or all, for the organizer.
+    /// The organizer gets all of them. A team gets its own, once the contest has started.
     pub fn of_reader(visit: &Visit) -> Result<Results, HttpError> {
         let Principal::Team(team) = visit.principal.clone()? else {
             return Ok(Results::all(visit));
         };
         let mut own = Results::of_team(visit, &team.id);
-        own.list.retain(|_| visit.check_started().is_ok());
+        if visit.check_started().is_err() {
+            own.list.clear();
+        }
         Ok(own)
     }
 
-    /// Those of the team whose submission this is, and its id. Another team's is as unknown as none.
-    pub fn around(visit: &Visit, id: &str) -> Result<(Results, String), HttpError> {
+    /// All submissions of the team that made this one. To a team, another's does not seem to exist.
+    pub fn around(visit: &Visit, id: &str) -> Result<Results, HttpError> {
         let principal = visit.principal.clone()?;
         visit.check_started()?;
-        // The first release numbered a team's files by their problems.
-        let numbered = id.strip_prefix("file-").and_then(|number| {
-            visit.contest().problems.get(number.parse::<usize>().ok()?.checked_sub(1)?)
-        });
-        let id = visit
-            .team()
-            .ok()
-            .zip(numbered)
-            .map_or(id.into(), |(team, problem)| id_of_file(&team.id, &problem.id));
-        let owner = visit
-            .server
-            .state()
-            .submissions
-            .get(&id)
-            .map(|tracked| tracked.submission().team.clone());
+        let unknown = || HttpError::not_found("submission");
         let owner =
-            owner.filter(|owner| !matches!(&principal, Principal::Team(team) if team.id != *owner));
-        Ok((Results::of_team(visit, &owner.ok_or_else(|| HttpError::not_found("submission"))?), id))
+            visit.server.state().submissions.get(id).ok_or_else(unknown)?.submission().team.clone();
+        if let Principal::Team(team) = principal
+            && team.id != owner
+        {
+            return Err(unknown());
+        }
+        Ok(Results::of_team(visit, &owner))
     }
 
     fn of_team(visit: &Visit, team: &TeamId) -> Results {
@@ -89,7 +82,7 @@ impl Results {
         &self.list
     }
 
-    /// Oldest first.
+    /// One row for each submission, the oldest first.
     pub fn rows(&self) -> Vec<Row<'_>> {
         let contest = &self.snapshot.contest;
         let mut rivals: HashMap<_, Vec<(Counted, &str)>> = HashMap::new();
@@ -129,7 +122,7 @@ impl Results {
             .ok_or_else(|| HttpError::not_found("submission"))
     }
 
-    /// A verdict that only stands until a new one lands keeps them provisional.
+    /// The standings stay provisional while a submission that they show is being judged again.
     pub fn standings<'a>(
         &'a self,
         rank: impl FnOnce(&'a Snapshot, Vec<&'a crate::grading::Graded>) -> Standings<'a>,
@@ -200,12 +193,14 @@ impl<'a> Row<'a> {
 
     /// What this reader may see of it; `None` until it is judged.
     pub fn review(&self, visit: &Visit) -> Result<Option<Review<'a>>> {
-        let (store, revealed) =
-            (&visit.server.store, self.snapshot.contest.live.is_revealed(visit.now));
-        let review = |counted| match visit.organizer() {
-            Ok(()) => Review::for_organizer(counted, store),
-            Err(_) => Review::for_team(counted, store, revealed),
+        let Some(counted) = counted(self.snapshot, self.tracked) else { return Ok(None) };
+        let store = &visit.server.store;
+        let review = if visit.is_organizer() {
+            Review::for_organizer(counted, store)?
+        } else {
+            let revealed = self.snapshot.contest.live.is_revealed(visit.now);
+            Review::for_team(counted, store, revealed)?
         };
-        counted(self.snapshot, self.tracked).map(review).transpose()
+        Ok(Some(review))
     }
 }

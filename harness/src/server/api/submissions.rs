@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
 
 use crate::report::json::ResultObject;
-use crate::server::http_error::HttpError;
+use crate::server::actions::{rulings, upload};
+use crate::server::http::download::download;
+use crate::server::http::error::HttpError;
 use crate::server::results::{Results, Row};
 use crate::server::visit::Visit;
-use crate::server::{intake, organizer, pages};
 
 const LONGEST_WAIT: u64 = 30;
 
@@ -38,7 +39,7 @@ pub async fn upload(
     Path(problem): Path<String>,
     body: Body,
 ) -> Result<Response, HttpError> {
-    let id = intake::take(&visit, visit.team(), &problem, body).await?;
+    let id = upload::take(&visit, visit.team(), &problem, body).await?;
     Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))).into_response())
 }
 
@@ -46,11 +47,22 @@ pub async fn list(visit: Visit) -> Result<Json<Value>, HttpError> {
     let describe = |row: &Row| {
         let submission = row.tracked.submission();
         json!({
-            "id": row.tracked.id, "team": submission.team, "problem": row.problem.id, "time": submission.arrived,
-            "file": submission.name, "status": row.tracked.status(), "counts": row.counts(), "void": submission.is_void,
+            "id": row.tracked.id,
+            "team": submission.team,
+            "problem": row.problem.id,
+            "time": submission.arrived,
+            "file": submission.name,
+            "status": row.tracked.status(),
+            "counts": row.counts(),
+            "void": submission.is_void,
         })
     };
-    visit.blocking(move |visit| Ok(Json(json!({ "submissions": Results::of_reader(visit)?.rows().iter().map(describe).collect::<Value>() })))).await
+    visit
+        .blocking(move |visit| {
+            let listed: Value = Results::of_reader(visit)?.rows().iter().map(describe).collect();
+            Ok(Json(json!({ "submissions": listed })))
+        })
+        .await
 }
 
 pub async fn one(
@@ -63,20 +75,23 @@ pub async fn one(
     loop {
         let id = id.clone();
         let answer = move |visit: &Visit| {
-            let (results, id) = Results::around(visit, &id)?;
+            let results = Results::around(visit, &id)?;
             let row = results.row(&id)?;
             let review = row.review(visit)?;
             let is_due = review.is_some()
                 || row.tracked.submission().is_void
                 || Instant::now() >= deadline
                 || visit.server.state().closed;
+            if !is_due {
+                return Ok(None);
+            }
             let result = review.as_ref().map(|review| ResultObject::private(&review.outcome));
             let progress = Progress {
                 status: row.tracked.status(),
                 result,
                 void: row.tracked.submission().is_void,
             };
-            Ok(is_due.then(|| Json(progress).into_response()))
+            Ok(Some(Json(progress).into_response()))
         };
         if let Some(response) = visit.blocking(answer).await? {
             return Ok(response);
@@ -89,12 +104,12 @@ pub async fn one(
 pub async fn file(visit: Visit, Path(id): Path<String>) -> Result<Response, HttpError> {
     visit
         .blocking(move |visit| {
-            let (results, id) = Results::around(visit, &id)?;
+            let results = Results::around(visit, &id)?;
             let submission = results.row(&id)?.tracked.submission();
             let bytes = submission.as_handed_in().map_err(|_| {
                 HttpError::new(StatusCode::NOT_FOUND, "The judge cannot read that file.")
             })?;
-            Ok(pages::download(&submission.name, bytes))
+            Ok(download(&submission.name, bytes))
         })
         .await
 }
@@ -105,8 +120,8 @@ pub async fn act(
 ) -> Result<Json<Value>, HttpError> {
     visit
         .blocking(move |visit| {
-            organizer::submissions::carry_out(visit, &id, &action)
-                .map(|()| Json(json!({ "id": id })))
+            rulings::carry_out(visit, &id, &action)?;
+            Ok(Json(json!({ "id": id })))
         })
         .await
 }

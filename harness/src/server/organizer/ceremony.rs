@@ -7,12 +7,12 @@ use askama::Template;
 use axum::extract::Query;
 use serde::Deserialize;
 
-use super::follow;
+use super::console::follow;
 use crate::common::text;
 use crate::contest::{Contest, Team};
 use crate::report::Audience;
 use crate::report::html::Page;
-use crate::server::pages::Answer;
+use crate::server::pages::frame::Answer;
 use crate::server::results::Results;
 use crate::server::visit::Visit;
 use crate::standings::Standings;
@@ -38,6 +38,18 @@ struct Ceremony<'a> {
 #[template(path = "organizer/no_ceremony.html")]
 struct NotYet<'a> {
     why: &'a str,
+}
+
+impl Ceremony<'_> {
+    fn next_step(&self) -> &'static str {
+        if self.covered == 0 {
+            "Show the winners"
+        } else if self.step.is_multiple_of(2) {
+            "Go to the next team"
+        } else {
+            "Uncover it"
+        }
+    }
 }
 
 pub fn why_no_ceremony(contest: &Contest) -> Option<&'static str> {

@@ -2,18 +2,19 @@
 
 use askama::Template;
 use axum::extract::Path;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
+use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use super::{Answer, download, follow};
 use crate::build::{self, HEADER};
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
-use crate::server::http_error::HttpError;
+use crate::server::http::download::download;
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 
 #[derive(Template)]
@@ -30,6 +31,39 @@ struct Statement<'a> {
     statement: &'a str,
     form: UploadForm<'a>,
     starters: Vec<(String, &'static str)>,
+}
+
+impl Statement<'_> {
+    /// The rows of the table of rules, each with its heading.
+    fn rules(&self) -> Vec<(&'static str, String)> {
+        let problem = self.problem;
+        let limits = &problem.play.limits;
+        let mut rows = vec![("Games", words::rules_in_brief(problem))];
+        let strange: Vec<_> =
+            problem.play.game.audit().iter().map(|rule| rule.explanation()).collect();
+        if !strange.is_empty() {
+            rows.push(("A guess is strange if", strange.join("; or ")));
+        }
+        if let Some(best) = problem.optimum().worst {
+            rows.push(("The optimum", format!("{best} for the {} game", words::worst(problem))));
+        }
+        let each_game = format!(
+            "{:?} of CPU, {} of memory, {} of output, {} queries",
+            limits.time,
+            text::bytes(limits.memory),
+            text::bytes(limits.output),
+            limits.queries
+        );
+        rows.push(("Each game", each_game));
+        rows.push(("All games", format!("{:?} of CPU", limits.total_time)));
+        rows.push(("Hand in", Language::list(&problem.languages)));
+        if let Some(imports) = &problem.go_imports {
+            rows.push(("Go imports", imports.join(", ")));
+        }
+        let glibc = crate::sandbox::glibc_version();
+        rows.push(("The judge", format!("{} Linux, glibc {glibc}", std::env::consts::ARCH)));
+        rows
+    }
 }
 
 pub async fn list(visit: Visit) -> Answer {
@@ -77,7 +111,7 @@ pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
             let (place, problem) = visit.problem(&id)?;
             let private = || {
                 HttpError::new(
-                    axum::http::StatusCode::NOT_FOUND,
+                    StatusCode::NOT_FOUND,
                     "This problem's referee is not shared, so it has no rules file.",
                 )
             };
@@ -101,5 +135,9 @@ fn starters(problem: &Problem) -> Vec<(String, &'static str)> {
         .languages
         .iter()
         .any(|language| matches!(language, Language::Library | Language::C | Language::Cpp));
-    players.chain(needs_header.then(|| ("guessjudge.h".into(), HEADER))).collect()
+    let mut files: Vec<_> = players.collect();
+    if needs_header {
+        files.push(("guessjudge.h".into(), HEADER));
+    }
+    files
 }

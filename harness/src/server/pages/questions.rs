@@ -8,14 +8,15 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::frame::{Answer, follow};
 use super::pager::{self, Pager};
 use super::team::ShownTo;
-use super::{Answer, follow, in_address};
 use crate::contest::{Problem, Team};
 use crate::report::html::{Page, filters};
-use crate::server::body;
-use crate::server::http_error::HttpError;
-use crate::server::messages::{self, MAX_CHARACTERS};
+use crate::server::actions::messages;
+use crate::server::http::address::in_address;
+use crate::server::http::body::{self, MAX_CHARACTERS};
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 use crate::store::{Announcement, Question};
 
@@ -55,14 +56,16 @@ pub async fn page(visit: Visit, Query(wanted): Query<pager::Wanted>) -> Answer {
             .cloned()
             .collect();
         drop(state);
-        let problems = visit.check_started().map_or(&[][..], |()| &visit.contest().problems);
-        let (team, is_organizer) = (visit.team().ok(), visit.organizer().is_ok());
+        let problems = visit.known_problems();
+        let (team, is_organizer) = (visit.team().ok(), visit.is_organizer());
         // A correction comes to the top, where it is seen.
         questions.sort_by_key(|question| Reverse(question.answered.unwrap_or(question.time)));
         if is_organizer {
-            questions.sort_by_key(|question| {
-                (question.answer.is_some(), question.answer.is_none().then_some(question.time))
-            });
+            // Those that wait for an answer come first, the oldest at the top.
+            let (mut waiting, answered): (Vec<_>, Vec<_>) =
+                questions.into_iter().partition(|question| question.answer.is_none());
+            waiting.sort_by_key(|question| question.time);
+            questions = [waiting, answered].concat();
         }
         let (pager, questions) = wanted.of(&questions, PAGE_SIZE, &visit.address);
         Ok(Page::new(

@@ -2,14 +2,17 @@
 
 use axum::body::Body;
 use axum::extract::Query;
-use axum::response::{AppendHeaders, IntoResponse, Redirect};
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::{Answer, follow, in_address, sign_in_page};
-use crate::server::auth::{self, Principal};
-use crate::server::http_error::HasBody;
-use crate::server::visit::Visit;
-use crate::server::{body, cookies};
+use super::frame::{Answer, follow, once};
+use super::message::sign_in_page;
+use crate::server::http::address::own_address;
+use crate::server::http::error::HasBody;
+use crate::server::http::{body, cookies, cross_site};
+use crate::server::live::principal::Principal;
+use crate::server::visit::auth::Credential;
+use crate::server::visit::{Visit, admit};
 
 #[derive(Deserialize)]
 pub struct SignIn {
@@ -20,66 +23,50 @@ pub struct SignIn {
 }
 
 pub async fn sign_in_form(visit: Visit, Query(form): Query<SignIn>) -> Answer {
-    let why = if form.next.is_some() { visit.principal.clone().err() } else { None };
-    let message =
-        why.map_or("The organizer has your team's token.".into(), |why| why.into_message());
+    let message = match &visit.principal {
+        Err(why) if form.next.is_some() => why.clone().into_message(),
+        _ => "The organizer has your team's token.".into(),
+    };
     follow(visit, (), move |_| Ok(sign_in_page(&message, form.next.unwrap_or_default()))).await
 }
 
-/// For a page that needs a sign-in, and that the first release redirected from.
-pub fn redirect_to_sign_in(visit: &Visit) -> Redirect {
-    Redirect::to(&format!("/sign-in?next={}", in_address(visit.address.path())))
-}
-
 pub async fn sign_in(visit: Visit, body: Body) -> Answer {
-    auth::refuse_cross_site(&visit.headers)?;
+    cross_site::refuse(&visit.headers)?;
     let SignIn { token, next } = body::fields(body).await?;
     let next = next.as_deref().and_then(own_address);
     visit
         .blocking(move |visit| {
-            let is_organizer = match auth::by_token(&visit.server, &token) {
+            let is_organizer = match admit(&visit.server, &Credential::Token(token.clone())) {
                 Ok(principal) => matches!(principal, Principal::Organizer),
                 Err(error) => {
                     let status = error.status();
                     let again = sign_in_page(&error.into_message(), next.unwrap_or_default());
-                    return Ok((status, axum::Extension(HasBody), super::once(visit, &again))
-                        .into_response());
+                    return Ok(
+                        (status, axum::Extension(HasBody), once(visit, &again)).into_response()
+                    );
                 }
             };
             let session = visit.server.store.begin_session(&token)?;
+            // The organizer's open pages show who has signed in.
             visit.server.change(|_| {});
             let home = if is_organizer { "/organizer" } else { "/submissions" };
             let next = next.filter(|next| {
                 !next.starts_with("/sign-") && (is_organizer || !next.starts_with("/organizer"))
             });
-            let cookie =
-                cookies::set(&visit.headers, &cookies::own_name(&visit.headers), Some(&session));
+            let cookie = cookies::set(&visit.headers, &session);
             Ok(([cookie], Redirect::to(next.as_deref().unwrap_or(home))).into_response())
         })
         .await
 }
 
 pub async fn sign_out(visit: Visit) -> Answer {
-    auth::refuse_cross_site(&visit.headers)?;
+    cross_site::refuse(&visit.headers)?;
     visit
         .blocking(|Visit { server, headers, .. }| {
-            let (own_name, mut cleared) = (cookies::own_name(headers), Vec::new());
-            for name in [&own_name, cookies::PLAIN_NAME] {
-                let cookie = cookies::get(headers, name).unwrap_or_default();
-                // The plain name's may be another contest's.
-                if name == own_name || auth::by_cookie(server, &cookie).is_ok() {
-                    server.store.end_session(&cookie)?;
-                    cleared.push(cookies::set(headers, name, None));
-                }
+            if let Some(session) = cookies::session(headers) {
+                server.store.end_session(&session)?;
             }
-            Ok((AppendHeaders(cleared), Redirect::to("/")).into_response())
+            Ok(([cookies::clear(headers)], Redirect::to("/")).into_response())
         })
         .await
-}
-
-/// A path on this server, and nothing that a browser would take for another host.
-pub fn own_address(address: &str) -> Option<String> {
-    let is_plain =
-        address.chars().all(|character| character.is_ascii_graphic() && character != '\\');
-    (is_plain && address.starts_with('/') && !address.starts_with("//")).then(|| address.into())
 }

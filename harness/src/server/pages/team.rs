@@ -3,22 +3,22 @@
 use askama::Template;
 use axum::body::Body;
 use axum::extract::{Path, Query};
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
+use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use super::{Answer, follow, session};
 use crate::code::Language;
 use crate::contest::{Problem, Team};
 use crate::judge::Progress;
 use crate::report::html::{Feedback, Page, filters};
 use crate::report::words;
 use crate::rules::PASSES;
-use crate::server::http_error::HttpError;
-use crate::server::intake;
+use crate::server::actions::upload;
+use crate::server::http::error::HttpError;
+use crate::server::live::submissions::Stage;
+use crate::server::live::tracked::Tracked;
 use crate::server::results::{Results, Row};
-use crate::server::submissions::{Stage, Tracked};
 use crate::server::visit::Visit;
 
 /// The team that a form was shown to.
@@ -32,11 +32,11 @@ pub struct ShownTo {
 struct List<'a> {
     visit: &'a Visit,
     team: &'a Team,
-    /// None before the start.
+    /// It is empty before the start.
     problems: &'a [Problem],
     /// Why no upload is taken now.
     closed: Option<String>,
-    /// Where there is only one problem.
+    /// The form is on this page only where the contest has one problem.
     form: Option<UploadForm<'a>>,
     rows: Vec<Row<'a>>,
 }
@@ -58,26 +58,21 @@ pub async fn upload(
     Query(form): Query<ShownTo>,
     body: Body,
 ) -> Answer {
-    let id = intake::take(&visit, visit.team_of_form(form.team.as_deref()), &problem, body).await?;
+    let id = upload::take(&visit, visit.team_of_form(form.team.as_deref()), &problem, body).await?;
     Ok(Redirect::to(&format!("/submissions/{id}")).into_response())
 }
 
 pub async fn list(visit: Visit) -> Answer {
-    match &visit.principal {
-        Err(error) if error.status() == StatusCode::UNAUTHORIZED => {
-            return Ok(session::redirect_to_sign_in(&visit).into_response());
-        }
-        _ if visit.organizer().is_ok() => {
-            return Ok(Redirect::to("/organizer/submissions").into_response());
-        }
-        _ => {}
+    if visit.is_organizer() {
+        return Ok(Redirect::to("/organizer/submissions").into_response());
     }
     let results = Results::of_reader(&visit)?;
     let stamps = stamps(&visit, &results);
     follow(visit, stamps, move |visit| {
         let (team, snapshot) = (visit.team()?, &results.snapshot);
         let closed = snapshot.check_open(&team.id, visit.now).err().map(HttpError::into_message);
-        let problems = visit.check_started().map_or(&[][..], |()| &snapshot.contest.problems);
+        let problems =
+            if visit.check_started().is_ok() { &snapshot.contest.problems[..] } else { &[] };
         let form = match problems {
             [only] if closed.is_none() => Some(UploadForm::new(visit, only)),
             _ => None,
@@ -90,10 +85,10 @@ pub async fn list(visit: Visit) -> Answer {
 
 /// The organizer gets the same page, with the source and what can be done.
 pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
-    let (results, id) = Results::around(&visit, &id)?;
+    let results = Results::around(&visit, &id)?;
     let stamps = stamps(&visit, &results);
     follow(visit, stamps, move |visit| {
-        let (row, is_organizer) = (results.row(&id)?, visit.organizer().is_ok());
+        let (row, is_organizer) = (results.row(&id)?, visit.is_organizer());
         let submission = row.tracked.submission();
         let team = results
             .snapshot
@@ -101,11 +96,14 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
             .get(&submission.team)
             .map_or(submission.team.spelling(), |team| &team.name);
         let feedback = row.review(visit)?.map(|review| Feedback::section(&review));
-        let code = is_organizer
-            .then(|| submission.read().ok())
-            .flatten()
-            .filter(|code| code.language != Language::Library);
-        let source = code.map(|code| code.text().into());
+        let source = if is_organizer
+            && let Ok(code) = submission.read()
+            && code.language != Language::Library
+        {
+            Some(code.text().into())
+        } else {
+            None
+        };
         Ok(Page::new(
             &submission.name,
             &Details {
@@ -127,7 +125,7 @@ fn stamps(visit: &Visit, results: &Results) -> impl std::hash::Hash + use<> {
     results.tracked().iter().map(stamp).collect::<Vec<_>>()
 }
 
-/// "number 3 in the queue".
+/// For example, "number 3 in the queue".
 pub fn stage_in_words(visit: &Visit, tracked: &Tracked) -> Option<String> {
     Some(match visit.server.state().submissions.stage(&tracked.id)? {
         Stage::Queued(place) => format!("number {place} in the queue"),

@@ -1,10 +1,10 @@
 use askama::Template;
 
-use super::in_address;
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Problem, Team};
-use crate::server::http_error::HttpError;
+use crate::server::http::address::in_address;
+use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 
 /// The form for one problem, or why there is none.
@@ -25,12 +25,12 @@ impl<'a> UploadForm<'a> {
         UploadForm {
             problem,
             team,
-            is_organizer: visit.organizer().is_ok(),
+            is_organizer: visit.is_organizer(),
             closed: closed.map(HttpError::into_message),
         }
     }
 
-    /// "Python (.py), of up to 1 MiB".
+    /// For example, "Python (.py), of up to 1 MiB".
     fn takes(&self) -> String {
         let (libraries, sources): (Vec<Language>, Vec<Language>) =
             self.problem.languages.iter().partition(|&&language| language == Language::Library);

@@ -1,63 +1,22 @@
-//! Announcements, and teams' questions with their answers.
+//! Announcing, asking and answering.
 
 use axum::http::StatusCode;
-use jiff::Timestamp;
 
-use super::auth::Principal;
-use super::http_error::HttpError;
-use super::visit::Visit;
-use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::token;
 use crate::contest::TeamId;
-use crate::store::{self, Announcement, Question, Store};
+use crate::server::http::body::MAX_CHARACTERS;
+use crate::server::http::error::HttpError;
+use crate::server::live::messages::Messages;
+use crate::server::visit::Visit;
+use crate::store::{self, Announcement, Question};
 
-pub const MAX_CHARACTERS: usize = 4000;
 const MAX_UNANSWERED: usize = 20;
-
-/// Oldest first.
-pub struct Messages {
-    pub announcements: Vec<Announcement>,
-    pub questions: Vec<Question>,
-    /// Counts the changes.
-    pub version: u64,
-}
-
-impl Messages {
-    pub fn load(store: &Store) -> Result<Messages> {
-        Ok(Messages {
-            announcements: store.announcements()?,
-            questions: store.questions()?,
-            version: 0,
-        })
-    }
-
-    pub fn questions_for<'a>(
-        &'a self,
-        reader: &'a Principal,
-    ) -> impl DoubleEndedIterator<Item = &'a Question> {
-        self.questions.iter().filter(move |question| match reader {
-            Principal::Team(team) => question.is_public || question.team == team.id,
-            Principal::Organizer => true,
-        })
-    }
-
-    /// When each announcement came, and each answer that this reader may see. The latest is first.
-    pub fn news_for(&self, reader: Option<&Principal>) -> Vec<Timestamp> {
-        let questions = reader.into_iter().flat_map(|reader| self.questions_for(reader));
-        let mut times = Vec::from_iter(questions.filter_map(|question| question.answered));
-        times.extend(self.announcements.iter().map(|announcement| announcement.time));
-        times.sort_unstable_by(|one, other| other.cmp(one));
-        times
-    }
-}
 
 /// Returns its id, as `ask` and `answer` do. A form that is sent twice makes one announcement.
 pub fn announce(visit: &Visit, text: &str) -> Result<String, HttpError> {
-    let (server, announcement) = (
-        &visit.server,
-        Announcement { id: token::short()?, time: store::now(), text: plain(text)? },
-    );
+    let server = &visit.server;
+    let announcement = Announcement { id: token::short()?, time: store::now(), text: plain(text)? };
     let _acting = lock(&server.acting);
     if !visit.is_from_a_program()
         && let Some(latest) = server.state().messages.announcements.last()
@@ -74,9 +33,8 @@ pub fn withdraw(visit: &Visit, id: &str) -> Result<(), HttpError> {
     let server = &visit.server;
     let _acting = lock(&server.acting);
     let found = server.state().messages.announcements.iter().find(|one| one.id == id).cloned();
-    server
-        .store
-        .withdraw_announcement(&found.ok_or_else(|| HttpError::not_found("announcement"))?)?;
+    let found = found.ok_or_else(|| HttpError::not_found("announcement"))?;
+    server.store.withdraw_announcement(&found)?;
     change(visit, |messages| messages.announcements.retain(|one| one.id != id));
     Ok(())
 }
@@ -88,11 +46,10 @@ pub fn ask(
     problem: Option<&str>,
     text: &str,
 ) -> Result<String, HttpError> {
-    let problem = problem
-        .filter(|id| !id.is_empty())
-        .map(|id| visit.problem(id))
-        .transpose()?
-        .map(|(_, problem)| problem.id.clone());
+    let problem = match problem {
+        None | Some("") => None,
+        Some(id) => Some(visit.problem(id)?.1.id.clone()),
+    };
     let (server, text) = (&visit.server, plain(text)?);
     let _acting = lock(&server.acting);
     let is_open = |question: &&Question| question.team == *team && question.answer.is_none();
@@ -132,7 +89,8 @@ pub fn answer(visit: &Visit, id: &str, text: &str, is_public: bool) -> Result<St
     let answered = server.store.answer_question(id, &text, is_public)?;
     change(visit, |messages| {
         let question = &mut messages.questions[place];
-        (question.answer, question.is_public) = (Some(text), is_public);
+        question.answer = Some(text);
+        question.is_public = is_public;
         question.answered = Some(answered);
     });
     Ok(id.into())
@@ -147,14 +105,15 @@ fn change(visit: &Visit, edit: impl FnOnce(&mut Messages)) {
 
 fn plain(text: &str) -> Result<String, HttpError> {
     let text = text.replace("\r\n", "\n");
-    match text.chars().count() {
-        _ if text.trim().is_empty() => {
-            Err(HttpError::new(StatusCode::BAD_REQUEST, "The text is empty. Write something."))
-        }
-        ..=MAX_CHARACTERS => Ok(text),
-        length => Err(HttpError::new(
+    if text.trim().is_empty() {
+        return Err(HttpError::new(StatusCode::BAD_REQUEST, "The text is empty. Write something."));
+    }
+    let length = text.chars().count();
+    if length > MAX_CHARACTERS {
+        return Err(HttpError::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             format!("The text has {length} characters, and may have {MAX_CHARACTERS}. Shorten it."),
-        )),
+        ));
     }
+    Ok(text)
 }

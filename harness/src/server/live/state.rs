@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
+use super::allowance::Allowance;
 use super::messages::Messages;
-use super::organizer::slips::Issue;
-use super::pages::board::Boards;
-use super::reload::{ReadAt, Reloader};
+use super::reloader::{ReadAt, Reloader};
 use super::snapshot::Snapshot;
-use super::submissions::{Submissions, Tracked};
-use super::throttle::Allowance;
+use super::submissions::Submissions;
+use super::tracked::Tracked;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::common::{text, token};
@@ -22,19 +21,17 @@ use crate::store::Store;
 use crate::submission::Submission;
 
 pub struct Server {
-    pub(super) store: Store,
-    pub(super) engine: Box<dyn Engine>,
+    pub store: Store,
+    pub engine: Box<dyn Engine>,
     pub(super) reloader: Mutex<Reloader>,
-    pub(super) boards: Boards,
-    /// Tells this run's versions from another's.
-    pub(super) run: String,
+    /// A random id, so that a page's tag from before a restart matches none after it.
+    pub run: String,
     /// Counts the changes to the state.
-    pub(super) version: watch::Sender<u64>,
+    pub version: watch::Sender<u64>,
     /// Held while an upload is checked against its team's room, and stored.
-    pub(super) storing: tokio::sync::Mutex<()>,
+    pub storing: tokio::sync::Mutex<()>,
     /// Held while a message or an organizer's action goes to the store and then to the state.
-    pub(super) acting: Mutex<()>,
-    pub(super) latest_slips: Mutex<Option<Issue>>,
+    pub acting: Mutex<()>,
     state: Mutex<State>,
     work_to_do: Condvar,
 }
@@ -42,7 +39,7 @@ pub struct Server {
 /// What is kept in memory, and rebuilt from the store at a restart. Nothing slow is done under its lock.
 pub struct State {
     pub snapshot: Arc<Snapshot>,
-    /// Under that snapshot.
+    /// Their problems are numbered as in `snapshot`, so the two are replaced together.
     pub submissions: Submissions,
     pub messages: Messages,
     allowances: BTreeMap<TeamId, Allowance>,
@@ -69,31 +66,13 @@ impl Server {
     ) -> Result<Server> {
         store.prepare_for_uploads()?;
         let (snapshot, found) = Snapshot::take(contest, &store, 0)?;
-        snapshot.warnings.iter().for_each(|warning| tracing::warn!("{}", text::line(warning)));
-        let grader = Grader::new(&snapshot.contest, &store, &*engine, false);
-        let (ids, found): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-        let graded = found
-            .into_iter()
-            .map(|submission| grader.look_up(submission))
-            .collect::<Result<Vec<_>>>()?;
-        grader.note_latest(&graded)?;
-        let mut submissions = Submissions::default();
-        for (id, graded) in ids.into_iter().zip(graded) {
-            let before = match graded.summary {
-                Some(_) => None,
-                None => grading::last_summary(&snapshot.contest, &store, &graded.submission)?,
-            };
-            submissions.add(Tracked::resumed(id, graded, before));
+        for warning in &snapshot.warnings {
+            tracing::warn!("{}", text::line(warning));
         }
-        let mut allowances = BTreeMap::<_, Allowance>::new();
-        for upload in store.uploads()? {
-            let allowance = allowances.entry(upload.team).or_default();
-            let _ = allowance.spend(upload.arrived);
-            allowance.keep(upload.size);
-        }
-        let (reloader, messages) =
-            (Reloader::new(&snapshot, read_at, check).into(), Messages::load(&store)?);
-        let (boards, version, storing, acting, work_to_do) = Default::default();
+        let submissions = resume_submissions(&snapshot.contest, &store, &*engine, found)?;
+        let allowances = resume_allowances(&store)?;
+        let messages = Messages::load(&store)?;
+        let reloader = Reloader::new(&snapshot, read_at, check);
         let state = State {
             snapshot: snapshot.into(),
             submissions,
@@ -106,28 +85,26 @@ impl Server {
         Ok(Server {
             store,
             engine,
-            reloader,
-            boards,
+            reloader: Mutex::new(reloader),
             run: token::random()?,
-            version,
-            storing,
-            acting,
-            latest_slips: Mutex::default(),
-            state: state.into(),
-            work_to_do,
+            version: watch::Sender::default(),
+            storing: tokio::sync::Mutex::default(),
+            acting: Mutex::default(),
+            state: Mutex::new(state),
+            work_to_do: Condvar::new(),
         })
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
     }
 
-    pub(super) fn snapshot(&self) -> Arc<Snapshot> {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.state().snapshot)
     }
 
     /// Some submissions, with the snapshot that they belong to.
-    pub(super) fn select(
+    pub fn select(
         &self,
         choose: impl FnOnce(&Submissions) -> Vec<Tracked>,
     ) -> (Arc<Snapshot>, Vec<Tracked>) {
@@ -135,14 +112,14 @@ impl Server {
         (Arc::clone(&state.snapshot), choose(&state.submissions))
     }
 
-    pub(super) fn change<T>(&self, edit: impl FnOnce(&mut State) -> T) -> T {
+    pub fn change<T>(&self, edit: impl FnOnce(&mut State) -> T) -> T {
         let result = edit(&mut self.state());
         self.version.send_modify(|version| *version += 1);
         self.work_to_do.notify_all();
         result
     }
 
-    pub(super) fn close(&self) {
+    pub fn close(&self) {
         self.change(|state| state.closed = true);
     }
 
@@ -171,4 +148,40 @@ impl Server {
         }
         None
     }
+}
+
+/// Gives each submission the verdict that the store has for it, and queues the rest.
+fn resume_submissions(
+    contest: &Contest,
+    store: &Store,
+    engine: &dyn Engine,
+    found: Vec<(String, Submission)>,
+) -> Result<Submissions> {
+    let grader = Grader::new(contest, store, engine, false);
+    let (ids, found): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let graded = found
+        .into_iter()
+        .map(|submission| grader.look_up(submission))
+        .collect::<Result<Vec<_>>>()?;
+    grader.note_latest(&graded)?;
+    let mut submissions = Submissions::default();
+    for (id, graded) in ids.into_iter().zip(graded) {
+        let before = match graded.summary {
+            Some(_) => None,
+            None => grading::last_summary(contest, store, &graded.submission)?,
+        };
+        submissions.add(Tracked::resumed(id, graded, before));
+    }
+    Ok(submissions)
+}
+
+/// Counts the stored uploads again, so that a restart gives no team a fresh allowance.
+fn resume_allowances(store: &Store) -> Result<BTreeMap<TeamId, Allowance>> {
+    let mut allowances = BTreeMap::<_, Allowance>::new();
+    for upload in store.uploads()? {
+        let allowance = allowances.entry(upload.team).or_default();
+        let _ = allowance.spend(upload.arrived);
+        allowance.keep(upload.size);
+    }
+    Ok(allowances)
 }
