@@ -3,7 +3,7 @@
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::rules::{Case, Game, TrialKind, Verdict, Witness};
+use crate::rules::{Case, Game, Verdict, Witness};
 use crate::standings::Score;
 
 const SHARED_LIMIT: &str = "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.";
@@ -54,8 +54,7 @@ pub fn own_options(name: &str, function: Option<&str>, problem: &Problem) -> Vec
         return options;
     }
     add("--role", &play.role);
-    // Each of an auditor's cases has a range of its own.
-    if play.kind() == TrialKind::Games {
+    if play.has_range() {
         add("--min", &play.range.min);
         add("--max", &play.range.max);
     }

@@ -138,6 +138,11 @@ impl GamePlan {
         }
     }
 
+    /// Each of an auditor's cases has a range of its own.
+    pub fn has_range(&self) -> bool {
+        self.kind() != TrialKind::Cases
+    }
+
     /// Whether there is a worst game and a mean to show.
     pub fn counts_queries(&self) -> bool {
         self.kind() != TrialKind::Cases

@@ -15,7 +15,7 @@ pub async fn problems(visit: Visit) -> Result<Json<Value>, HttpError> {
     visit.check_started()?;
     let problems = visit.contest().problems.iter().map(|problem| {
         let play = &problem.play;
-        let range = if play.role.is_auditor() { None } else { Some(play.range) };
+        let range = play.has_range().then_some(play.range);
         let (min, max) = (range.map(|range| range.min), range.map(|range| range.max));
         json!({ "id": problem.id, "title": problem.title, "role": play.role, "min": min, "max": max })
     });

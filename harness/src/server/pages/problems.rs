@@ -7,6 +7,7 @@ use axum::response::IntoResponse;
 
 use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
+use crate::rules::TrialKind;
 use crate::build::{self, HEADER};
 use crate::code::Language;
 use crate::common::text;
