@@ -474,7 +474,7 @@ fn a_team_signs_in_uploads_reads_its_feedback_and_sees_the_board_move() {
     );
     assert!(browser.fits(360));
 
-    browser.click("nav a[href='/submissions']");
+    browser.click("nav a[href='/sign-in']");
     browser.type_into("[name=token]", &format!("{}\n", tokens["a"]));
     browser.wait_for("None yet");
     assert_eq!(browser.evaluate("document.cookie"), "");
