@@ -22,7 +22,10 @@ impl<'a> Score<'a> {
     /// The counts of `won`, if they are to be shown. An auditor's are not, since it makes no
     /// queries.
     pub fn shown(&self) -> Option<&'a Counts> {
-        self.won().filter(|_| !self.hidden && !self.problem.play.role.is_auditor())
+        if self.hidden || self.problem.play.role.is_auditor() {
+            return None;
+        }
+        self.won()
     }
 
     /// Against a liar the number of games gives away the number of queries, so it is hidden too.
@@ -32,7 +35,7 @@ impl<'a> Score<'a> {
 
     /// The counts of a submission that won every game.
     pub fn won(&self) -> Option<&'a Counts> {
-        self.summary.verdict.is_ok().then_some(&self.summary.counts)
+        if self.summary.verdict.is_ok() { Some(&self.summary.counts) } else { None }
     }
 
     /// Whether the player was seen not to be reproducible. Games that stop at a limit prove nothing

@@ -191,8 +191,10 @@ impl Sheet {
 /// Whether the cell has this word on its own. In a script without letter case, a part of a longer
 /// word counts too.
 fn holds_word(cell: &str, word: &str) -> bool {
-    let (Some(cell), Some(word)) = (TeamId::new(cell), TeamId::new(word)) else { return false };
-    let (cell, word) = (cell.key(), word.key());
+    let Some(cell) = TeamId::new(cell) else { return false };
+    let Some(word) = TeamId::new(word) else { return false };
+    let cell = cell.key();
+    let word = word.key();
     cell.match_indices(word).any(|(at, _)| {
         !cell[..at].ends_with(char::is_lowercase)
             && !cell[at + word.len()..].starts_with(char::is_lowercase)

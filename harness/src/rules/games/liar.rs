@@ -164,7 +164,8 @@ fn with_any_lies(role: Role, left: Vec<u8>, known: &mut HashMap<Vec<u8>, u8>) ->
         |side: &[u8]| side.iter().filter_map(|lies| lies.checked_sub(1)).collect::<Vec<_>>();
     let mut best = u8::MAX;
     for guess in 0..left.len() {
-        let (below, above) = (&left[..guess], &left[guess + 1..]);
+        let below = &left[..guess];
+        let above = &left[guess + 1..];
         let too_high = with_any_lies(role, [below, &after_a_lie(above)].concat(), known);
         if too_high < best {
             let too_low = with_any_lies(role, [&after_a_lie(below), above].concat(), known);
