@@ -167,7 +167,8 @@ impl Browser {
     }
 
     pub fn text(&self) -> String {
-        self.evaluate("document.body.innerText").as_str().unwrap().into()
+        // Between two pages there is no body, and Firefox then gives no value.
+        self.evaluate("document.body?.innerText").as_str().unwrap_or_default().into()
     }
 
     pub fn wait_for(&self, phrase: &str) {

@@ -35,7 +35,7 @@ fn no_public_format_holds_a_witness_message_path_or_seed_and_all_show_ties_and_a
         ("table", "worst +1"),
         ("markdown", "worst +1"),
         ("json", "worst +1"),
-        ("html", "worst +1"),
+        ("html", "excess: 0 against 1"),
         ("csv", ",4,2.900000"),
     ] {
         let public = room

@@ -7,13 +7,13 @@ use axum::response::IntoResponse;
 
 use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use crate::rules::TrialKind;
 use crate::build::{self, HEADER};
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
+use crate::rules::TrialKind;
 use crate::server::http::download::download;
 use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
