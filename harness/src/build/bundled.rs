@@ -1,5 +1,6 @@
 //! The files that the binary carries, so that it needs no checkout.
 
+use super::java_starter;
 use crate::code::Language;
 use crate::rules::{GamePlan, Role};
 
@@ -21,19 +22,22 @@ pub type Files = &'static [(&'static str, &'static str)];
 pub const HEADER: &str = asset!("include/guessjudge.h");
 pub const REFEREE_HEADER: &str = asset!("include/guessjudge_referee.h");
 pub const API_CRATE: Files = assets!("api": "lib.rs", "abi.rs", "exports.rs", "guesser.rs", "referee.rs", "rules.rs", "solver.rs");
-pub const GO_ADAPTER: Files =
-    assets!("adapters/go": "host/host.go", "solver/solver.go", "guesser/guesser.go");
+pub const GO_ADAPTER: Files = assets!("adapters/go": "host/host.go", "solver/solver.go", "guesser/guesser.go", "program/program.go");
+pub const JAVA_ADAPTER: Files =
+    assets!("adapters/java": "Compile.java", "Launch.java", "Rehearsal.java");
+pub const RUST_MAIN: &str = asset!("adapters/rust/main.rs");
 pub const PYTHON_COMPILER: &str = asset!("adapters/python/compile.py");
 
-/// One example, in a language. C stands in for a library.
+/// One example, in a language. C stands in for a library, and Java's is always a program.
 macro_rules! source {
-    ($stem:literal, $language:expr) => {
+    ($stem:literal, $java:literal, $language:expr) => {
         match $language {
             Language::C | Language::Library => asset!("sources/", $stem, ".c"),
             Language::Cpp => asset!("sources/", $stem, ".cpp"),
             Language::Rust => asset!("sources/", $stem, ".rs"),
             Language::Go => asset!("sources/", $stem, ".go"),
             Language::Python => asset!("sources/", $stem, ".py"),
+            Language::Java => asset!("sources/", $java),
         }
     };
 }
@@ -41,19 +45,28 @@ macro_rules! source {
 /// A player that wins the plain game on any range. An auditor's is only a start, since that is the exercise.
 pub fn example(language: Language, role: Role) -> &'static str {
     match role {
-        Role::Solver => source!("solver", language),
-        Role::Guesser => source!("guesser", language),
+        Role::Solver => source!("solver", "SolverProgram.java", language),
+        Role::Guesser => source!("guesser", "GuesserProgram.java", language),
         Role::Auditor => asset!("sources/auditor.py"),
     }
 }
 
 /// A player that is legal in this game. The solver asks which game that is, as not every guesser can.
-pub fn starter(language: Language, play: &GamePlan) -> &'static str {
+pub fn starter(language: Language, play: &GamePlan) -> String {
     match play.role {
+        _ if language == Language::Java => java_starter::for_problem(play),
         Role::Guesser if play.game.for_player() != Default::default() => {
-            source!("counting_guesser", language)
+            source!("counting_guesser", "GuesserProgram.java", language).into()
         }
-        role => example(language, role),
+        role => example(language, role).into(),
+    }
+}
+
+/// A program that wins the plain game on any range, with the default words.
+pub fn example_program(language: Language, role: Role) -> &'static str {
+    match role {
+        Role::Guesser => source!("guesser_program", "GuesserProgram.java", language),
+        _ => source!("solver_program", "SolverProgram.java", language),
     }
 }
 
@@ -63,6 +76,6 @@ pub fn example_referee(language: Language) -> Option<&'static str> {
         Language::Cpp => Some(asset!("sources/referee.cpp")),
         Language::Rust => Some(asset!("sources/referee.rs")),
         Language::Python => Some(asset!("sources/referee.py")),
-        Language::Go | Language::Library => None,
+        Language::Go | Language::Java | Language::Library => None,
     }
 }

@@ -52,6 +52,17 @@ impl Cc {
     }
 }
 
+/// Old C often has one. It then returns whatever is left in a register.
+pub fn has_void_main(source: &str) -> bool {
+    let words: Vec<&str> = source
+        .split(|letter: char| letter.is_whitespace() || letter == '(')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let declares =
+        |kind: &str| words.windows(2).any(|pair| pair[0].ends_with(kind) && pair[1] == "main");
+    declares("void") && !declares("int")
+}
+
 /// Whether it links to another libstdc++ than players are loaded with, and so maybe a newer one.
 fn has_own_runtime(program: &str) -> Result<bool, String> {
     let (_, library) = ask(program, &["-print-file-name=libstdc++.so.6"])?;
@@ -85,9 +96,9 @@ impl Toolchain for Cc {
         )
     }
 
-    fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
+    fn prepare(&self, support: &Path) -> io::Result<Vec<Command>> {
         fs::write(support.join("guessjudge_referee.h"), REFEREE_HEADER)?;
-        fs::write(support.join("guessjudge.h"), HEADER).map(|()| None)
+        fs::write(support.join("guessjudge.h"), HEADER).map(|()| Vec::new())
     }
 
     fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Failure> {

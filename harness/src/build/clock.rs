@@ -24,3 +24,11 @@ pub fn library_reads_clock(submission: &Code, library: &[u8]) -> bool {
     names.any(|name| C_CLOCKS.contains(&name) || is_cpp_clock(name))
         || file.section_by_name(".note.go.buildid").is_some() && GO_CLOCKS.iter().any(links)
 }
+
+/// A class names every method and class that it uses.
+pub fn classes_read_clock(classes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(classes);
+    ["currentTimeMillis", "nanoTime", "java/time/", "java/util/Date", "java/util/Calendar"]
+        .iter()
+        .any(|name| text.contains(name))
+}

@@ -10,13 +10,13 @@ use sha2::{Digest, Sha256};
 use super::cache::{self, Cache};
 use super::failed_build::FailedBuild;
 use super::made::Made;
-use super::{bundled, c, go, misnamed, python, rust};
+use super::{bundled, c, go, java, misnamed, python, rust};
 use crate::code::{Code, Language, SOURCE_STEM};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::rules::{Failure, Role};
-use crate::sandbox::{self, Guard, Interpreter, Isolation, ToolBreach, ToolLimits, ToolRun};
+use crate::sandbox::{self, Guard, Isolation, Runtime, ToolBreach, ToolLimits, ToolRun};
 
 /// The file that a build leaves in its build folder.
 pub const OUTPUT: &str = "gj_output";
@@ -48,8 +48,8 @@ pub trait Toolchain: Send + Sync {
     fn files(&self) -> Vec<PathBuf>;
     /// The flags and adapters, so that a change of them is a change of the cache's keys.
     fn recipe(&self) -> String;
-    /// Fills the folder that all builds share, and may return a command to run in it.
-    fn prepare(&self, support: &Path) -> std::io::Result<Option<Command>>;
+    /// Fills the folder that all builds share, and returns the commands to run in it.
+    fn prepare(&self, support: &Path) -> std::io::Result<Vec<Command>>;
     /// Sets up `work`, where the source lies as `file`, and returns the command that makes `OUTPUT`.
     fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure>;
 
@@ -63,8 +63,9 @@ pub trait Toolchain: Send + Sync {
         text
     }
 
-    fn interpreter(&self) -> Option<&Interpreter> {
-        None
+    /// What runs the result of a build. `support` gives the folder that `prepare` has filled.
+    fn runtime(&self, _support: &dyn Fn() -> Result<PathBuf>) -> Result<Runtime> {
+        Ok(Runtime::Native)
     }
 }
 
@@ -84,6 +85,7 @@ impl Compiler {
             }
             Language::Rust => rust::Rustc::find().map(|found| Box::new(found) as _),
             Language::Go => go::Go::find().map(|found| Box::new(found) as _),
+            Language::Java => java::Jdk::find().map(|found| Box::new(found) as _),
             Language::Python => python::Python::find().map(|found| Box::new(found) as _),
         };
         let toolchain = found.map_err(|cause| broken(language, &cause))?;
@@ -97,8 +99,8 @@ impl Compiler {
         self.toolchain.version()
     }
 
-    pub fn interpreter(&self) -> Option<&Interpreter> {
-        self.toolchain.interpreter()
+    pub fn runtime(&self) -> Result<Runtime> {
+        self.toolchain.runtime(&|| self.support())
     }
 
     /// The files and folders that its tools, and its players, may read.
@@ -216,17 +218,18 @@ impl Compiler {
 
     fn support(&self) -> Result<PathBuf> {
         self.cache.support(&hex::encode(&self.identity.clone().finalize()[..16]), |folder| {
-            let command =
-                self.toolchain.prepare(folder).cannot(format!("write to {}", folder.display()))?;
-            let Some(command) = command else { return Ok(()) };
-            // This is our code alone. Before Linux 5.19, Landlock forbids every move from one folder
-            // to another, and rustc makes one for a crate that others link to.
-            let run =
-                self.run(command, folder, None, SUPPORT_LIMITS, &Isolation::Unconfined.into())?;
-            if run.succeeded {
-                return Ok(());
+            for command in
+                self.toolchain.prepare(folder).cannot(format!("write to {}", folder.display()))?
+            {
+                // This is our code alone. Before Linux 5.19, Landlock forbids every move from one
+                // folder to another, and rustc makes one for a crate that others link to.
+                let run =
+                    self.run(command, folder, None, SUPPORT_LIMITS, &Isolation::Unconfined.into())?;
+                if !run.succeeded {
+                    return Err(self.explain_own_failure(&run.into(), "the adapter"));
+                }
             }
-            Err(self.explain_own_failure(&run.into(), "the adapter"))
+            Ok(())
         })
     }
 
@@ -241,7 +244,7 @@ impl Compiler {
         let readable = self.toolchain.files().into_iter().chain(support.map(Into::into)).collect();
         // Not `work` itself, where Go would then ignore go.mod.
         let scratch = work.join("tmp");
-        fs::create_dir(&scratch).cannot(format!("write to {}", work.display()))?;
+        fs::create_dir_all(&scratch).cannot(format!("write to {}", work.display()))?;
         command.env("TMPDIR", scratch);
         sandbox::run_tool(command, readable, work, limits, guard)
     }
@@ -285,6 +288,9 @@ fn broken(language: Language, cause: &str) -> Error {
         Language::Rust => "Rust 1.89 or later (with rustup) and a C compiler",
         Language::Go => "Go 1.19 or later and a C compiler (on Debian: apt install golang-go gcc)",
         Language::Python => "Python 3.8 or later, with ctypes (on Debian: apt install python3)",
+        Language::Java => {
+            "a JDK, version 17 or later (on Debian: apt install default-jdk-headless)"
+        }
     };
     Error::Judge(format!(
         "the judge cannot build {}: {}. Install {install}.",

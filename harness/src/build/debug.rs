@@ -33,6 +33,11 @@ impl Builder {
         let path = readable_copy(code, path, build_folder.path())?;
         let (built, path) = match code.language {
             Language::Library | Language::Python => (usual, path),
+            Language::Java => {
+                let classes = build_folder.path().join(OUTPUT);
+                std::fs::write(&classes, &usual.code).cannot("write a build")?;
+                (usual, classes)
+            }
             language => {
                 let library = build_folder.path().join(OUTPUT);
                 if language == Language::Go {
@@ -47,7 +52,7 @@ impl Builder {
         };
         let sanitizer = match &built.kind {
             Kind::Library(library) => library.sanitizer_runtime().map(Into::into),
-            Kind::Python(_) => None,
+            Kind::Python(_) | Kind::Java(_) => None,
         };
         Ok((built, DebugFile { path, sanitizer, _build_folder: build_folder }))
     }
@@ -70,7 +75,7 @@ impl Built {
     pub fn refuse_sanitizers(&self) -> Result<(), Failure> {
         match &self.kind {
             Kind::Library(library) => library.refuse_sanitizers(),
-            Kind::Python(_) => Ok(()),
+            Kind::Python(_) | Kind::Java(_) => Ok(()),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! What each role looks like in each language, for a file that has it wrong.
 
 use crate::code::Language::{self, *};
-use crate::rules::Failure;
 use crate::rules::Role::{self, *};
+use crate::rules::{Failure, GamePlan};
 
 const JUDGE_DRIVES: &str =
     "The judge itself drives the generator with `send`, so the file needs no loop that plays it.";
+
+const PROGRAM: &str = "A program has a `main`, and talks in lines on stdin and stdout.";
 
 fn form(language: Language, role: Role) -> String {
     let form = match (language, role) {
@@ -19,6 +21,7 @@ fn form(language: Language, role: Role) -> String {
         (Python, Guesser) => {
             "has a top-level generator, `def guess_generator(min_value, max_value)`, with `reply = yield guess` in it"
         }
+        (Java, _) => return "Give one class a `public static void main(String[] args)`.".into(),
         (_, Auditor) => {
             return "An auditor is a Python file with `def guess_generator_iterator(guess_generator, min_value, max_value, assumed_number)`.".into();
         }
@@ -27,6 +30,7 @@ fn form(language: Language, role: Role) -> String {
 }
 
 fn advice(language: Language, roles: &[Role]) -> String {
+    let roles = if language == Java { &roles[..1] } else { roles };
     let forms = roles.iter().map(|&role| form(language, role));
     let hint = match language {
         Library | C | Cpp => Some("Include guessjudge.h, and do not make these functions static."),
@@ -38,13 +42,21 @@ fn advice(language: Language, roles: &[Role]) -> String {
 
 pub fn no_player(language: Language) -> Failure {
     Failure::load(format!(
-        "it holds no player. {}",
+        "it holds no player. {} {PROGRAM}",
         advice(language, if language == Python { &Role::ALL } else { &Role::PLAYERS })
     ))
 }
 
+pub fn function_wanted(language: Language, role: Role) -> Failure {
+    Failure::load(format!(
+        "it holds no {role}: it is a program, and this problem wants a function. {}",
+        advice(language, &[role])
+    ))
+}
+
 /// `other` is a role that the file does have.
-pub fn missing_role(language: Language, role: Role, other: Option<Role>) -> Failure {
+pub fn missing_role(language: Language, play: &GamePlan, other: Option<Role>) -> Failure {
+    let role = play.role;
     Failure::load(match other {
         Some(other) => {
             format!(
@@ -53,6 +65,9 @@ pub fn missing_role(language: Language, role: Role, other: Option<Role>) -> Fail
                 role.with_article(),
                 form(language, role)
             )
+        }
+        None if play.programs.is_some() => {
+            format!("it holds no {role}. {} {PROGRAM}", advice(language, &[role]))
         }
         None => format!("it holds no {role}. {}", advice(language, &[role])),
     })

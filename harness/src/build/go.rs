@@ -145,14 +145,15 @@ impl Toolchain for Go {
         )
     }
 
-    fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
-        let packages = ["player/solver", "player/guesser"].into_iter().chain(COMMON);
+    fn prepare(&self, support: &Path) -> io::Result<Vec<Command>> {
+        let packages =
+            ["player/solver", "player/guesser", "player/program"].into_iter().chain(COMMON);
         self.write_module(
             support,
             "",
             &packages.map(|name| format!("import _ \"{name}\"\n")).collect::<String>(),
         )?;
-        Ok(Some(self.go_build(support)))
+        Ok(vec![self.go_build(support)])
     }
 
     fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure> {
@@ -181,12 +182,23 @@ impl Toolchain for Go {
                 joins += &format!("//line {file}:{}\n{join}\n", line_of(offset));
             }
         }
+        let is_program = joins.is_empty() && outline.declaration("main").is_some();
+        if is_program {
+            imports += "import \"player/program\"\n";
+            joins += "program.Main = player.GjMain\n";
+        }
         let player = if joins.is_empty() { "_ " } else { "" };
         let export = format!("import {player}\"player\"\n{imports}\nfunc init() {{\n{joins}}}\n");
         let called = GAME_METHODS.iter().filter(|(call, _)| source.contains(call));
         let methods: String = called.map(|(_, method)| format!("; {method}")).collect();
         let game = format!("type Game interface{{ CheckNumber(n int) string{methods} }}\n");
-        let declarations = if outline.declaration("Game").is_none() { &*game } else { "" };
+        let declarations = if is_program {
+            "func GjMain() { main() }\n"
+        } else if outline.declaration("Game").is_none() {
+            &game
+        } else {
+            ""
+        };
         // What precedes the clause goes, build constraints too, but every line keeps its number.
         let renamed = format!(
             "{}package player{}",

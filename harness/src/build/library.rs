@@ -9,7 +9,7 @@ use object::{Architecture, Endianness, Object, ObjectKind, ObjectSymbol, elf};
 use super::misnamed;
 use crate::common::text;
 use crate::rules::{Failure, Role, Verdict};
-use crate::sandbox::{EntryPoint, glibc_version};
+use crate::sandbox::{EntryPoint, GO_MAIN, MAIN, glibc_version};
 
 const REBUILD: &str = "Hand in the source file, or build it on Linux";
 const HOW: &str = "with `cc -shared -fPIC`";
@@ -45,7 +45,7 @@ pub struct Library {
 fn exports_of(entry_point: EntryPoint) -> Vec<&'static str> {
     let names: &[&CStr] = match entry_point {
         EntryPoint::Referee => &[REFEREE],
-        EntryPoint::Player(Role::Auditor) => &[],
+        EntryPoint::Player(Role::Auditor) | EntryPoint::Program => &[],
         EntryPoint::Player(Role::Solver) => &[SOLVE],
         EntryPoint::Player(Role::Guesser) => &[GUESSER_START, GUESSER_NEXT],
     };
@@ -72,7 +72,7 @@ impl Library {
             }
             _ => {
                 return Err(Failure::load(misnamed::instead_of_a_library(bytes).unwrap_or_else(|| format!(
-                    "it is not a shared library. Hand in a .c, .cpp, .rs, .go or .py file, or a library built {HOW}."
+                    "it is not a shared library. Hand in a .c, .cpp, .rs, .go, .py or .java file, or a library built {HOW}."
                 ))));
             }
         }
@@ -120,7 +120,8 @@ impl Library {
         }
         let defined = file.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
         let names = defined.filter_map(|symbol| symbol.name().ok());
-        library.exports = names.filter(|name| name.contains("gj_")).map(Into::into).collect();
+        library.exports =
+            names.filter(|name| name.contains("gj_") || *name == "main").map(Into::into).collect();
         let uses = |name| file.dynamic_symbols().any(|symbol| symbol.name() == Ok(name));
         let needs = |runtime| library.needed.iter().any(|name| name.starts_with(runtime));
         let found = SANITIZERS.iter().find(|(_, runtime, start)| needs(*runtime) || uses(*start));
@@ -154,7 +155,7 @@ impl Library {
         let role = entry_point.name();
         let header = match entry_point {
             EntryPoint::Referee => "guessjudge_referee.h",
-            EntryPoint::Player(_) => "guessjudge.h",
+            EntryPoint::Player(_) | EntryPoint::Program => "guessjudge.h",
         };
         match exports_of(entry_point).iter().find(|name| !self.exports(name)) {
             None => Ok(()),
@@ -166,6 +167,10 @@ impl Library {
                 text::quoted_list(exports_of(entry_point))
             ))),
         }
+    }
+
+    pub fn has_main(&self) -> bool {
+        [MAIN, GO_MAIN].iter().any(|name| self.exports(&name.to_string_lossy()))
     }
 
     pub fn preload(&self) -> Vec<String> {

@@ -5,8 +5,9 @@ use infer::MatcherType;
 use crate::code::Language;
 
 /// Words that give a source's language away. An earlier line wins.
-const MARKS: [(Language, &[&str]); 5] = [
-    (Language::Rust, &["guessjudge_api"]),
+const MARKS: [(Language, &[&str]); 6] = [
+    (Language::Java, &["import java.", "static void main", "System.out."]),
+    (Language::Rust, &["guessjudge_api", "fn main("]),
     (Language::Go, &["func GuessMyNumber", "func GuessGenerator", "package main"]),
     (Language::Cpp, &["std::", "using namespace", "extern \"C\"", "<iostream>", "<bits/stdc++.h>"]),
     (Language::C, &["#include", "gj_solve_v1", "gj_guesser_next_v1"]),

@@ -10,6 +10,8 @@ mod failed_build;
 mod forms;
 mod go;
 mod go_outline;
+mod java;
+mod java_starter;
 mod library;
 mod lines;
 mod made;
@@ -22,8 +24,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-pub use bundled::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee, starter};
-pub use debug::DebugFile;
+pub use bundled::{
+    API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee, starter,
+};
 pub use library::explain_load_failure;
 pub use lines::source_lines;
 pub use misnamed::instead_of_a_library;
@@ -32,13 +35,13 @@ use self::compiler::{Compiler, Purpose};
 use self::library::Library;
 use self::made::Made;
 use self::roles::Roles;
-use crate::code::{Code, Language};
+use crate::code::{Code, Language, Signs};
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::common::sync::lock;
 use crate::rules::{Failure, GamePlan, PLAYER_SEED};
 use crate::sandbox::{
-    AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, LaunchSetup, Runnable, Runtime,
+    AWAIT_RUNTIME, EntryPoint, Interpreter, Isolation, Jvm, LaunchSetup, Runnable, Runtime,
 };
 
 pub struct Builder {
@@ -52,6 +55,7 @@ pub struct Built {
     code: Vec<u8>,
     pub roles: Roles,
     preload: Vec<String>,
+    has_void_main: bool,
     pub reads_clock: bool,
     pub warnings: String,
     kind: Kind,
@@ -60,6 +64,7 @@ pub struct Built {
 enum Kind {
     Library(Library),
     Python(Interpreter),
+    Java(Jvm),
 }
 
 impl Builder {
@@ -107,18 +112,30 @@ impl Builder {
         }
         let compiler = self.compiler(language)?;
         let Made { code: output, warnings } = compiler.build(code, Purpose::Play, cancel)?;
-        let Some(interpreter) = compiler.interpreter() else {
-            return Ok(Built { warnings, ..Built::from_library(code, output)? });
+        let interpreter = match compiler.runtime()? {
+            Runtime::Native => return Ok(Built { warnings, ..Built::from_library(code, output)? }),
+            Runtime::Java(jvm) => {
+                return Ok(Built { warnings, ..Built::from_classes(output, jvm) });
+            }
+            Runtime::Python { interpreter, .. } => interpreter,
         };
+        let submission = code;
         let python::Compiled { roles, has_helper, preload, reads_clock, code } =
             python::Compiled::read(&output);
         Ok(Built {
             code,
-            roles: Roles { language, found: roles, has_helper },
+            roles: Roles {
+                language,
+                found: roles,
+                has_helper,
+                has_main: true,
+                signs: Signs::of(submission),
+            },
+            has_void_main: false,
             preload,
             reads_clock,
             warnings,
-            kind: Kind::Python(interpreter.clone()),
+            kind: Kind::Python(interpreter),
         })
     }
 
@@ -142,10 +159,33 @@ impl Built {
                 language: submission.language,
                 found: library.roles(),
                 has_helper: false,
+                has_main: library.has_main(),
+                signs: Signs::default(),
             },
+            has_void_main: submission.language == Language::C
+                && c::has_void_main(&submission.text()),
             preload: library.preload(),
             kind: Kind::Library(library),
         })
+    }
+
+    fn from_classes(code: Vec<u8>, jvm: Jvm) -> Built {
+        Built {
+            reads_clock: clock::classes_read_clock(&code),
+            // The name of the class with `main` comes first, after its length.
+            roles: Roles {
+                language: Language::Java,
+                found: Vec::new(),
+                has_helper: false,
+                has_main: !code.starts_with(&[0, 0]),
+                signs: Signs::default(),
+            },
+            code,
+            preload: Vec::new(),
+            has_void_main: false,
+            warnings: String::new(),
+            kind: Kind::Java(jvm),
+        }
     }
 
     pub fn into_code(self) -> Vec<u8> {
@@ -153,8 +193,8 @@ impl Built {
     }
 
     pub fn into_player(self, play: &GamePlan, function: Option<&str>) -> Result<Runnable, Failure> {
-        self.roles.require(play.role, function)?;
-        self.into_runnable(EntryPoint::Player(play.role), play, function)
+        let entry_point = self.roles.entry_point(play, function)?;
+        self.into_runnable(entry_point, play, function)
     }
 
     pub fn into_referee(self, play: &GamePlan) -> Result<Runnable, Failure> {
@@ -170,12 +210,13 @@ impl Built {
         let rules = play.game.for_player();
         let awaits_runtime = match &self.kind {
             Kind::Library(library) => library.exports(&AWAIT_RUNTIME.to_string_lossy()),
-            Kind::Python(_) => false,
+            Kind::Python(_) | Kind::Java(_) => false,
         };
         let runtime = match self.kind {
             Kind::Library(library) => {
                 library.check_exports(entry_point).map(|()| Runtime::Native)?
             }
+            Kind::Java(jvm) => Runtime::Java(jvm),
             Kind::Python(interpreter) => {
                 Runtime::Python { interpreter, function: function.map(Into::into) }
             }
@@ -187,7 +228,9 @@ impl Built {
             seed: PLAYER_SEED,
             preload: self.preload,
             awaits_runtime,
+            has_void_main: self.has_void_main,
+            jvm: None,
         };
-        Ok(Runnable { code: self.code, setup, runtime })
+        Ok(Runnable { language: self.roles.language, code: self.code, setup, runtime })
     }
 }

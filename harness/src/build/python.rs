@@ -8,7 +8,7 @@ use super::bundled::PYTHON_COMPILER;
 use super::compiler::{OUTPUT, Toolchain, ask};
 use crate::common::error::Result;
 use crate::rules::{Failure, Role};
-use crate::sandbox::Interpreter;
+use crate::sandbox::{Interpreter, Runtime};
 
 /// `python3` may be a script or a virtual environment's link; this finds the real one.
 const QUESTION: &str = "import _ctypes, os, sys
@@ -19,8 +19,8 @@ print(sys.version.replace('\\n', ' '), real, library, sep='\\n')";
 /// Standard modules that take longer to import than a game takes to play. The launcher seeds
 /// `random` and adapts `mmap`.
 #[rustfmt::skip]
-const PRELOADABLE: [&str; 29] = [
-    "__future__", "argparse", "asyncio", "doctest", "mmap", "unittest",
+const PRELOADABLE: [&str; 31] = [
+    "__future__", "argparse", "array", "asyncio", "atexit", "doctest", "mmap", "unittest",
     "bisect", "collections", "collections.abc", "copy", "dataclasses", "datetime",
     "decimal", "enum", "fractions", "functools", "heapq", "itertools", "json", "logging", "math",
     "operator", "random", "re", "secrets", "statistics", "string", "threading", "typing",
@@ -69,8 +69,8 @@ impl Toolchain for Python {
         format!("{} {PYTHON_COMPILER}", self.version)
     }
 
-    fn prepare(&self, _support: &Path) -> io::Result<Option<Command>> {
-        Ok(None)
+    fn prepare(&self, _support: &Path) -> io::Result<Vec<Command>> {
+        Ok(Vec::new())
     }
 
     fn command(&self, file: &str, _work: &Path, _support: &Path) -> Result<Command, Failure> {
@@ -79,8 +79,8 @@ impl Toolchain for Python {
         Ok(command)
     }
 
-    fn interpreter(&self) -> Option<&Interpreter> {
-        Some(&self.interpreter)
+    fn runtime(&self, _support: &dyn Fn() -> Result<PathBuf>) -> Result<Runtime> {
+        Ok(Runtime::Python { interpreter: self.interpreter.clone(), function: None })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Which roles a built file can play, and which of them its author most likely meant.
 
 use super::forms;
-use crate::code::Language;
-use crate::rules::{Failure, Role};
+use crate::code::{Claim, Language, Signs};
+use crate::rules::{Failure, GamePlan, Role};
+use crate::sandbox::EntryPoint;
 
 pub struct Roles {
     pub(super) language: Language,
@@ -10,9 +11,24 @@ pub struct Roles {
     pub(super) found: Vec<Role>,
     /// Its generator may be a guesser, but is more likely its solver's helper.
     pub(super) has_helper: bool,
+    /// It can be run as a program, as any Python file can.
+    pub(super) has_main: bool,
+    pub(super) signs: Signs,
 }
 
 impl Roles {
+    /// Whether it is a program and nothing else. A generator in a Python program is then its helper.
+    pub fn is_only_a_program(&self) -> bool {
+        match self.language {
+            Language::Python => {
+                self.signs.is_program
+                    && self.signs.best_claim() != Claim::Defines
+                    && self.found.iter().all(|&role| role == Role::Guesser)
+            }
+            _ => self.has_main && self.found.is_empty(),
+        }
+    }
+
     /// It fails where there is none.
     pub fn all(&self) -> Result<&[Role], Failure> {
         if self.found.is_empty() {
@@ -38,12 +54,26 @@ impl Roles {
         Ok(vec![role])
     }
 
-    /// A function that the user has named may have any role.
-    pub(super) fn require(&self, role: Role, function: Option<&str>) -> Result<(), Failure> {
+    /// A function in the problem's role is the player. One that the user has named may have any role.
+    pub(super) fn entry_point(
+        &self,
+        play: &GamePlan,
+        function: Option<&str>,
+    ) -> Result<EntryPoint, Failure> {
         let is_named = function.is_some() && self.language == Language::Python;
-        if is_named || self.found.contains(&role) {
-            return Ok(());
+        let takes_it_as_program = play.programs.is_some() && self.has_main && !is_named;
+        if takes_it_as_program && self.is_only_a_program() {
+            Ok(EntryPoint::Program)
+        } else if is_named || self.found.contains(&play.role) {
+            Ok(EntryPoint::Player(play.role))
+        } else if takes_it_as_program
+            && (self.signs.is_program || self.signs.best_claim() != Claim::Defines)
+        {
+            Ok(EntryPoint::Program)
+        } else if self.is_only_a_program() {
+            Err(forms::function_wanted(self.language, play.role))
+        } else {
+            Err(forms::missing_role(self.language, play, self.found.first().copied()))
         }
-        Err(forms::missing_role(self.language, role, self.found.first().copied()))
     }
 }

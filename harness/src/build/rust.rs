@@ -1,17 +1,22 @@
 //! Rust: `rustc` alone, against the API crate built once.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, io};
 
-use super::bundled::API_CRATE;
+use super::bundled::{API_CRATE, RUST_MAIN};
 use super::c::{self, LEAN_LINK};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask, write_files};
 use crate::code::Language;
-use crate::common::error::Result;
+use crate::common::error::{Cannot, Result};
 use crate::rules::Failure;
 
-const FLAGS: [&str; 2] = ["--edition=2024", "-Ccodegen-units=1"];
+const FLAGS: [&str; 1] = ["-Ccodegen-units=1"];
+const EDITION: &str = "--edition=2024";
+/// Programs that were written for other judges break rules that are new in 2024, or use `gen` as a name.
+const PROGRAM_FLAGS: [&str; 1] = ["--cap-lints=warn"];
+const WITH_MAIN: &str = "gj_program.rs";
+const OLDER_EDITION: &str = "--edition=2021";
 
 pub struct Rustc {
     sysroot: PathBuf,
@@ -48,7 +53,7 @@ impl Toolchain for Rustc {
     }
 
     fn recipe(&self) -> String {
-        format!("{FLAGS:?} {LEAN_LINK} {API_CRATE:?}")
+        format!("{FLAGS:?} {EDITION} {PROGRAM_FLAGS:?} {RUST_MAIN} {LEAN_LINK} {API_CRATE:?}")
     }
 
     fn flags(&self, purpose: Purpose) -> &'static [&'static str] {
@@ -61,16 +66,21 @@ impl Toolchain for Rustc {
         }
     }
 
-    fn prepare(&self, support: &Path) -> io::Result<Option<Command>> {
+    fn prepare(&self, support: &Path) -> io::Result<Vec<Command>> {
         write_files(&support.join("guessjudge-api"), API_CRATE)?;
         let mut command = self.rustc();
-        command.args(["--crate-type=rlib", "--crate-name=guessjudge_api", "guessjudge-api/lib.rs"]);
+        command.args([
+            "--crate-type=rlib",
+            "--crate-name=guessjudge_api",
+            "guessjudge-api/lib.rs",
+            EDITION,
+        ]);
         command.args(self.flags(Purpose::PlayQuietly));
         command.arg(format!("--remap-path-prefix={}=", support.display()));
-        Ok(Some(command))
+        Ok(vec![command])
     }
 
-    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Failure> {
+    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure> {
         let mut command = self.rustc();
         command
             .args(["--crate-type=cdylib", "--crate-name=player", "--extern=guessjudge_api", "-L"])
@@ -78,7 +88,34 @@ impl Toolchain for Rustc {
         command
             .arg(format!("-Clinker={}", self.linker.path.display()))
             .arg(format!("-Clink-arg={LEAN_LINK}"));
-        command.args(["-o", OUTPUT, file]);
+        let source = fs::read_to_string(work.join(file)).cannot(format!("read {file}"))?;
+        if !is_program(&source) {
+            command.args([EDITION, "-o", OUTPUT, file]);
+            return Ok(command);
+        }
+        // The user's own file is never written to, and the copy is named as it in every message.
+        fs::write(work.join(WITH_MAIN), format!("{source}\n{RUST_MAIN}"))
+            .cannot(format!("write to {}", work.display()))?;
+        let edition = if has_let_chain(&source) { EDITION } else { OLDER_EDITION };
+        command.args(PROGRAM_FLAGS).arg(format!("--remap-path-prefix={WITH_MAIN}={file}"));
+        command.args([edition, "-o", OUTPUT, WITH_MAIN]);
         Ok(command)
     }
+}
+
+/// A library exports no `main` by itself, so a program gets one that calls its own.
+fn is_program(source: &str) -> bool {
+    source.contains("fn main")
+        && !source.contains("guessjudge_api")
+        && !source.contains("gj_")
+        && !source.contains("no_main")
+}
+
+/// It is the one thing that programs use which needs the edition of 2024.
+fn has_let_chain(source: &str) -> bool {
+    let conditions = source.split('{').filter_map(|piece| piece.rsplit(';').next());
+    conditions.into_iter().any(|piece| {
+        piece.contains("&& let ")
+            || piece.contains("&&") && (piece.contains("if let ") || piece.contains("while let "))
+    })
 }

@@ -12,7 +12,7 @@ use crate::common::text;
 use crate::contest::Contest;
 use crate::judge::{Job, Judge, OneTrial, Record, Summary};
 use crate::report;
-use crate::rules::{Failure, Secret};
+use crate::rules::{Failure, Role, Secret, Words};
 
 #[derive(Args)]
 pub struct Build {
@@ -28,9 +28,12 @@ pub struct Build {
 impl Build {
     pub fn execute(self) -> Result<Status> {
         let name = self.source.display().to_string();
-        if matches!(Language::of(&self.source), None | Some(Language::Library | Language::Python)) {
+        if matches!(
+            Language::of(&self.source),
+            None | Some(Language::Library | Language::Python | Language::Java)
+        ) {
             return Err(Error::Input(format!(
-                "{name} is not a .c, .cpp, .rs or .go file; a library or a Python file is handed in as it is"
+                "{name} is not a .c, .cpp, .rs or .go file; a library, a Python file or a Java file is handed in as it is"
             )));
         }
         Inputs::new([self.source.clone()]).check(&self.output)?;
@@ -60,10 +63,16 @@ fn build_library(judge: &Judge, path: &Path, name: &str) -> Result<Vec<u8>, Box<
     let failed = |failure: Failure| Box::new(Record::from(failure).summary);
     let source = Code::read(path, name, Links::Follow).map_err(failed)?;
     let built = judge.builder.build(&source, None, &Cancel::default()).map_err(failed)?;
-    let roles = built.roles.all().map_err(failed)?.to_vec();
+    let roles = if built.roles.is_only_a_program() {
+        vec![Role::Solver]
+    } else {
+        built.roles.all().map_err(failed)?.to_vec()
+    };
     let library = Code { language: Language::Library, bytes: built.into_code() };
     for role in roles {
-        let job = Job::new(library.clone(), &Contest::built_in(role).problems[0], None);
+        let mut problem = Contest::built_in(role).problems.remove(0);
+        problem.take_programs(Some(Words::default()));
+        let job = Job::new(library.clone(), &problem, None);
         let record = judge.play_one(&job, OneTrial::Game(Secret::Adversary.into()));
         if record.blame.is_some() {
             return Err(Box::new(record.summary));

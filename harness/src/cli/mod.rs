@@ -103,6 +103,7 @@ pub fn main() -> ExitCode {
             Error::Judge(_) => Status::JudgeFailed,
         }
     });
+    crate::sandbox::exit_past_a_debugged_program(status as u8);
     ExitCode::from(status as u8)
 }
 

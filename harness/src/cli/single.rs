@@ -6,13 +6,13 @@ use clap::Args;
 
 use super::console;
 use super::options::Trust;
-use crate::code::{Code, Language, Links};
+use crate::code::{Code, Language, Links, Signs};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Job, Judge, try_problem};
-use crate::rules::{Failure, Range, Role, TrialKind};
+use crate::rules::{Failure, Range, Role, TrialKind, Words};
 use crate::submission::{self, File, HandedIn, Source};
 
 #[derive(Args)]
@@ -38,7 +38,7 @@ pub struct Single {
     /// The top of the range [default: the problem's]
     #[arg(long, value_name = "B")]
     max: Option<i64>,
-    /// Change a rule: game, lies, too_high_limit, cost, strikes, a limit such as time, or go_imports
+    /// Change a rule: game, lies, too_high_limit, cost, strikes, a limit such as time, programs, or go_imports
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     #[command(flatten)]
@@ -108,6 +108,13 @@ impl Single {
                 }
             }));
         };
+        let mut problem = problem.clone();
+        if self.contest.is_none() {
+            // Any Python file would run, but one that reads no input was not meant as a program.
+            let may_be_one =
+                |code: &Code| code.language != Language::Python || Signs::of(code).is_program;
+            problem.take_programs(code.as_ref().is_ok_and(may_be_one).then(Words::default));
+        }
         let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
         if self.contest.is_some() {
             self.trust.check_privacy(contest, [Language::to_try(&file.name)], [])?;
@@ -198,6 +205,13 @@ impl Single {
 
     fn roles_of(&self, judge: &Judge, code: &Code) -> Result<Vec<Role>, Failure> {
         let built = judge.builder.build(code, None, &Cancel::default())?;
+        if built.roles.is_only_a_program() && self.function.is_none() {
+            return Ok(if self.contest.is_some() {
+                Role::PLAYERS.into()
+            } else {
+                vec![Role::Solver]
+            });
+        }
         let mut roles = built.roles.likely(self.function.as_deref())?;
         if roles.len() > 1 && roles.ends_with(&[Role::Auditor]) && self.contest.is_none() {
             console::note(

@@ -48,6 +48,9 @@ pub struct New {
     /// The role that the contest asks for
     #[arg(long, ignore_case = true)]
     role: NewRole,
+    /// Write a program that talks in lines on stdin and stdout, as Java always does
+    #[arg(long)]
+    program: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -97,8 +100,18 @@ impl Init {
 
 impl New {
     pub fn execute(self) -> Result<Status> {
-        let player = |role| write_new(&self.folder, &starter::player(self.language, role), "check");
+        let player = |role| {
+            if !self.program && self.language != Language::Java {
+                return write_new(&self.folder, &starter::player(self.language, role), "check");
+            }
+            // A program's text does not say which role it plays.
+            let check = format!("check --role {role}");
+            write_new(&self.folder, &starter::program(self.language, role), &check)
+        };
         match self.role {
+            NewRole::Auditor | NewRole::Referee if self.program => Err(Error::Input(
+                "only a solver or a guesser can be a program; leave out --program".into(),
+            )),
             NewRole::Solver => player(Role::Solver),
             NewRole::Guesser => player(Role::Guesser),
             NewRole::Auditor if self.language == Language::Python => player(Role::Auditor),

@@ -26,19 +26,20 @@ pub enum Language {
     Rust,
     Go,
     Python,
+    Java,
 }
 
 use Language::*;
 
 impl Language {
-    pub const ALL: [Language; 6] = [Library, C, Cpp, Rust, Go, Python];
-    pub const SOURCES: [Language; 5] = [C, Cpp, Rust, Go, Python];
+    pub const ALL: [Language; 7] = [Library, C, Cpp, Rust, Go, Python, Java];
+    pub const SOURCES: [Language; 6] = [C, Cpp, Rust, Go, Python, Java];
 
     /// By the file's extension. Other systems' libraries count, so that they get a verdict.
     pub fn of(path: &Path) -> Option<Language> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "dll" | "dylib" => Some(Library),
-            "cc" | "cxx" => Some(Cpp),
+            "cc" | "cxx" | "c++" => Some(Cpp),
             other => Language::ALL.into_iter().find(|language| language.extension() == other),
         }
     }
@@ -56,6 +57,7 @@ impl Language {
             Rust => "rust",
             Go => "go",
             Python => "python",
+            Java => "java",
         }
     }
 
@@ -67,6 +69,7 @@ impl Language {
             Rust => "Rust",
             Go => "Go",
             Python => "Python",
+            Java => "Java",
         }
     }
 
@@ -78,6 +81,7 @@ impl Language {
             Rust => "rs",
             Go => "go",
             Python => "py",
+            Java => "java",
         }
     }
 
@@ -92,4 +96,30 @@ impl Language {
             |language: &Language| format!("{} (.{})", language.title(), language.extension());
         languages.iter().map(describe).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// Names the language of a file that people hand in to other judges, and that we cannot run.
+pub(super) fn not_judged(name: &str) -> Option<&'static str> {
+    Some(match Path::new(name).extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "js" | "mjs" => "JavaScript",
+        "ts" => "TypeScript",
+        "kt" | "kts" => "Kotlin",
+        "cs" => "C#",
+        "fs" => "F#",
+        "scala" => "Scala",
+        "hs" => "Haskell",
+        "ml" => "OCaml",
+        "rb" => "Ruby",
+        "php" => "PHP",
+        "pl" => "Perl",
+        "lua" => "Lua",
+        "pas" => "Pascal",
+        "swift" => "Swift",
+        "dart" => "Dart",
+        "jl" => "Julia",
+        "zig" => "Zig",
+        "sh" => "a shell script",
+        "class" | "jar" => "compiled Java",
+        _ => return None,
+    })
 }

@@ -1,6 +1,7 @@
 //! The bytes of a player or a referee, and their language.
 
 mod language;
+mod signs;
 
 use std::borrow::Cow;
 use std::fs::{self, OpenOptions};
@@ -11,6 +12,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 pub use language::Language;
+pub use signs::{Claim, Signs, surely_has_function};
 
 use crate::common::error::Error;
 use crate::common::text;
@@ -42,6 +44,12 @@ impl Code {
     }
 
     pub fn new(name: &str, bytes: Vec<u8>) -> Result<Code, Failure> {
+        if let Some(what) = language::not_judged(name) {
+            let sources = Language::list(&Language::SOURCES);
+            return Err(Failure::load(format!(
+                "it is {what}, which this judge does not run. Hand in a source in one of: {sources}."
+            )));
+        }
         let language = Language::to_try(name);
         check_size(language, bytes.len() as u64).map(|()| Code { language, bytes })
     }

@@ -129,7 +129,8 @@ fn referee(field: &Field, home: &Path) -> Checked<RefereeFile> {
     let name = values::string(field)?;
     let path = home.join(&name);
     let cure = "name a .c, .cpp, .rs or .py file, or a library";
-    if Language::of(&path).is_none_or(|language| language == Language::Go) {
+    if Language::of(&path).is_none_or(|language| matches!(language, Language::Go | Language::Java))
+    {
         return Err(Mistake::new(field.span(), format!("`{name}` cannot be a referee"), cure));
     }
     let code = Code::read(&path, &name, Links::Follow).map_err(|failure| {

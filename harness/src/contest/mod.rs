@@ -10,6 +10,7 @@ mod mistake;
 mod pattern;
 mod problem;
 mod problem_table;
+mod programs;
 mod public_rules;
 mod reach;
 mod roster;

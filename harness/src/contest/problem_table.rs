@@ -11,7 +11,7 @@ use super::limits::RawLimits;
 use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Pattern, Problem, secrets};
+use super::{Pattern, Problem, programs, secrets};
 use crate::code::Language;
 use crate::common::text;
 use crate::rules::{Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Strikes};
@@ -38,6 +38,7 @@ pub struct RawProblem {
     pub cost: Option<Field>,
     pub referee: Option<Field>,
     share_referee: Option<Field>,
+    programs: Option<Field>,
     optimum: Option<Field>,
     strikes: Option<Field>,
     secrets: Option<Field>,
@@ -74,6 +75,8 @@ pub fn read(
     tier::needs_audit(&raw.strikes, "strikes", &game)?;
     let optimum = optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
     let shares_referee = shares_referee(raw)?;
+    let programs = optional(&raw.programs, programs::read)?.flatten();
+    let languages = languages(raw.languages.as_ref(), role, programs.is_some())?;
     let adversaries = u128::from(game.compares_truthfully());
     let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
     Ok(Problem {
@@ -97,8 +100,9 @@ pub fn read(
             limits: raw.limits.over(limits)?,
             seed: seed.into(),
             game,
+            programs,
         },
-        languages: languages(raw.languages.as_ref(), role)?,
+        languages,
         go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
     })
 }
@@ -135,6 +139,7 @@ impl RawProblem {
             ("max", &self.max),
             ("strikes", &self.strikes),
             ("secrets", &self.secrets),
+            ("programs", &self.programs),
         ];
         for key in &GAME_KEYS {
             keys.push((key.name, (key.field)(self)));
@@ -209,9 +214,17 @@ pub fn strikes(field: &Field) -> Checked<Strikes> {
     }
 }
 
-fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Language>> {
+fn languages(
+    list: Option<&Spanned<Vec<Field>>>,
+    role: Role,
+    takes_programs: bool,
+) -> Checked<Vec<Language>> {
     let possible: &[_] = if role.is_auditor() { &[Language::Python] } else { &Language::ALL };
-    let Some(list) = list else { return Ok(possible.into()) };
+    let Some(list) = list else {
+        let mut all = possible.to_vec();
+        all.retain(|&language| takes_programs || language != Language::Java);
+        return Ok(all);
+    };
     let read = |field| {
         values::choice(
             field,
@@ -221,6 +234,10 @@ fn languages(list: Option<&Spanned<Vec<Field>>>, role: Role) -> Checked<Vec<Lang
         )
     };
     let named = list.get_ref().iter().map(read).collect::<Checked<Vec<_>>>()?;
+    if !takes_programs && named.contains(&Language::Java) {
+        let cause = "Java is always a program, and this problem takes none";
+        return Err(Mistake::new(list.span(), cause, "add programs = true"));
+    }
     if named.is_empty() {
         return Err(Mistake::new(
             list.span(),

@@ -10,11 +10,12 @@ use super::game::{self, GAME_KEYS};
 use super::limits::{LIMIT_KEYS, RawLimits};
 use super::mistake::Mistake;
 use super::problem_table::{self, RawProblem};
+use super::programs;
 use super::values::Checked;
 use crate::code::Language;
 use crate::common::error::{Error, Result};
 use crate::common::text;
-use crate::rules::{Limits, Range, Secrets};
+use crate::rules::{Limits, Range, Role, Secrets, Words};
 
 const ANY_IMPORT: &str = "any";
 
@@ -63,6 +64,23 @@ impl Problem {
         Ok(problem)
     }
 
+    /// Java comes and goes with them, unless the problem names its languages.
+    pub fn take_programs(&mut self, words: Option<Words>) {
+        if self.play.role == Role::Auditor {
+            return;
+        }
+        let is_java = |language: &Language| *language == Language::Java;
+        if words.is_none() {
+            self.languages.retain(|language| !is_java(language));
+        } else if Language::ALL
+            .iter()
+            .all(|language| is_java(language) || self.languages.contains(language))
+        {
+            self.languages = Language::ALL.into();
+        }
+        self.play.programs = words;
+    }
+
     fn settings(&self) -> Vec<(&'static str, String)> {
         let Limits { time, total_time, memory, output, queries } = self.play.limits;
         let imports = self.go_imports.as_ref().map_or(ANY_IMPORT.into(), |names| names.join(","));
@@ -74,6 +92,7 @@ impl Problem {
             ("output", exact_size(output)),
             ("queries", queries.to_string()),
             ("go_imports", imports),
+            ("programs", programs::written(&self.play.programs.clone().unwrap_or_default())),
         ];
         self.play.game.settings().into_iter().chain(others).collect()
     }
@@ -90,6 +109,7 @@ impl Problem {
         let game_key_names = GAME_KEYS.map(|key| key.name);
         match key {
             "strikes" => self.play.strikes = problem_table::strikes(&Spanned::new(0..0, value))?,
+            "programs" => self.take_programs(programs::read(&Spanned::new(0..0, value))?),
             "go_imports" if written == ANY_IMPORT => self.go_imports = None,
             "go_imports" => {
                 let names = written.split(',').map(str::trim).filter(|name| !name.is_empty());
@@ -103,7 +123,9 @@ impl Problem {
                 self.play.limits = limits.over(self.play.limits)?;
             }
             _ => {
-                let known = [&game_key_names[..], &LIMIT_KEYS, &["strikes", "go_imports"]].concat();
+                let known =
+                    [&game_key_names[..], &LIMIT_KEYS, &["strikes", "go_imports", "programs"]]
+                        .concat();
                 return Err(Mistake::new(
                     0..0,
                     "there is no such rule",
@@ -159,7 +181,7 @@ mod tests {
 
     use super::*;
     use crate::contest::Contest;
-    use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, Role, Strikes, seeded_cases};
+    use crate::rules::{Cost, GameKind, HigherLower, HotCold, Liar, Strikes, seeded_cases};
 
     proptest! {
         #![proptest_config(seeded_cases())]

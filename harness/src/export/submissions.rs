@@ -134,7 +134,11 @@ fn starters(problems: &[Problem]) -> HashSet<Fingerprint> {
     let mut prints = HashSet::new();
     for Problem { play, .. } in problems {
         for language in Language::SOURCES {
-            let sources = [build::example(language, play.role), build::starter(language, play)];
+            let sources = [
+                build::example(language, play.role),
+                build::example_program(language, play.role),
+                &build::starter(language, play),
+            ];
             prints.extend(
                 sources.map(|source| Code { language, bytes: source.into() }.fingerprint()),
             );

@@ -5,7 +5,7 @@ use super::game::{GameRunner, PlayerEnd};
 use super::{Detail, Findings, Progress, Record, Usage};
 use crate::common::error::Result;
 use crate::rules::{Case, Conduct, Counts, Ending, Failure, Group, Groups, PlayedCase, Witness};
-use crate::sandbox::{Message, Received};
+use crate::sandbox::{Message, Player, Received};
 
 /// The witness is the first lost one of `cases`, unless a later one passes a limit.
 pub fn grade(
@@ -19,7 +19,11 @@ pub fn grade(
     let mut first_of_each_group: Vec<PlayedCase> = Vec::new();
     let mut lost_groups: Vec<Group> = Vec::new();
     for case in cases {
-        let (conduct, ending, output) = runner.conduct(&|player| Ok(observe(player, &case)?))?;
+        let (conduct, ending, output) = runner.conduct(&|launcher, budget| {
+            let mut player = Player::start(launcher, budget)?;
+            let (conduct, stop) = observe(&mut player, &case)?;
+            Ok((conduct, stop, player.finish()?))
+        })?;
         let (group, is_lost, stops) =
             (case.group(), !ending.is_win(), ending.verdict.stops_submission());
         let played = PlayedCase { case, conduct, ending, output };

@@ -5,11 +5,15 @@
 use super::{Findings, Record, auditor};
 use crate::build::{Builder, source_lines};
 use crate::code::{Code, Language, SOURCE_STEM};
-use crate::rules::{Ending, Limits, Verdict, Witness};
-use crate::sandbox::{Budget, Guard, Launcher, Message, Player, Received, Runnable, Trace};
+use crate::rules::{Ending, Game, GamePlan, Limits, Said, Verdict, Witness};
+use crate::sandbox::{
+    Budget, Guard, Heard, Launcher, Message, Player, Program, Received, Runnable, Trace,
+};
 
 /// Python's recursion is bounded by memory alone, but few that end go this deep.
 const DEEP: u64 = 10_000;
+/// How much of a program's stdout is read when it is played again.
+const MOST_PRINTED: usize = 16 << 20;
 const LEAST_DEEP: u64 = 50;
 /// How often a line must be in a stack to be that of the recursion.
 const REPEATS: usize = 3;
@@ -19,7 +23,7 @@ pub struct LineFinder<'a> {
     pub guard: &'a Guard,
     pub code: &'a Code,
     pub runnable: Runnable,
-    pub limits: Limits,
+    pub play: &'a GamePlan,
 }
 
 impl LineFinder<'_> {
@@ -27,6 +31,11 @@ impl LineFinder<'_> {
     pub fn add_lines(mut self, record: &mut Record) {
         if let Some(witness) = &mut record.witness {
             self.add_line(witness);
+            if let Witness::Game(game) = witness
+                && let Some(advice) = self.unread_opening(game)
+            {
+                game.ending = game.ending.clone().with_advice(&advice);
+            }
             record.summary.message = witness.loss_in_words();
         }
         if let Findings::Games(findings) = &mut record.detail.findings
@@ -63,7 +72,7 @@ impl LineFinder<'_> {
     fn place_in_library(&mut self, lost: &Witness, file: &str) -> Option<String> {
         let is_crash = lost.ending().verdict == Verdict::Crash;
         self.runnable.code = self.builder.build_with_lines(self.code, &self.guard.cancel).ok()?;
-        let mut limits = self.limits;
+        let mut limits = self.play.limits;
         if !is_crash {
             // The stack is as large as the memory limit, and must run out before memory does.
             limits.memory /= 2;
@@ -84,10 +93,10 @@ impl LineFinder<'_> {
     fn recursion_in_python(&self, lost: &Witness, file: &str) -> Option<String> {
         // A recursion that guesses at every step runs out of queries first.
         let depth = match lost.ending().verdict {
-            Verdict::QueryLimit => (self.limits.queries / 2).clamp(LEAST_DEEP, DEEP),
+            Verdict::QueryLimit => (self.play.limits.queries / 2).clamp(LEAST_DEEP, DEEP),
             _ => DEEP,
         };
-        let said = self.play_again(lost, self.limits, depth)?;
+        let said = self.play_again(lost, self.play.limits, depth)?;
         let lines: Option<Vec<u32>> = said.split(' ').map(|number| number.parse().ok()).collect();
         let line = recurring(&lines?)?;
         Some(format!("; it recursed {depth} calls deep at {file}:{line}"))
@@ -96,7 +105,11 @@ impl LineFinder<'_> {
     /// What the player says as it dies, if it makes the same guesses until then.
     fn play_again(&self, lost: &Witness, limits: Limits, depth: u64) -> Option<String> {
         let mut launcher = Launcher::tracing(&self.runnable, &limits, self.guard, depth).ok()?;
-        let mut player = Player::start(&mut launcher, Budget::for_one_game(&self.limits)).ok()?;
+        if let (Witness::Game(game), true) = (lost, self.runnable.is_program()) {
+            return self.run_program_again(game, &mut launcher);
+        }
+        let mut player =
+            Player::start(&mut launcher, Budget::for_one_game(&self.play.limits)).ok()?;
         let moves: Vec<(i64, i32)> = match lost {
             Witness::Game(game) => game.guesses.iter().copied().zip(game.replies()).collect(),
             Witness::Case(played) => {
@@ -121,6 +134,50 @@ impl LineFinder<'_> {
             }
         };
         player.finish().ok().and(said)
+    }
+
+    /// It is sent all the replies at once, since it takes no other way than before.
+    fn run_program_again(&self, game: &Game, launcher: &mut Launcher) -> Option<String> {
+        let words = self.play.programs.as_ref()?;
+        let mut program = Program::start(launcher, Budget::for_one_game(&self.play.limits)).ok()?;
+        let replies = game.replies().map(|reply| words.reply_line(&self.play.game, reply));
+        for line in words.opening_line(self.play.range).into_iter().chain(replies) {
+            program.streams.send(format!("{line}\n").as_bytes());
+        }
+        let mut printed = Vec::new();
+        while let Heard::Bytes(bytes) = program.hear().ok()?
+            && printed.len() < MOST_PRINTED
+        {
+            printed.extend(bytes);
+        }
+        let mut guesses = Vec::new();
+        for line in printed.split(|&byte| byte == b'\n') {
+            if let Said::Guess(guess) = Said::in_line(line) {
+                guesses.push(guess);
+            }
+        }
+        // A limit is met sooner this time, but a crash must come at the same move.
+        let went_alike = guesses == game.guesses
+            || game.verdict() != Verdict::Crash && game.guesses.starts_with(&guesses);
+        match program.finish().ok()?.last_frame {
+            Some(Message::Crashed(said)) if went_alike => Some(said),
+            _ => None,
+        }
+    }
+
+    /// A program that guesses when it is sent nothing at all has taken the opening line for a reply.
+    fn unread_opening(&self, game: &Game) -> Option<String> {
+        if !self.runnable.is_program() || game.ending.is_win() || game.guesses.is_empty() {
+            return None;
+        }
+        let opening = self.play.programs.as_ref()?.opening_line(self.play.range)?;
+        let mut launcher = Launcher::start(&self.runnable, &self.play.limits, self.guard).ok()?;
+        let mut program =
+            Program::start(&mut launcher, Budget::for_one_game(&self.play.limits)).ok()?;
+        let guesses =
+            matches!(program.hear().ok()?, Heard::Bytes(bytes) if !bytes.trim_ascii().is_empty());
+        program.finish().ok()?;
+        guesses.then(|| format!("It guessed before it read the opening line, {opening:?}. Read that line first, or it is taken for a reply"))
     }
 }
 

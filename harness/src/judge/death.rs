@@ -30,6 +30,22 @@ pub fn crash(death: Option<Death>, output: &str) -> Ending {
     }
 }
 
+/// A program may call `exit`, though only with 0.
+pub fn of_a_program(death: Option<Death>, output: &str) -> Ending {
+    match death {
+        Some(Death::Exit(status))
+            if status != GO_PANIC
+                || output.lines().all(|line| in_its_own_words(line).is_none()) =>
+        {
+            Ending::lost(
+                Verdict::Crash,
+                format!("exited with status {status}; a program must end with status 0"),
+            )
+        }
+        _ => crash(death, output),
+    }
+}
+
 fn in_its_own_words(line: &str) -> Option<Ending> {
     let from =
         |markers: &[&str]| markers.iter().find_map(|marker| Some(&line[line.find(marker)?..]));

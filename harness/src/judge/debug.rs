@@ -5,13 +5,15 @@ use std::path::Path;
 use super::auditor::observe;
 use super::ending::{Stop, load_failure};
 use super::game::{PlayerEnd, exchange};
+use super::lines::Exchange;
 use super::referee::{self, with_referee};
 use super::{Detail, Job, Judge, OneTrial, Record, Usage, death};
-use crate::build::DebugFile;
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
-use crate::rules::{Counts, Ending, Failure, GameState, PlayedCase, Witness};
-use crate::sandbox::{self, DebugChannel, Debuggee, Message, Received, Runnable};
+use crate::rules::{Counts, Ending, Failure, GameState, Limits, PlayedCase, Witness};
+use crate::sandbox::{
+    self, Death, DebugChannel, DebugProgram, Debuggee, Message, Received, Runnable,
+};
 
 /// The usual stack at least, whatever the contest allows.
 const LEAST_STACK: u64 = 8 << 20;
@@ -19,10 +21,8 @@ const LEAST_STACK: u64 = 8 << 20;
 /// Tells each move as it is made, since a crash of a library leaves nobody to tell it afterwards.
 struct Session<'a> {
     debuggee: Debuggee,
-    runnable: Runnable,
     guess: i64,
     on_move: &'a dyn Fn(i64, i32),
-    _file: DebugFile,
 }
 
 /// `path` is where the job's code lies. `on_move` hears each guess and its reply.
@@ -55,49 +55,59 @@ fn play(
 ) -> Result<Witness, Failure> {
     let play = &job.terms.play;
     let referee = referee::build_for(&judge.builder, job, &Cancel::default())?;
-    let mut session = Session::start(judge, job, path, on_move)?;
+    let channel = DebugChannel::open()?;
+    let (built, file) = judge.builder.build_to_debug(&job.code, path)?;
+    let runnable = built.into_player(play, job.terms.function.as_deref())?;
+    if let Some(runtime) = &file.sanitizer {
+        sandbox::restart_with(runtime)?;
+    }
+    let limits = Limits { memory: LEAST_STACK.max(play.limits.memory), ..play.limits };
+    if let (OneTrial::Game(scenario), Some(words)) = (&trial, &play.programs)
+        && runnable.is_program()
+    {
+        return with_referee(referee.as_ref(), &judge.isolation.into(), |referee| {
+            let mut program = DebugProgram::start(channel, &runnable, &file.path, &limits)?;
+            let mut state = GameState::new(play, *scenario, referee, 0);
+            let lines =
+                Exchange { play, words, language: runnable.language, interrupt: &|| None, on_move };
+            let mut stop = lines.run(&mut program, &mut state)?;
+            if let Stop::Exited(ending) = stop {
+                let (death, last_frame) = program.await_exit();
+                stop = Stop::after_exit(ending, death, last_frame, "");
+            }
+            Ok(Witness::Game(state.into_game(ending(stop, &runnable, || None)?)))
+        });
+    }
+    let debuggee = Debuggee::start(channel, &runnable, &file.path, limits.memory)?;
+    let mut session = Session { debuggee, guess: 0, on_move };
     match trial {
         OneTrial::Game(scenario) => {
             with_referee(referee.as_ref(), &judge.isolation.into(), |referee| {
                 // The query limit stays: it is what ends an endless game, and it cannot cut a pause short.
                 let mut state = GameState::new(play, scenario, referee, 0);
                 let stop = exchange(&mut session, &mut state, play.role, || None)?;
-                Ok(Witness::Game(state.into_game(session.ending(stop)?)))
+                Ok(Witness::Game(
+                    state.into_game(ending(stop, &runnable, || session.debuggee.death())?),
+                ))
             })
         }
         OneTrial::Case(case) => {
             let (conduct, stop) = observe(&mut session, &case)?;
-            let ending = session.ending(stop)?;
+            let ending = ending(stop, &runnable, || session.debuggee.death())?;
             Ok(Witness::Case(PlayedCase { case, conduct, ending, output: String::new() }))
         }
     }
 }
 
-impl<'a> Session<'a> {
-    fn start(
-        judge: &Judge,
-        job: &Job,
-        path: &Path,
-        on_move: &'a dyn Fn(i64, i32),
-    ) -> Result<Session<'a>, Failure> {
-        let play = &job.terms.play;
-        let channel = DebugChannel::open()?;
-        let (built, file) = judge.builder.build_to_debug(&job.code, path)?;
-        let runnable = built.into_player(play, job.terms.function.as_deref())?;
-        if let Some(runtime) = &file.sanitizer {
-            sandbox::restart_with(runtime)?;
-        }
-        let debuggee =
-            Debuggee::start(channel, &runnable, &file.path, LEAST_STACK.max(play.limits.memory))?;
-        Ok(Session { debuggee, runnable, guess: 0, on_move, _file: file })
-    }
-
-    fn ending(&mut self, stop: Stop) -> Result<Ending, Failure> {
-        match stop {
-            Stop::Decided(ending) => Ok(ending),
-            Stop::Closed => Ok(death::crash(self.debuggee.death(), "")),
-            Stop::LoadFailed(said) => Err(load_failure(&self.runnable.runtime, &said)),
-        }
+fn ending(
+    stop: Stop,
+    runnable: &Runnable,
+    death: impl FnOnce() -> Option<Death>,
+) -> Result<Ending, Failure> {
+    match stop {
+        Stop::Decided(ending) | Stop::Exited(ending) => Ok(ending),
+        Stop::Closed => Ok(death::crash(death(), "")),
+        Stop::LoadFailed(said) => Err(load_failure(&runnable.runtime, &said)),
     }
 }
 

@@ -6,13 +6,15 @@ use super::death;
 use crate::build::explain_load_failure;
 use crate::common::text;
 use crate::rules::{Ending, Failure, Limits, Verdict};
-use crate::sandbox::{Aftermath, Breach, Budget, MAX_THREADS, Message, Received, Runtime};
+use crate::sandbox::{Aftermath, Breach, Budget, Death, MAX_THREADS, Message, Received, Runtime};
 
 /// Why the exchange of moves stopped.
 pub enum Stop {
     Decided(Ending),
     LoadFailed(String),
     Closed,
+    /// A program has ended by itself. This is how its game ends if its status is 0.
+    Exited(Ending),
 }
 
 impl Stop {
@@ -34,6 +36,22 @@ impl Stop {
         })
     }
 
+    /// `last_frame` may tell of a thread's crash, which leaves the status 0 and explains only a loss.
+    pub fn after_exit(
+        ending: Ending,
+        death: Option<Death>,
+        last_frame: Option<Message>,
+        output: &str,
+    ) -> Stop {
+        let is_clean = death == Some(Death::Exit(0));
+        match last_frame {
+            _ if is_clean && ending.is_win() => Stop::Decided(ending),
+            Some(frame) => Stop::at(Received::Message(frame), false),
+            None if is_clean => Stop::Decided(ending),
+            None => Stop::Decided(death::of_a_program(death, output)),
+        }
+    }
+
     /// A failure to load in the first game is the file's, and in a later one that game's.
     pub fn into_ending(
         self,
@@ -44,6 +62,15 @@ impl Stop {
         match self {
             Stop::Decided(ending) => Ok(ending),
             Stop::Closed => Ok(death::crash(aftermath.death, &aftermath.output)),
+            Stop::Exited(ending) => {
+                let stop = Stop::after_exit(
+                    ending,
+                    aftermath.death,
+                    aftermath.last_frame.clone(),
+                    &aftermath.output,
+                );
+                stop.into_ending(aftermath, runtime, is_first_game)
+            }
             Stop::LoadFailed(said) if is_first_game => Err(load_failure(runtime, &said)),
             Stop::LoadFailed(said) => {
                 Ok(Ending::lost(Verdict::Crash, format!("failed to load: {said}")))
@@ -56,7 +83,7 @@ impl Stop {
 pub fn load_failure(runtime: &Runtime, said: &str) -> Failure {
     match runtime {
         Runtime::Native => explain_load_failure(said),
-        Runtime::Python { .. } => Failure::load(said),
+        Runtime::Python { .. } | Runtime::Java(_) => Failure::load(said),
     }
 }
 

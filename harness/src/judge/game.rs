@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
+use super::lines::Exchange;
 use crate::common::error::Result;
 use crate::rules::{
     Ending, Failure, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Referee, Role,
     Scenario, Verdict,
 };
 use crate::sandbox::{
-    Aftermath, Budget, Guard, Launcher, Message, Player, Received, Runnable, check_headroom,
+    Aftermath, Budget, Guard, Launcher, Message, Player, Program, Received, Runnable,
+    check_headroom,
 };
 
 /// How often one game is tried when the machine, not the player, ends it.
@@ -47,7 +49,8 @@ pub struct Played {
     assumed: Spent,
 }
 
-type Talk<'a, T> = &'a dyn Fn(&mut Player) -> Result<(T, Stop), Failure>;
+/// Starts one process, deals with it and finishes it. It returns what it has learnt, too.
+type Attempt<'a, T> = &'a dyn Fn(&mut Launcher, Budget) -> Result<(T, Stop, Aftermath), Failure>;
 
 /// The other end of the channel: a player in its sandbox, or one that is being debugged.
 pub trait PlayerEnd {
@@ -96,10 +99,27 @@ impl<'a> GameRunner<'a> {
         let referees_clock = || referee.map(Referee::clock).unwrap_or_default();
         let start = referees_clock();
         let referees_time = || referees_clock().saturating_sub(start);
-        let (state, ending, output) = self.conduct(&|player| {
+        let runnable = self.runnable;
+        let (state, ending, output) = self.conduct(&|launcher, budget| {
             let mut state = GameState::new(play, scenario, referee, before.queries);
             let interrupt = || kept_the_referee(referees_time(), before.referee, &play.limits);
-            exchange(player, &mut state, play.role, interrupt).map(|stop| (state, stop))
+            if runnable.is_program()
+                && let Some(words) = &play.programs
+            {
+                let mut program = Program::start(launcher, budget)?;
+                let lines = Exchange {
+                    play,
+                    words,
+                    language: runnable.language,
+                    interrupt: &interrupt,
+                    on_move: &|_, _| {},
+                };
+                let stop = lines.run(&mut program, &mut state)?;
+                return Ok((state, stop, program.finish()?));
+            }
+            let mut player = Player::start(launcher, budget)?;
+            let stop = exchange(&mut player, &mut state, play.role, interrupt)?;
+            Ok((state, stop, player.finish()?))
         })?;
         let game = Game { output, ..state.into_game(ending) };
         self.spent.queries += game.guesses.len() as u64;
@@ -125,9 +145,9 @@ impl<'a> GameRunner<'a> {
         Ok(Played { game, cost, peak_memory: self.peak_memory, assumed })
     }
 
-    /// Has `talk` deal with a new process. Returns what that learnt, the ending, and the output.
-    pub fn conduct<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Failure> {
-        let outcome = self.play_out(talk);
+    /// Returns what the attempt has learnt, the ending, and what the player printed.
+    pub fn conduct<T>(&mut self, attempt: Attempt<T>) -> Result<(T, Ending, String), Failure> {
+        let outcome = self.play_out(attempt);
         if !self.has_headroom
             && !outcome.as_ref().is_ok_and(|(_, ending, _)| ending.verdict.is_ok())
         {
@@ -137,11 +157,11 @@ impl<'a> GameRunner<'a> {
         outcome
     }
 
-    fn play_out<T>(&mut self, talk: Talk<T>) -> Result<(T, Ending, String), Failure> {
+    fn play_out<T>(&mut self, attempt: Attempt<T>) -> Result<(T, Ending, String), Failure> {
         let mut attempts = 1..ATTEMPTS;
         let (learnt, stop, aftermath) = loop {
-            match self.attempt(talk) {
-                Ok(attempt) => break attempt,
+            match self.try_once(attempt) {
+                Ok(outcome) => break outcome,
                 Err(Failure::Judge(_)) if attempts.next().is_some() => self.launcher = None,
                 Err(failure) => return Err(failure),
             }
@@ -157,15 +177,13 @@ impl<'a> GameRunner<'a> {
         Ok((learnt, ending, aftermath.output))
     }
 
-    fn attempt<T>(&mut self, talk: Talk<T>) -> Result<(T, Stop, Aftermath), Failure> {
+    fn try_once<T>(&mut self, attempt: Attempt<T>) -> Result<(T, Stop, Aftermath), Failure> {
         let budget = self.budget();
         let launcher = match &mut self.launcher {
             Some(launcher) => launcher,
             none => none.insert(Launcher::start(self.runnable, &self.play.limits, self.guard)?),
         };
-        let mut player = Player::start(launcher, budget)?;
-        let (learnt, stop) = talk(&mut player)?;
-        Ok((learnt, stop, player.finish()?))
+        attempt(launcher, budget)
     }
 
     fn budget(&self) -> Budget {
@@ -176,13 +194,12 @@ impl<'a> GameRunner<'a> {
 impl Spent {
     /// What the next game may use.
     fn budget(self, limits: &Limits) -> Budget {
-        let Limits { time, total_time, memory, .. } = *limits;
+        let Limits { time, total_time, .. } = *limits;
         Budget {
             cpu: time.min(total_time.saturating_sub(self.cpu)),
             clock: (time * Limits::CLOCK_FACTOR)
                 .min((total_time * Limits::CLOCK_FACTOR).saturating_sub(self.clock)),
-            memory,
-            for_each_move: false,
+            ..Budget::for_one_game(limits)
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::{Code, Language};
 use crate::contest::{Contest, Problem};
-use crate::rules::{Failure, GamePlan, Role};
+use crate::rules::{Failure, GamePlan, Role, Words};
 
 pub struct Job {
     pub code: Code,
@@ -36,11 +36,9 @@ impl Job {
 
     /// A source of our own, under the built-in rules for solvers.
     pub fn sample(language: Language, source: &str) -> Job {
-        Job::new(
-            Code { language, bytes: source.into() },
-            &Contest::built_in(Role::Solver).problems[0],
-            None,
-        )
+        let mut problem = Contest::built_in(Role::Solver).problems.remove(0);
+        problem.take_programs(Some(Words::default()));
+        Job::new(Code { language, bytes: source.into() }, &problem, None)
     }
 
     /// Those that a judge must have for it.
@@ -60,8 +58,13 @@ impl Terms {
             return Err(Failure::load(message));
         }
         let (given, allowed) = (Language::list(&[language]), Language::list(&self.languages));
+        let why = if language == Language::Java && self.play.programs.is_none() {
+            ", since it wants a function and Java is always a program"
+        } else {
+            ""
+        };
         Err(Failure::load(format!(
-            "this problem does not take {given}. Hand in one of: {allowed}."
+            "this problem does not take {given}{why}. Hand in one of: {allowed}."
         )))
     }
 }

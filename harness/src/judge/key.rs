@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::job::{Job, Terms};
 use crate::code::Language;
+use crate::code::{Code, surely_has_function};
 use crate::rules::{Cost, GameKind, GamePlan, Limits, Role, Secrets, Strikes};
 
 /// The only languages that a key's list can hold. One more there would change every key.
@@ -25,6 +26,15 @@ struct KeyTerms<'a> {
     function: Option<&'a str>,
     languages: Vec<&'static str>,
     go_imports: Option<&'a [String]>,
+    /// It is left out for a function player, so that its record stands whether or not programs are taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    programs: Option<KeyPrograms<'a>>,
+}
+
+#[derive(Serialize)]
+struct KeyPrograms<'a> {
+    words: [&'a str; 7],
+    java: bool,
 }
 
 #[derive(Serialize)]
@@ -89,26 +99,33 @@ enum KeyCost {
 
 impl Job {
     pub fn key(&self) -> JobKey {
-        let digest = Sha256::new_with_prefix(hashed_json(self.code.language, &self.terms));
+        let digest = Sha256::new_with_prefix(hashed_json(&self.code, &self.terms));
         JobKey(hex::encode(digest.chain_update(&self.code.bytes).finalize()))
     }
 }
 
-fn hashed_json(language: Language, terms: &Terms) -> String {
+fn hashed_json(code: &Code, terms: &Terms) -> String {
     let Terms { play, function, languages, go_imports } = terms;
     let names = languages.iter().map(|language| language.name());
+    let programs = match &play.programs {
+        Some(words) if !surely_has_function(code, play.role) => {
+            Some(KeyPrograms { words: words.all(), java: languages.contains(&Language::Java) })
+        }
+        _ => None,
+    };
     let terms = KeyTerms {
         play: plan(play),
         function: function.as_deref(),
         languages: names.filter(|name| HASHED_LANGUAGES.contains(name)).collect(),
         go_imports: go_imports.as_deref(),
+        programs,
     };
-    serde_json::to_string(&(language.name(), terms)).expect("terms are plain data")
+    serde_json::to_string(&(code.language.name(), terms)).expect("terms are plain data")
 }
 
 fn plan(play: &GamePlan) -> KeyPlan<'_> {
     // With no `..`, a new field does not compile until it has its place in the key.
-    let GamePlan { role, range, strikes, secrets, limits, seed, game, include } = play;
+    let GamePlan { role, range, strikes, secrets, limits, seed, game, include, programs: _ } = play;
     let Limits { time, total_time, memory, output, queries } = *limits;
     KeyPlan {
         role: match role {
@@ -157,8 +174,7 @@ fn named_game(game: &GameKind) -> Option<KeyGame<'_>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::code::Code;
-    use crate::rules::{HigherLower, HotCold, Liar, Refereed};
+    use crate::rules::{HigherLower, HotCold, Liar, Refereed, Words};
 
     fn job(play: GamePlan) -> Job {
         let terms =
@@ -175,13 +191,29 @@ mod tests {
             r#""memory":268435456,"output":1048576,"queries":3},"seed":""},"function":null,"#,
             r#""languages":["library","c","cpp","rust","go","python"],"go_imports":null}]"#,
         );
-        assert_eq!(hashed_json(Language::C, &job.terms), released);
+        assert_eq!(hashed_json(&job.code, &job.terms), released);
         assert_eq!(job.key().0, "d5644e89f7d7e1f177b394b7565efe51ad8f2fb049b5f6e70e1a9acf92584ac1");
     }
 
     #[test]
+    fn the_words_for_programs_are_only_in_a_programs_key() {
+        let key = |source: &str, programs| {
+            let mut job = job(GamePlan { programs, ..GamePlan::example() });
+            job.code.bytes = source.into();
+            job.key()
+        };
+        let function = "void gj_solve_v1(const gj_game *game) {} int main() {}";
+        assert_eq!(key(function, None), key(function, Some(Words::default())));
+        let other = Words { correct: "=".into(), ..Words::default() };
+        assert_ne!(key("int main() {}", Some(other)), key("int main() {}", Some(Words::default())));
+    }
+
+    #[test]
     fn every_other_term_is_hashed_as_it_was_released() {
-        let hashed = |play| hashed_json(Language::C, &job(play).terms);
+        let hashed = |play| {
+            let job = job(play);
+            hashed_json(&job.code, &job.terms)
+        };
         let with_limit = HigherLower { too_high_limit: Some(2), ..HigherLower::default() };
         for (game, released) in [
             (

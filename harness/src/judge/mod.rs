@@ -9,6 +9,7 @@ mod ending;
 mod game;
 mod job;
 mod key;
+mod lines;
 mod passes;
 mod progress;
 mod recheck;
@@ -140,14 +141,8 @@ impl Judge {
             }
             (None, TrialKind::Cases) => grade(all_cases())?,
         };
-        LineFinder {
-            builder: &self.builder,
-            guard,
-            code: &job.code,
-            runnable,
-            limits: play.limits,
-        }
-        .add_lines(&mut record);
+        LineFinder { builder: &self.builder, guard, code: &job.code, runnable, play }
+            .add_lines(&mut record);
         Ok(record)
     }
 }

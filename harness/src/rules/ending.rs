@@ -32,6 +32,14 @@ impl Ending {
         Ending { line_at: Some(what.len()), ..Ending::lost(verdict, format!("{what}{advice}")) }
     }
 
+    /// Adds a sentence to the message of a loss.
+    pub fn with_advice(mut self, advice: &str) -> Ending {
+        if let Some(message) = &mut self.message {
+            *message = format!("{message}. {advice}");
+        }
+        self
+    }
+
     pub fn is_win(&self) -> bool {
         self.verdict.is_ok()
     }

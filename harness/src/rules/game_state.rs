@@ -9,7 +9,7 @@ use super::{
 pub const KEPT_SENTENCE: usize = 256;
 
 /// What a solver says, before the secret.
-const SENTENCE: &str = "Your Number was ";
+pub const SENTENCE: &str = "Your Number was ";
 
 /// One game, as a state machine that is fed the player's moves.
 pub struct GameState<'a> {
@@ -116,6 +116,24 @@ impl<'a> GameState<'a> {
         let cut = if sentence.len() > KEPT_SENTENCE { " [cut]" } else { "" };
         let message = format!("answered {kept:?}{cut}, but the right answer is {expected:?}");
         Ending::lost(Verdict::WrongAnswer, message)
+    }
+
+    /// A program's answer, which needs no sentence.
+    pub fn name(&mut self, number: i64) -> Ending {
+        if number == self.oracle.secret() {
+            self.oracle.dodge();
+        }
+        let secret = self.oracle.secret();
+        if number == secret {
+            return Ending::WON;
+        }
+        self.game.named = Some(number);
+        Ending::lost(Verdict::WrongAnswer, format!("answered {number}, but the secret is {secret}"))
+    }
+
+    /// The guesses so far.
+    pub fn guesses(&self) -> &[i64] {
+        &self.game.guesses
     }
 
     /// A guesser has finished, or a solver has returned.

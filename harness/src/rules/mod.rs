@@ -26,6 +26,7 @@ mod transcript;
 mod tree;
 mod verdict;
 mod witness;
+mod words;
 
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +55,7 @@ pub use transcript::{Game, Move, Step};
 pub use tree::{DecisionTree, Node};
 pub use verdict::Verdict;
 pub use witness::Witness;
+pub use words::{Said, Words};
 
 /// Every game gives the player this seed, so a contestant's own `check` gives the grade.
 pub const PLAYER_SEED: u64 = 360;
@@ -119,6 +121,8 @@ pub struct GamePlan {
     pub game: GameKind,
     /// The setter's own secrets, which are played beside a sample.
     pub include: Vec<i64>,
+    /// What is said to a program, where the problem takes programs.
+    pub programs: Option<Words>,
 }
 
 /// What a problem puts a submission through. Each kind has its own witness and its own feedback.
@@ -163,6 +167,7 @@ impl GamePlan {
             seed: String::new(),
             game: GameKind::default(),
             include: Vec::new(),
+            programs: None,
         }
     }
 

@@ -14,7 +14,8 @@
 //! - The [`launcher`] is this binary again, confined before it starts. It never sees a secret or a
 //!   move, and never runs the submission. For Python the interpreter is the launcher.
 //! - The [`player`] gives up what only the launcher needs, loads the submission, and sends its
-//!   moves as frames. It prints into an in-memory file.
+//!   moves as frames. It prints into an in-memory file. A program's moves are lines on its
+//!   stdout instead, and only its stderr goes to that file.
 //! - A [`keeper`] ends a compiler if the judge dies. Compilers are confined too.
 //!
 //! They share the [`protocol`] between them, and the [`walls`] that confine all but the judge.
@@ -33,14 +34,18 @@ mod walls;
 
 pub use judge::census::MAX_THREADS;
 pub use judge::core_pin::leave_inherited_core;
+pub use judge::debug_program::{DebugProgram, exit_past_a_debugged_program};
 pub use judge::debuggee::{DebugChannel, Debuggee, restart_with};
+pub use judge::java::{Jvm, QUIET_AND_SMALL};
 pub use judge::launcher::{Launcher, Runnable, Runtime};
 pub use judge::player::{Aftermath, Death, Player};
+pub use judge::program::Program;
 pub use judge::python::Interpreter;
+pub use judge::streams::{Heard, Streams};
 pub use judge::tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
 pub use judge::watch::{Breach, Budget};
 pub use protocol::channel::{Message, Received, Trace};
-pub use protocol::setup::{AWAIT_RUNTIME, EntryPoint, LaunchSetup};
+pub use protocol::setup::{AWAIT_RUNTIME, EntryPoint, GO_MAIN, LaunchSetup, MAIN};
 pub use walls::confine::{Guard, Isolation, check_kernel};
 pub use walls::files::SYSTEM_LIBRARIES;
 pub use walls::rlimits::check_headroom;

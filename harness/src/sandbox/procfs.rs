@@ -53,6 +53,51 @@ impl From<Stat> for Task {
     }
 }
 
+/// What a thread is waiting in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    /// A read of stdin, or a write to stdout.
+    Stream,
+    /// A wait that only another thread can end.
+    Endless,
+    TimedFutex,
+    /// It runs, or may wake by itself, or the kernel does not say.
+    Other,
+}
+
+/// Each living thread's id, name and call.
+pub fn calls_of(pid: Pid) -> Vec<(i32, String, Call)> {
+    let Ok(threads) = Process::new(pid.as_raw_pid()).and_then(|process| process.tasks()) else {
+        return Vec::new();
+    };
+    let mut calls = Vec::new();
+    for stat in threads.flatten().filter_map(|thread| thread.stat().ok()) {
+        let call = match stat.state {
+            'Z' | 'X' => continue,
+            'S' => std::fs::read_to_string(format!("/proc/{pid}/task/{}/syscall", stat.pid)).ok(),
+            _ => None,
+        };
+        calls.push((
+            stat.pid,
+            stat.comm,
+            call.as_deref().and_then(read_call).unwrap_or(Call::Other),
+        ));
+    }
+    calls
+}
+
+/// The line is the call's number, and then its arguments in hex.
+fn read_call(line: &str) -> Option<Call> {
+    let words: Vec<&str> = line.split(' ').collect();
+    Some(match (words[0].parse().ok()?, &words[1..]) {
+        (libc::SYS_read | libc::SYS_readv, ["0x0", ..]) => Call::Stream,
+        (libc::SYS_write | libc::SYS_writev, ["0x1", ..]) => Call::Stream,
+        (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4, _) => Call::Endless,
+        (libc::SYS_futex, _) => Call::TimedFutex,
+        _ => Call::Other,
+    })
+}
+
 fn processes() -> impl Iterator<Item = Process> {
     all_processes().into_iter().flatten().flatten()
 }

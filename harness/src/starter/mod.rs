@@ -2,7 +2,7 @@
 
 pub mod course;
 
-use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_referee};
+use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee};
 use crate::code::Language;
 use crate::rules::Role;
 
@@ -10,7 +10,7 @@ use crate::rules::Role;
 pub type Files = Vec<(String, String)>;
 
 #[derive(Clone, Copy)]
-enum Program {
+enum Use {
     Player,
     Referee,
 }
@@ -60,8 +60,20 @@ pub fn classics(seed: &str) -> Files {
 }
 
 pub fn player(language: Language, role: Role) -> Files {
-    let name = format!("player.{}", language.extension());
-    [owned([(&*name, example(language, role))]), tools(language, Program::Player)].concat()
+    [owned([(&*file_name(language), example(language, role))]), tools(language, Use::Player)]
+        .concat()
+}
+
+/// A player that talks in lines. It needs no header and no other file.
+pub fn program(language: Language, role: Role) -> Files {
+    owned([(&*file_name(language), example_program(language, role))])
+}
+
+pub fn file_name(language: Language) -> String {
+    match language {
+        Language::Java => "Player.java".into(),
+        _ => format!("player.{}", language.extension()),
+    }
 }
 
 /// A referee, with a contest that uses it and a player to try it on.
@@ -73,20 +85,20 @@ pub fn referee(language: Language, seed: &str) -> Option<Files> {
         (&name, example_referee(language)?),
         ("submissions/starter.c", example(Language::C, Role::Solver)),
     ]);
-    Some([own, tools(language, Program::Referee)].concat())
+    Some([own, tools(language, Use::Referee)].concat())
 }
 
 /// The files that an editor and the language's usual build need beside the source.
-fn tools(language: Language, program: Program) -> Files {
-    let stem = match program {
-        Program::Player => "player",
-        Program::Referee => "referee",
+fn tools(language: Language, used_as: Use) -> Files {
+    let stem = match used_as {
+        Use::Player => "player",
+        Use::Referee => "referee",
     };
-    let for_c = |makefile, flags| match program {
-        Program::Referee => {
+    let for_c = |makefile, flags| match used_as {
+        Use::Referee => {
             owned([("guessjudge_referee.h", REFEREE_HEADER), ("compile_flags.txt", flags)])
         }
-        Program::Player => {
+        Use::Player => {
             owned([("guessjudge.h", HEADER), ("Makefile", makefile), ("compile_flags.txt", flags)])
         }
     };
@@ -103,6 +115,7 @@ fn tools(language: Language, program: Program) -> Files {
                 .map(|(name, text)| (format!("guessjudge-api/src/{name}"), text.to_string()));
             manifests.into_iter().chain(api).collect()
         }
+        Language::Java => Vec::new(),
         Language::Go => owned([("go.mod", "module player\n\ngo 1.19\n")]),
         Language::Python => {
             owned([("pyproject.toml", &template!("pyproject.toml.in").replace("player", stem))])

@@ -1,8 +1,7 @@
 //! Which of a student's sources and libraries is for which problem.
 
-use super::signs::{Claim, Signs};
 use super::{File, Source, file_name};
-use crate::code::Language;
+use crate::code::{Claim, Language, Signs};
 use crate::common::text;
 use crate::contest::Problem;
 use crate::rules::{Failure, Role};
@@ -87,6 +86,7 @@ struct Right {
     claim: Claim,
     wins_by_name: bool,
     has_allowed_language: bool,
+    is_welcome_program: bool,
 }
 
 /// The files of `pool` with the best right. Of files with equal contents, only the first is kept.
@@ -125,6 +125,9 @@ impl Candidate {
             // Where two files define a player, their names do not say which is the newer.
             wins_by_name: is_named && claim != Claim::Defines,
             has_allowed_language: problem.is_none_or(|problem| self.suits(problem)),
+            is_welcome_program: self.signs.is_program
+                && problem.is_none_or(|problem| problem.play.programs.is_some())
+                && claim != Claim::Defines,
         }
     }
 

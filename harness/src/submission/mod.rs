@@ -10,7 +10,6 @@ mod gap;
 mod handed_in;
 mod litter;
 mod owner;
-mod signs;
 mod site_names;
 mod source;
 mod stray_ids;

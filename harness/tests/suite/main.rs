@@ -37,6 +37,7 @@ mod pages;
 mod paper;
 mod players;
 mod privacy;
+mod programs;
 mod proxies;
 mod referees;
 mod reliability;

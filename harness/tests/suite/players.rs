@@ -32,7 +32,8 @@ fn play(file: &str, extension: &str, guards: bool, through: &str) {
 
 fn play_with(path: &str, file: &str, extension: &str, guards: bool, through: &str) {
     let limits = "secrets = [1, 2, 3]\n[problem.limits]\ntime = \"700ms\"\nmemory = \"64MiB\"\nqueries = 100";
-    let room = Room::with(&contest("", limits), &[]);
+    let programs = format!("programs = {}\n", file.starts_with("Programs"));
+    let room = Room::with(&contest("", &(programs + limits)), &[]);
     room.write("private", PRIVATE);
     let bystander = Running(room.command("sleep 600").spawn().unwrap());
     let (port, socket) = (
@@ -126,6 +127,49 @@ fn go_faults_get_their_verdicts() {
 #[ignore = "needs Go"]
 fn go_guards_hold_and_are_what_stops_the_player() {
     play(include_str!("../players/go.players"), "go", true, "wrong-answer");
+}
+
+#[test]
+fn c_programs_get_their_verdicts() {
+    play(include_str!("../players/c_programs.players"), "c", false, "");
+}
+
+#[test]
+fn python_programs_get_their_verdicts() {
+    play(include_str!("../players/python_programs.players"), "py", false, "");
+}
+
+#[test]
+fn cpp_and_rust_programs_get_their_verdicts() {
+    play(include_str!("../players/cpp_programs.players"), "cpp", false, "");
+    play(include_str!("../players/rust_programs.players"), "rs", false, "");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_programs_get_their_verdicts() {
+    play(include_str!("../players/go_programs.players"), "go", false, "");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_faults_get_their_verdicts() {
+    play(include_str!("../players/java.players"), "java", false, "");
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_guards_hold_and_are_what_stops_the_player() {
+    play(include_str!("../players/java.players"), "java", true, "gave-up");
+}
+
+#[test]
+#[ignore = "needs a current JDK"]
+fn a_current_java_gives_the_same_verdicts() {
+    let folder = std::env::var("TEST_JAVA_CURRENT").expect("a folder with javac in it");
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    play_with(&path, include_str!("../players/java.players"), "java", false, "");
+    play_with(&path, include_str!("../players/java.players"), "java", true, "gave-up");
 }
 
 #[test]

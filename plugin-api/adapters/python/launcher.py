@@ -1,7 +1,7 @@
 """The launcher for Python players and referees: already confined, it forks once for each game.
 
 It speaks the protocol of the judge's own launcher. Standard output is the control socket, and
-each request brings descriptors 3 to 6. Every player inherits this process's memory, so it holds
+each request brings descriptors 3 to 6, and 7 for a program. Every player inherits this process's memory, so it holds
 nothing of an earlier game. It reads the submission's bytecode once, and never runs it.
 
 A game's time goes to copying the pages that it writes to, so all that can be is done before the fork.
@@ -33,7 +33,8 @@ KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
 # The depth at which a game that is played again stops a recursion, and a source to debug.
 TRACE_DEPTH = int(os.environ.pop("GUESSJUDGE_TRACE", "0"))
 DEBUG_FILE = os.environ.pop("GUESSJUDGE_DEBUG", "")
-CONTROL, MOVES, REPLIES, PROGRAM, OUTPUT = 1, 3, 4, 5, 6
+CONTROL, MOVES, REPLIES, CODE, OUTPUT, PROGRAM_STDOUT = 1, 3, 4, 5, 6, 7
+IS_PROGRAM = ROLE == "program"
 CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
 LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING, NOTE = b"L", b"X", b"M", b"U", b"N"
 MAX_PAYLOAD = 2000
@@ -58,6 +59,7 @@ GUESSER_REPLIES = {1: "G", -1: "L", 0: "E"}
 OTHER_REPLIES = {"hot-cold": {1: "HOTTER", -1: "COLDER", 0: "SAME"}, "referee": {}}
 REPLY_WORDS = OTHER_REPLIES.get(KIND, SOLVER_REPLIES if ROLE == "solver" else GUESSER_REPLIES)
 
+LAUNCHER = sys.modules[__name__]  # It lives on when a program takes its name.
 libc = ctypes.PyDLL(None)
 prctl, pause, stdout, write, read = libc.prctl, libc.pause, sys.stdout, os.write, os.read
 
@@ -82,6 +84,8 @@ def send(tag: bytes, payload: bytes) -> None:
 
 def end(tag: bytes, text: str = "") -> NoReturn:
     send(tag, text.encode(errors="backslashreplace"))
+    if IS_PROGRAM:  # The judge only looks for a program's frames once it has gone.
+        os._exit(1)
     wait_for_the_end()
 
 
@@ -263,11 +267,14 @@ def play_auditor(audit: Any) -> NoReturn:
     wait_for_the_end()
 
 
-PLAY: Callable[[Any], NoReturn] = globals()[f"play_{ROLE}"]
+PLAY: Callable[[Any], NoReturn] = globals().get(f"play_{ROLE}", play_solver)
 
 
-def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
-    """Prints the contestant's own frames. The `traceback` module takes longer than a game."""
+def report(error: BaseException, file_name: str, lines: list[str]) -> tuple[bytes, str]:
+    """Prints the contestant's own frames, and returns the last frame for the judge.
+
+    The `traceback` module takes longer than a game.
+    """
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # Python wraps one that leaves a generator, outside its frame.
     frames, step = [], error.__traceback__
@@ -277,7 +284,7 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
         step = step.tb_next
     if TRACE_DEPTH:
         innermost = frames[-100:] if isinstance(error, RecursionError) else []
-        end(CRASHED, " ".join(str(number) for number, _ in innermost))
+        return CRASHED, " ".join(str(number) for number, _ in innermost)
     text = "Traceback (most recent call last):\n"
     if len(frames) > SHOWN_FRAMES:
         text += f"  [{len(frames) - SHOWN_FRAMES} earlier calls]\n"
@@ -293,8 +300,8 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> NoReturn:
         pass
     place = f" at {file_name}:{frames[-1][0]}" if frames else ""
     if isinstance(error, SystemExit):
-        end(CRASHED, f"called exit({error.code or 0!r}){place}; return instead")
-    end(OUT_OF_MEMORY if isinstance(error, MemoryError) else CRASHED, f"raised {summary}{place}")
+        return CRASHED, f"called exit({error.code or 0!r}){place}; return instead"
+    return OUT_OF_MEMORY if isinstance(error, MemoryError) else CRASHED, f"raised {summary}{place}"
 
 
 def load() -> Any:
@@ -303,7 +310,7 @@ def load() -> Any:
         with open(DEBUG_FILE, encoding="utf-8") as file:
             source = file.read()
         return source.split("\n"), compile(source, DEBUG_FILE, "exec", dont_inherit=True)
-    program = os.open(f"/proc/self/fd/{PROGRAM}", os.O_RDONLY)
+    program = os.open(f"/proc/self/fd/{CODE}", os.O_RDONLY)
     loaded = marshal.loads(read(program, os.fstat(program).st_size))
     os.close(program)
     return loaded
@@ -313,10 +320,49 @@ def play(module: ModuleType, lines: list[str], code: CodeType) -> NoReturn:
     send(READY, time.process_time_ns().to_bytes(8, "little"))
     try:
         module.__file__ = code.co_filename
+        if IS_PROGRAM:
+            run_program(module, lines, code)
         exec(code, module.__dict__)
         PLAY(entry_point(module.__dict__))
     except BaseException as error:
-        report(error, code.co_filename, lines)
+        end(*report(error, code.co_filename, lines))
+
+
+def run_program(module: ModuleType, lines: list[str], code: CodeType) -> NoReturn:
+    """Runs a script, and ends as the interpreter would, without the work of tidying up."""
+
+    def report_for_a_thread(failure: Any) -> None:
+        if not isinstance(failure.exc_value, SystemExit):
+            tag, text = report(failure.exc_value, code.co_filename, lines)
+            send(tag, text.encode(errors="backslashreplace"))
+
+    if "threading" in sys.modules:
+        vars(sys.modules["threading"]).update(excepthook=report_for_a_thread)
+    status = 0
+    try:
+        exec(code, module.__dict__)
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int):
+            status = leaving.code & 0xFF
+        elif leaving.code is not None:
+            print(leaving.code, file=sys.stderr)
+            status = 1
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+    flush(sys.stdout)
+    flush(stdout)
+    module.__dict__.clear()  # A file that the script opened on its stdout flushes as it goes.
+    os._exit(status)
+
+
+def break_on_the_terminal() -> None:
+    """A program's stdin and stdout are the game's, so the debugger gets the user's own."""
+    import pdb
+
+    commands = open(REPLIES, closefd=False)
+    pdb.Pdb(stdin=commands, stdout=sys.stderr).set_trace(sys._getframe(1))
 
 
 def words(*values: int) -> ctypes.Array[ctypes.c_size_t]:
@@ -359,11 +405,14 @@ def keep_maps_private() -> None:
 
 
 def prepare() -> ModuleType:
-    prctl(PR_SET_DUMPABLE, int(bool(DEBUG_FILE)), 0, 0, 0)
+    # The judge can see which call a program waits in only if it is dumpable.
+    prctl(PR_SET_DUMPABLE, int(IS_PROGRAM or bool(DEBUG_FILE)), 0, 0, 0)
     del sys.path[0], sys.argv[1:]
     for name in PRELOAD:
         __import__(name)
-    stdout.reconfigure(line_buffering=True, errors="backslashreplace")  # type: ignore[union-attr]
+    stdout.reconfigure(  # type: ignore[union-attr]
+        line_buffering=not IS_PROGRAM, errors="backslashreplace"
+    )
     errors = io.FileIO(2, "w", closefd=False)  # With no buffer, it needs no flush.
     sys.stderr = io.TextIOWrapper(errors, errors="backslashreplace", write_through=True)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # `site` would add these.
@@ -378,7 +427,10 @@ def prepare() -> ModuleType:
         sys.modules["random"].seed(SEED)
     if "mmap" in sys.modules:
         keep_maps_private()
-    module = sys.modules["player"] = ModuleType("player")
+    name = "__main__" if IS_PROGRAM else "player"
+    module = sys.modules[name] = ModuleType(name)
+    if IS_PROGRAM and DEBUG_FILE:
+        sys.breakpointhook = break_on_the_terminal
     if GENERATORS:  # The auditor exercise's sample imports these two.
         sys.modules.update(source=module, generators=ModuleType("generators"))
         exec(compile(GENERATORS, "generators.py", "exec"), vars(sys.modules["generators"]))
@@ -402,9 +454,9 @@ def rehearse() -> None:
 
 def serve() -> None:
     module, launcher = prepare(), os.getpid()
-    byte, descriptors = ctypes.create_string_buffer(1), ctypes.create_string_buffer(32)
+    byte, descriptors = ctypes.create_string_buffer(1), ctypes.create_string_buffer(40)
     vector = words(ctypes.addressof(byte), 1)
-    request = words(0, 0, ctypes.addressof(vector), 1, ctypes.addressof(descriptors), 32, 0)
+    request = words(0, 0, ctypes.addressof(vector), 1, ctypes.addressof(descriptors), 40, 0)
     # The status never becomes a Python object, which could outlive its game.
     status = ctypes.create_string_buffer(int(_exit_size))
     status_code = ctypes.byref(status, int(_usage_size))
@@ -433,7 +485,13 @@ def serve() -> None:
                 if prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0):
                     write(2, b"cannot confine the player")
                     os._exit(3)
-            dup2(OUTPUT, 1)
+            if IS_PROGRAM:
+                dup2(REPLIES, 0)
+                dup2(PROGRAM_STDOUT, 1)
+                close(REPLIES)
+                close(PROGRAM_STDOUT)
+            else:
+                dup2(OUTPUT, 1)
             dup2(OUTPUT, 2)
             close(OUTPUT)
             send(CONFINED, pid.to_bytes(8, "little"))
@@ -441,7 +499,7 @@ def serve() -> None:
         if player < 0:
             write(2, b"cannot fork")
             break
-        os.closerange(MOVES, OUTPUT + 1)
+        os.closerange(MOVES, PROGRAM_STDOUT + 1)
         if not read(CONTROL, 1) or wait4(player, status_code, 0, status) < 0:
             break
         write(CONTROL, status)

@@ -17,13 +17,12 @@ use rustix::process::{self, Signal};
 use super::launcher::{Runnable, Runtime};
 use super::player::Death;
 use crate::common::error::{Cannot, Error, Result};
+use crate::rules::Limits;
 use crate::sandbox::player::host::{self, Plugin};
 use crate::sandbox::player::output;
 use crate::sandbox::protocol::channel::{self, Message, Received};
-use crate::sandbox::protocol::setup::{LaunchSetup, MOVES, REPLIES};
+use crate::sandbox::protocol::setup::{DEBUG_VARIABLE, EntryPoint, LaunchSetup, MOVES, REPLIES};
 
-/// Tells the Python launcher to play this source file once, by itself.
-const PYTHON_FILE: &str = "GUESSJUDGE_DEBUG";
 const PRELOAD: &str = "LD_PRELOAD";
 
 pub struct Debuggee {
@@ -33,7 +32,7 @@ pub struct Debuggee {
 }
 
 /// The judge's ends. The player's are at `MOVES` and `REPLIES`.
-pub struct DebugChannel(PipeReader, PipeWriter);
+pub struct DebugChannel(pub(super) PipeReader, PipeWriter);
 
 impl DebugChannel {
     /// This takes those two descriptors over, so the process must have nothing of its own open.
@@ -53,10 +52,9 @@ impl Debuggee {
         let start = || {
             let python = match &runnable.runtime {
                 Runtime::Native => start_thread(&runnable.setup, file, stack).map(|()| None)?,
-                Runtime::Python { interpreter, function } => {
-                    let mut command =
-                        interpreter.launcher(&runnable.setup, function.as_deref(), false);
-                    Some(start_python(command.env(PYTHON_FILE, file))?)
+                Runtime::Python { .. } | Runtime::Java(_) => {
+                    let mut command = runnable.launcher(&Limits::default(), false);
+                    Some(start_child(command.env(DEBUG_VARIABLE, file))?)
                 }
             };
             io::Result::Ok(Debuggee { moves: BufReader::new(moves), replies, python })
@@ -78,12 +76,16 @@ impl Debuggee {
 
     /// How Python ended, once the channel has closed. A library that dies takes this process with it.
     pub fn death(&mut self) -> Option<Death> {
-        let python = self.python.as_mut()?;
-        let _ = python.kill();
-        let status = python.wait().ok()?;
-        let signal = status.signal().filter(|&signal| signal != libc::SIGKILL);
-        status.code().map(Death::Exit).or(signal.map(Death::Signal))
+        end_child(self.python.as_mut()?)
     }
+}
+
+/// How it died, unless that was by this call.
+pub(super) fn end_child(child: &mut Child) -> Option<Death> {
+    let _ = child.kill();
+    let status = child.wait().ok()?;
+    let signal = status.signal().filter(|&signal| signal != libc::SIGKILL);
+    status.code().map(Death::Exit).or(signal.map(Death::Signal))
 }
 
 impl Drop for Debuggee {
@@ -125,7 +127,8 @@ fn open_channel() -> io::Result<DebugChannel> {
     Ok(DebugChannel(moves.into(), replies.into()))
 }
 
-fn start_python(command: &mut Command) -> io::Result<Child> {
+/// The child gets the player's ends of the channel.
+pub(super) fn start_child(command: &mut Command) -> io::Result<Child> {
     // SAFETY: the closure makes one system call, and the two descriptors are `open_channel`'s.
     unsafe {
         command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
@@ -137,7 +140,7 @@ fn start_python(command: &mut Command) -> io::Result<Child> {
 }
 
 /// A thread of Rust's would catch a C++ exception and leave no stack to look at, so this is C's.
-fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::Result<()> {
+pub(super) fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::Result<()> {
     type Start = extern "C" fn(*mut c_void) -> *mut c_void;
     extern "C-unwind" fn play(game: *mut c_void) -> *mut c_void {
         // SAFETY: it is the pair below, which is never freed.
@@ -148,7 +151,9 @@ fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::Result<()> 
     let binding = if has_sanitizer() { libc::RTLD_NOW } else { host::BINDING };
     let plugin = Plugin { path: file.into(), binding };
     let game = Box::into_raw(Box::new((setup.clone(), plugin)));
-    output::buffer_by_line();
+    if setup.entry_point != EntryPoint::Program {
+        output::buffer_by_line();
+    }
     output::preload(&setup.preload);
     let (mut attributes, mut thread) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: the attributes are initialized before use, and the two ABIs differ only in unwinding.

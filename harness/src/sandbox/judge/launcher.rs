@@ -12,15 +12,18 @@ use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use rustix::process::Resource;
 
 use super::core_pin::CorePin;
+use super::java::Jvm;
 use super::memory_file::{self, Capture};
 use super::python::Interpreter;
+use super::stall::Housekeeping;
 use super::watch::Watch;
 use super::{environment, own_binary};
+use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::rules::Limits;
 use crate::sandbox::launcher::SUBCOMMAND;
-use crate::sandbox::protocol::setup::{Exit, LaunchSetup, TRACE_VARIABLE};
+use crate::sandbox::protocol::setup::{DESCRIPTORS, EntryPoint, Exit, LaunchSetup, TRACE_VARIABLE};
 use crate::sandbox::walls::confine::{Guard, Isolation, Policy, confine};
 use crate::sandbox::walls::files::Access;
 use crate::sandbox::walls::rlimits;
@@ -28,6 +31,8 @@ use crate::sandbox::walls::syscalls::Profile;
 
 /// A submission, ready to play.
 pub struct Runnable {
+    /// That of the file which was handed in.
+    pub language: Language,
     pub code: Vec<u8>,
     pub setup: LaunchSetup,
     pub runtime: Runtime,
@@ -38,6 +43,40 @@ pub enum Runtime {
     Native,
     /// The code is bytecode for this interpreter.
     Python { interpreter: Interpreter, function: Option<String> },
+    /// The code is a program's classes.
+    Java(Jvm),
+}
+
+impl Runnable {
+    pub fn is_program(&self) -> bool {
+        self.setup.entry_point == EntryPoint::Program
+    }
+
+    pub(super) fn housekeeping(&self) -> Housekeeping {
+        match self.runtime {
+            Runtime::Java(_) => Housekeeping::Java,
+            Runtime::Native if self.setup.awaits_runtime => Housekeeping::Go,
+            Runtime::Native | Runtime::Python { .. } => Housekeeping::None,
+        }
+    }
+
+    /// The command that starts its launcher.
+    pub(super) fn launcher(&self, limits: &Limits, confined: bool) -> Command {
+        let mut setup = self.setup.clone();
+        let mut command = own_binary::command(SUBCOMMAND);
+        match &self.runtime {
+            Runtime::Python { interpreter, function } => {
+                return interpreter.launcher(&setup, function.as_deref(), confined);
+            }
+            Runtime::Java(jvm) => setup.jvm = Some(jvm.setup(limits.memory)),
+            Runtime::Native => {
+                command.envs(environment::for_library(&self.code));
+            }
+        }
+        command.arg(serde_json::to_string(&setup).expect("a setup is plain data"));
+        command.args(confined.then_some("confined"));
+        command
+    }
 }
 
 /// Starts one submission's players. It must stay on the thread that started it, whose end kills it.
@@ -48,6 +87,7 @@ pub struct Launcher {
     code: OwnedFd,
     pub(super) watch: Watch,
     pub(super) cancel: Cancel,
+    pub(super) housekeeping: Housekeeping,
     _pin: Option<CorePin>,
 }
 
@@ -73,15 +113,11 @@ impl Launcher {
         depth: Option<u64>,
     ) -> Result<Launcher> {
         let confined = guard.isolation == Isolation::Confined;
-        let (mut command, profile, readable) = match &runnable.runtime {
-            Runtime::Native => {
-                (native_launcher(runnable, confined), Profile::Library, vec![own_binary::path()])
-            }
-            Runtime::Python { interpreter, function } => (
-                interpreter.launcher(&runnable.setup, function.as_deref(), confined),
-                Profile::Python,
-                interpreter.files.clone(),
-            ),
+        let mut command = runnable.launcher(limits, confined);
+        let (profile, readable) = match &runnable.runtime {
+            Runtime::Native => (Profile::Library, vec![own_binary::path()]),
+            Runtime::Python { interpreter, .. } => (Profile::Python, interpreter.files.clone()),
+            Runtime::Java(jvm) => (Profile::Java, [&jvm.files[..], &[own_binary::path()]].concat()),
         };
         command.envs(depth.map(|depth| (TRACE_VARIABLE, depth.to_string())));
         let files = Access { readable, writable: Vec::new() };
@@ -91,13 +127,13 @@ impl Launcher {
             policy.limits.retain(|&(resource, _)| resource != Resource::Nofile);
         }
         confine(&mut command, policy, guard.isolation)?;
-        Launcher::spawn(command, &runnable.code, limits, guard.cancel.clone())
+        Launcher::spawn(command, runnable, limits, guard.cancel.clone())
             .cannot("start the launcher")
     }
 
     fn spawn(
         mut command: Command,
-        code: &[u8],
+        runnable: &Runnable,
         limits: &Limits,
         cancel: Cancel,
     ) -> io::Result<Launcher> {
@@ -105,12 +141,24 @@ impl Launcher {
         // Started before the pin, so that it need not wait for the player's core.
         let watch = Watch::start(period, cancel.clone())?;
         let _pin = CorePin::new();
-        let (code, log) = (memory_file::sealed(code)?, Capture::new()?);
+        let (code, log) = (memory_file::sealed(&runnable.code)?, Capture::new()?);
         let (control, theirs) = UnixStream::pair()?;
         // In a group of its own, a Ctrl-C cannot reach a player and pass for its crash.
         command.process_group(0).current_dir("/");
-        command.stdin(Stdio::null()).stdout(OwnedFd::from(theirs)).stderr(log.0.try_clone()?);
-        Ok(Launcher { process: command.spawn()?, control, log, code, watch, cancel, _pin })
+        // Python looks at what kind of file its stdin is only once, as it starts.
+        command.stdin(if runnable.is_program() { Stdio::piped() } else { Stdio::null() });
+        command.stdout(OwnedFd::from(theirs)).stderr(log.0.try_clone()?);
+        let housekeeping = runnable.housekeeping();
+        Ok(Launcher {
+            process: command.spawn()?,
+            control,
+            log,
+            code,
+            watch,
+            cancel,
+            housekeeping,
+            _pin,
+        })
     }
 
     pub(super) fn fork(
@@ -118,9 +166,11 @@ impl Launcher {
         moves: BorrowedFd,
         replies: BorrowedFd,
         output: BorrowedFd,
+        program_stdout: Option<BorrowedFd>,
     ) -> io::Result<()> {
-        let descriptors = [moves, replies, self.code.as_fd(), output];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+        let mut descriptors = vec![moves, replies, self.code.as_fd(), output];
+        descriptors.extend(program_stdout);
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
         let mut extras = SendAncillaryBuffer::new(&mut space);
         extras.push(SendAncillaryMessage::ScmRights(&descriptors));
         net::sendmsg(&self.control, &[IoSlice::new(b"f")], &mut extras, SendFlags::NOSIGNAL)?;
@@ -150,12 +200,4 @@ impl Drop for Launcher {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-fn native_launcher(runnable: &Runnable, confined: bool) -> Command {
-    let mut command = own_binary::command(SUBCOMMAND);
-    command.envs(environment::for_library(&runnable.code));
-    command.arg(serde_json::to_string(&runnable.setup).expect("a setup is plain data"));
-    command.args(confined.then_some("confined"));
-    command
 }

@@ -2,12 +2,17 @@
 
 pub mod census;
 pub mod core_pin;
+pub mod debug_program;
 pub mod debuggee;
 mod environment;
+pub mod java;
 pub mod launcher;
 mod memory_file;
 mod own_binary;
 pub mod player;
+pub mod program;
 pub mod python;
+mod stall;
+pub mod streams;
 pub mod tool;
 pub mod watch;

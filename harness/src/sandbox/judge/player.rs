@@ -1,17 +1,18 @@
 //! The judge's side of one game's process.
 
 use std::io::{self, BufReader, ErrorKind, PipeReader, PipeWriter, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
 
-use super::census;
 use super::launcher::Launcher;
 use super::memory_file::Capture;
+use super::stall::Housekeeping;
 use super::watch::{Breach, Budget};
+use super::{census, java};
 use crate::common::error::{Cannot, Error, Result};
 use crate::sandbox::procfs::Task;
 use crate::sandbox::protocol::channel::{self, Message, Received};
@@ -19,14 +20,18 @@ use crate::sandbox::protocol::channel::{self, Message, Received};
 /// No process can start too many threads in less CPU than this, so most games need no count.
 const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);
 
+/// What a Java machine may take to start, before any of the submission runs.
+const JVM_START: Duration = Duration::from_secs(20);
+
 pub struct Player<'a> {
-    launcher: &'a Launcher,
-    pid: Pid,
+    pub(super) launcher: &'a Launcher,
+    pub(super) pid: Pid,
     moves: BufReader<PipeReader>,
-    replies: PipeWriter,
+    /// A program has its streams in place of this.
+    replies: Option<PipeWriter>,
     output: Capture,
     ready: bool,
-    died: bool,
+    pub(super) died: bool,
 }
 
 /// How a player ended, if that was not the judge's doing.
@@ -44,22 +49,49 @@ pub struct Aftermath {
     pub peak_memory: u64,
     pub output_size: u64,
     pub output: String,
+    /// What a program's runtime said of its failure.
+    pub last_frame: Option<Message>,
 }
 
 impl<'a> Player<'a> {
     /// Takes the launcher mutably, since it serves one player at a time.
     pub fn start(launcher: &'a mut Launcher, budget: Budget) -> Result<Player<'a>> {
-        let launcher = &*launcher;
+        let (their_replies, replies) = io::pipe().cannot("open a channel")?;
+        fcntl_setfl(&replies, OFlags::NONBLOCK).cannot("open a channel")?;
+        let player = Player::fork(launcher, their_replies.into(), None)?;
+        launcher.watch.begin(player.pid, budget);
+        Ok(Player { replies: Some(replies), ..player })
+    }
+
+    pub(super) fn start_program(
+        launcher: &'a Launcher,
+        budget: Budget,
+        [stdin, stdout]: [OwnedFd; 2],
+    ) -> Result<Player<'a>> {
+        let mut player = Player::fork(launcher, stdin, Some(stdout))?;
+        if launcher.housekeeping == Housekeeping::Java {
+            player.await_jvm(budget)?;
+        } else {
+            launcher.watch.begin(player.pid, budget);
+        }
+        Ok(player)
+    }
+
+    fn fork(
+        launcher: &'a Launcher,
+        replies: OwnedFd,
+        stdout: Option<OwnedFd>,
+    ) -> Result<Player<'a>> {
         launcher.cancel.check()?;
-        let channel = || {
-            let (moves, replies) = (io::pipe()?, io::pipe()?);
-            fcntl_setfl(&replies.1, OFlags::NONBLOCK)?;
-            io::Result::Ok((moves, replies, Capture::new()?))
-        };
-        let ((moves, their_moves), (their_replies, replies), output) =
-            channel().cannot("open a channel")?;
-        let forked = launcher.fork(their_moves.as_fd(), their_replies.as_fd(), output.0.as_fd());
-        drop((their_moves, their_replies));
+        let (moves, their_moves) = io::pipe().cannot("open a channel")?;
+        let output = Capture::new().cannot("open a channel")?;
+        let forked = launcher.fork(
+            their_moves.as_fd(),
+            replies.as_fd(),
+            output.0.as_fd(),
+            stdout.as_ref().map(AsFd::as_fd),
+        );
+        drop((their_moves, replies, stdout));
         let mut moves = BufReader::new(moves);
         let pid = forked.and_then(|()| match channel::receive(&mut moves)? {
             Received::Message(Message::Confined(pid @ 1..)) => Ok(Pid::from_raw(pid)),
@@ -68,8 +100,30 @@ impl<'a> Player<'a> {
         let pid = pid
             .and_then(|pid| pid.ok_or_else(|| io::Error::other("no player started")))
             .map_err(|cause| launcher.failure(cause))?;
-        launcher.watch.begin(pid, budget);
-        Ok(Player { launcher, pid, moves, replies, output, ready: false, died: false })
+        Ok(Player { launcher, pid, moves, replies: None, output, ready: false, died: false })
+    }
+
+    /// The machine's own start, memory and threads are not the player's.
+    fn await_jvm(&mut self, budget: Budget) -> Result<()> {
+        let watch = &self.launcher.watch;
+        let budget = Budget {
+            memory: budget.memory + java::SPARE_MEMORY,
+            spare_threads: java::SPARE_THREADS,
+            ..budget
+        };
+        watch.begin(self.pid, Budget { cpu: JVM_START, clock: JVM_START, ..budget });
+        let received = watch.waiting(|| channel::receive(&mut self.moves)).cannot("start Java")?;
+        let Received::Message(Message::Ready(start_up)) = received else {
+            self.launcher.cancel.check()?;
+            let (_, said) = self.output.read().cannot("start Java")?;
+            return Err(Error::Judge(format!(
+                "the Java virtual machine did not start: {}",
+                said.trim()
+            )));
+        };
+        self.ready = true;
+        watch.begin_after(self.pid, budget, start_up);
+        Ok(())
     }
 
     /// Waits for the next frame. A player that the watch has killed is `Closed`.
@@ -107,7 +161,23 @@ impl<'a> Player<'a> {
 
     fn send(&mut self, bytes: &[u8]) -> bool {
         // Any other failure means that the player is gone, which the next `receive` will find.
-        !self.replies.write(bytes).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+        let Some(replies) = &mut self.replies else { return true };
+        !replies.write(bytes).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }
+
+    /// A program's frames wait in their pipe until its game is over. Returns the first that tells of a failure.
+    fn frames_of_a_program(&mut self) -> io::Result<Option<Message>> {
+        fcntl_setfl(self.moves.get_ref(), OFlags::NONBLOCK)?;
+        loop {
+            match channel::receive(&mut self.moves) {
+                Ok(Received::Message(Message::Ready(start_up))) if !self.ready => {
+                    self.ready = true;
+                    self.launcher.watch.set_start_up(start_up);
+                }
+                Ok(Received::Message(message)) => return Ok(Some(message)),
+                _ => return Ok(None),
+            }
+        }
     }
 
     /// How long it has computed, or kept the judge waiting, so far.
@@ -116,14 +186,18 @@ impl<'a> Player<'a> {
     }
 
     /// Measures the player, kills it and collects what it left.
-    pub fn finish(self) -> Result<Aftermath> {
+    pub fn finish(mut self) -> Result<Aftermath> {
+        let last_frame = match self.replies {
+            Some(_) => None,
+            None => self.frames_of_a_program().cannot("read a program's last words")?,
+        };
         let mut meter = self.launcher.watch.end().expect("the watch began with this player");
         let with_start_up = meter.read_cpu();
         let worth_counting =
             meter.cpu > TOO_QUICK_FOR_THREADS || with_start_up > 3 * TOO_QUICK_FOR_THREADS;
         let clock = meter.clock();
-        let too_many_threads =
-            worth_counting && census::leaves_too_many(self.pid, meter.budget.memory);
+        let too_many_threads = worth_counting
+            && census::leaves_too_many(self.pid, meter.budget.memory, meter.budget.spare_threads);
         let _ = kill_process(self.pid, Signal::KILL);
         let exit = self.launcher.reap().map_err(|cause| self.launcher.failure(cause))?;
         self.launcher.cancel.check()?;
@@ -152,6 +226,7 @@ impl<'a> Player<'a> {
             peak_memory,
             output_size,
             output,
+            last_frame,
         })
     }
 

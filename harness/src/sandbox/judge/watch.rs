@@ -28,12 +28,20 @@ pub struct Budget {
     pub memory: u64,
     /// `cpu` and `clock` are for each move, and not for all.
     pub for_each_move: bool,
+    /// How many threads are a runtime's own, and not the player's.
+    pub spare_threads: u64,
 }
 
 impl Budget {
     pub fn for_one_game(limits: &Limits) -> Budget {
         let Limits { time, memory, .. } = *limits;
-        Budget { cpu: time, clock: time * Limits::CLOCK_FACTOR, memory, for_each_move: false }
+        Budget {
+            cpu: time,
+            clock: time * Limits::CLOCK_FACTOR,
+            memory,
+            for_each_move: false,
+            spare_threads: 0,
+        }
     }
 }
 
@@ -62,6 +70,25 @@ pub struct Meter {
 }
 
 impl Meter {
+    fn new(pid: Pid, budget: Budget) -> Meter {
+        Meter {
+            pid,
+            budget,
+            started: Instant::now(),
+            start_up: MAX_START_UP,
+            asleep: Duration::ZERO,
+            dozing: None,
+            census: Census::new(budget.spare_threads),
+            renewed: Default::default(),
+            cpu: Duration::ZERO,
+            breach: None,
+        }
+    }
+
+    pub fn set_start_up(&mut self, claimed: Duration) {
+        self.start_up = self.start_up.min(claimed);
+    }
+
     /// Time on the clock that was the player's own: no wait for a core or for the judge.
     pub fn clock(&self) -> Duration {
         (self.cpu + self.asleep).min(self.started.elapsed())
@@ -118,23 +145,19 @@ impl Watch {
     }
 
     pub fn begin(&self, pid: Pid, budget: Budget) {
-        *lock(&self.shared.meter) = Some(Meter {
-            pid,
-            budget,
-            started: Instant::now(),
-            start_up: MAX_START_UP,
-            asleep: Duration::ZERO,
-            dozing: None,
-            census: Census::default(),
-            renewed: Default::default(),
-            cpu: Duration::ZERO,
-            breach: None,
-        });
+        *lock(&self.shared.meter) = Some(Meter::new(pid, budget));
+    }
+
+    /// Begins anew after a start that ran none of the submission's code, and took `start_up` of CPU.
+    pub fn begin_after(&self, pid: Pid, budget: Budget, start_up: Duration) {
+        let mut meter = Meter::new(pid, budget);
+        meter.start_up = start_up;
+        *lock(&self.shared.meter) = Some(meter);
     }
 
     pub fn set_start_up(&self, claimed: Duration) {
         if let Some(meter) = lock(&self.shared.meter).as_mut() {
-            meter.start_up = meter.start_up.min(claimed);
+            meter.set_start_up(claimed);
         }
     }
 

@@ -4,15 +4,18 @@
 
 use std::io::{self, IoSliceMut};
 use std::mem::{self, MaybeUninit};
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
 
 use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
 
 use super::player::host::{self, Plugin};
-use super::player::{frames, last_words, output, trace};
+use super::player::{frames, java, last_words, output, program, trace};
 use super::protocol::channel::tag;
-use super::protocol::setup::{Exit, LaunchSetup, OUTPUT, THREAD_STACK, TRACE_VARIABLE, TUNABLES};
+use super::protocol::setup::{
+    DEBUG_VARIABLE, DESCRIPTORS, EntryPoint, Exit, LaunchSetup, OUTPUT, PROGRAM_STDOUT, REPLIES,
+    THREAD_STACK, TRACE_VARIABLE, TUNABLES,
+};
 use super::walls::player_filter::PlayerFilter;
 
 pub const SUBCOMMAND: &str = "__launcher";
@@ -22,7 +25,15 @@ pub fn main() -> ! {
     let setup = arguments.next().and_then(|json| serde_json::from_str(&json).ok());
     let filter = arguments.next().is_some().then(PlayerFilter::new);
     let served = setup.ok_or_else(|| io::Error::other("this subcommand is the judge's own"));
-    if let Err(error) = served.and_then(|setup| serve(&setup, filter)) {
+    let debugged = std::env::var_os(DEBUG_VARIABLE);
+    let served = served.and_then(|setup| match debugged {
+        Some(path) => {
+            prepare(&setup)?;
+            host::play(&setup, &Plugin { path: path.into(), binding: host::BINDING })
+        }
+        None => serve(&setup, filter),
+    });
+    if let Err(error) = served {
         eprintln!("{error}");
         std::process::exit(3);
     }
@@ -43,7 +54,7 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
         let player = unsafe { libc::fork() };
         if player == 0 {
             mem::forget(descriptors);
-            match become_player(launcher, filter.as_mut()) {
+            match become_player(launcher, filter.as_mut(), setup.entry_point) {
                 Ok(()) => host::play(setup, &plugin),
                 Err(error) => eprintln!("cannot confine the player: {error}"),
             }
@@ -66,12 +77,20 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
     unsafe extern "C" {
         fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
     }
-    // No core file, and no crash reporter of the system's, for every lost game.
-    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    if setup.entry_point == EntryPoint::Program {
+        // It stays dumpable, since only then can the judge see which call it waits in.
+        program::prepare();
+    } else {
+        process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+        output::buffer_by_line();
+    }
+    if let Some(jvm) = &setup.jvm {
+        // The virtual machine has signal handlers of its own.
+        return java::preload(jvm);
+    }
     // SAFETY: this process has one thread.
     unsafe { std::env::remove_var(TUNABLES) };
     last_words::install();
-    output::buffer_by_line();
     if std::env::var_os(TRACE_VARIABLE).is_some() {
         // SAFETY: as above.
         unsafe { std::env::remove_var(TRACE_VARIABLE) };
@@ -88,20 +107,24 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
     Ok(())
 }
 
-fn next_request(control: BorrowedFd) -> io::Result<Option<[Option<OwnedFd>; 4]>> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+fn next_request(control: BorrowedFd) -> io::Result<Option<[Option<OwnedFd>; DESCRIPTORS]>> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
     let mut extras = RecvAncillaryBuffer::new(&mut space);
     net::recvmsg(control, &mut [IoSliceMut::new(&mut [0])], &mut extras, RecvFlags::empty())?;
     Ok(match extras.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(mut descriptors)) => {
-            Some([(); 4].map(|()| descriptors.next()))
+            Some([(); DESCRIPTORS].map(|()| descriptors.next()))
         }
         _ => None,
     })
 }
 
 #[inline(always)]
-fn become_player(launcher: Pid, filter: Option<&mut PlayerFilter>) -> io::Result<()> {
+fn become_player(
+    launcher: Pid,
+    filter: Option<&mut PlayerFilter>,
+    entry_point: EntryPoint,
+) -> io::Result<()> {
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if process::getppid() != Some(launcher) {
         return Err(io::Error::other("the launcher is gone"));
@@ -110,16 +133,31 @@ fn become_player(launcher: Pid, filter: Option<&mut PlayerFilter>) -> io::Result
     if let Some(filter) = filter {
         filter.install(pid)?;
     }
-    // SAFETY: nothing in the child uses the control socket or the log that these replace.
-    unsafe {
-        if libc::dup2(OUTPUT, libc::STDOUT_FILENO) < 0
-            || libc::dup2(OUTPUT, libc::STDERR_FILENO) < 0
-        {
-            return Err(io::Error::last_os_error());
-        }
-        libc::close(OUTPUT);
+    if entry_point == EntryPoint::Program {
+        move_descriptor(REPLIES, libc::STDIN_FILENO)?;
+        move_descriptor(PROGRAM_STDOUT, libc::STDOUT_FILENO)?;
+    } else {
+        copy_descriptor(OUTPUT, libc::STDOUT_FILENO)?;
     }
+    move_descriptor(OUTPUT, libc::STDERR_FILENO)?;
     frames::send(tag::CONFINED, &i64::from(pid).to_le_bytes());
+    Ok(())
+}
+
+#[inline(always)]
+fn copy_descriptor(from: RawFd, to: RawFd) -> io::Result<()> {
+    // SAFETY: nothing in the child uses the control socket or the log, which are all that is replaced.
+    if unsafe { libc::dup2(from, to) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn move_descriptor(from: RawFd, to: RawFd) -> io::Result<()> {
+    copy_descriptor(from, to)?;
+    // SAFETY: the child has forgotten the descriptor's owner.
+    unsafe { libc::close(from) };
     Ok(())
 }
 

@@ -9,8 +9,8 @@ use std::{ptr, slice};
 use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 use libloading::os::unix::Library;
 
-use super::frames::{end, send, transfer};
-use super::{last_words, output};
+use super::frames::{end, ready, send, transfer};
+use super::{java, last_words, output, program};
 use crate::rules::{KEPT_SENTENCE, Range, Role};
 use crate::sandbox::protocol::channel::tag;
 use crate::sandbox::protocol::setup::{AWAIT_RUNTIME, CODE, EntryPoint, LaunchSetup, REPLIES};
@@ -36,6 +36,9 @@ impl Plugin {
 
 #[unsafe(link_section = "gj_player")]
 pub fn play(setup: &LaunchSetup, plugin: &Plugin) -> ! {
+    if let Some(jvm) = &setup.jvm {
+        java::play(jvm, &plugin.path);
+    }
     let mut landing = MaybeUninit::uninit();
     // SAFETY: this function never returns, and `load_and_play` is inlined into it.
     unsafe { last_words::catch_thread_exit(landing.as_mut_ptr()) };
@@ -75,6 +78,9 @@ unsafe fn load_and_play(
         let library = ManuallyDrop::new(Library::open(Some(&plugin.path), plugin.binding)?);
         if setup.awaits_runtime {
             library.get::<unsafe extern "C" fn()>(AWAIT_RUNTIME)?();
+        }
+        if setup.entry_point == EntryPoint::Program {
+            return program::run(&library, setup);
         }
         if setup.entry_point == EntryPoint::Referee {
             rule_on_turns(*library.get(abi::REFEREE)?, setup.range);
@@ -134,16 +140,6 @@ unsafe fn rule_on_turns(referee: abi::Referee, range: Range) -> ! {
             &[&turn.cost.to_le_bytes()[..], &turn.reply.to_le_bytes(), foul.to_bytes()].concat(),
         );
     }
-}
-
-#[inline(always)]
-fn ready() {
-    let mut spent = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: fills in `spent`. The raw call spares every game the pages of the vDSO.
-    unsafe {
-        libc::syscall(libc::SYS_clock_gettime, libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut spent)
-    };
-    send(tag::READY, &(spent.tv_sec * 1_000_000_000 + spent.tv_nsec).to_le_bytes());
 }
 
 #[unsafe(link_section = "gj_player")]

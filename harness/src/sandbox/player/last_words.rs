@@ -68,6 +68,10 @@ pub unsafe fn catch_thread_exit(landing: *mut Landing) {
     // SAFETY: the frame is still there at the second return, after which no variable is used.
     unsafe {
         if __sigsetjmp(landing, 0) != 0 {
+            if output::is_a_programs() {
+                // A program may leave its work to its other threads.
+                libc::syscall(libc::SYS_exit, 0);
+            }
             frames::end(
                 tag::CRASHED,
                 b"called pthread_exit on the thread that the judge called it on; return instead",
@@ -86,7 +90,7 @@ extern "C" fn on_fatal_signal(signal: c_int, _: *mut libc::siginfo_t, context: *
         if is_overflow(signal, &*context.cast()) {
             frames::end(tag::OUT_OF_MEMORY, b"overflowed its stack");
         }
-        output::flush_all();
+        output::rescue();
         libc::signal(signal, libc::SIG_DFL);
         libc::raise(signal);
     }

@@ -5,6 +5,8 @@
 
 pub mod frames;
 pub mod host;
+pub mod java;
 pub mod last_words;
 pub mod output;
+pub mod program;
 pub mod trace;

@@ -2,6 +2,7 @@
 
 use std::ffi::c_int;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, ptr};
 
 use libloading::os::unix::{Library, RTLD_NOW};
@@ -14,10 +15,25 @@ unsafe extern "C" {
     fn funlockfile(stream: *mut libc::FILE);
 }
 
+/// How glibc's `FILE` begins. Programs are compiled against this layout, so it cannot change.
+#[repr(C)]
+struct FileStart {
+    flags: c_int,
+    pointers: [usize; 13],
+    descriptor: c_int,
+}
+
 type Method = unsafe extern "C" fn(*mut u8);
 
 /// C++'s `flush`, and the address of `cout`.
 static COUT: OnceLock<(Method, usize)> = OnceLock::new();
+static IS_A_PROGRAMS: AtomicBool = AtomicBool::new(false);
+
+/// Keeps a debugged program's late output off the stdout that the judge takes back.
+pub fn silence_stdout() {
+    // SAFETY: `stdout` is the C library's own stream, and stays valid with no descriptor behind it.
+    unsafe { (*stdout.cast::<FileStart>()).descriptor = -1 };
+}
 
 pub fn buffer_by_line() {
     // SAFETY: `stdout` is the C library's own stream, which nothing has used yet.
@@ -46,6 +62,24 @@ fn adopt_cpp_streams(library: &Library) -> Result<(), libloading::Error> {
         ));
     }
     Ok(())
+}
+
+/// From now on stdout carries a program's moves, which only the program may flush.
+pub fn leave_to_a_program() {
+    IS_A_PROGRAMS.store(true, Ordering::Relaxed);
+}
+
+#[inline(always)]
+pub fn is_a_programs() -> bool {
+    IS_A_PROGRAMS.load(Ordering::Relaxed)
+}
+
+/// Flushes what a function player has printed, as its game ends.
+#[inline(always)]
+pub fn rescue() {
+    if !is_a_programs() {
+        flush_all();
+    }
 }
 
 /// As `flush_stdout`, and `cout` too, which after `sync_with_stdio(false)` has its own buffer.

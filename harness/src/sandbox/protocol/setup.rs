@@ -2,6 +2,7 @@
 
 use std::ffi::CStr;
 use std::os::fd::RawFd;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,16 +11,24 @@ use crate::rules::{Range, Role};
 /// Tells a launcher that its players should say where they die. Its value is the depth at which
 /// Python's recursion is stopped.
 pub const TRACE_VARIABLE: &str = "GUESSJUDGE_TRACE";
+/// Tells a launcher to play this file once, by itself and for a debugger.
+pub const DEBUG_VARIABLE: &str = "GUESSJUDGE_DEBUG";
+/// What a program exports. Go cannot export a `main`, so its adapter has the other name.
+pub const MAIN: &CStr = c"main";
+pub const GO_MAIN: &CStr = c"gj_main";
 /// Only the dynamic loader reads it, so the launcher removes it again.
 pub const TUNABLES: &str = "GLIBC_TUNABLES";
 /// Go starts in the background. Its adapter exports this function, which returns once that is done.
 pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
 
-/// A request to fork carries four descriptors, which land on the lowest free numbers.
+/// A request to fork carries four descriptors, and a fifth for a program. They land on the lowest
+/// free numbers. A program's `REPLIES` become its stdin.
 pub const MOVES: RawFd = 3;
 pub const REPLIES: RawFd = 4;
 pub const CODE: &str = "/proc/self/fd/5";
 pub const OUTPUT: RawFd = 6;
+pub const PROGRAM_STDOUT: RawFd = 7;
+pub const DESCRIPTORS: usize = 5;
 
 /// Threads would otherwise each reserve as much stack as the main one may use.
 pub const THREAD_STACK: usize = 8 << 20;
@@ -36,11 +45,24 @@ pub struct LaunchSetup {
     pub preload: Vec<String>,
     /// Whether it exports `AWAIT_RUNTIME`. A lookup that fails costs a twentieth of a game.
     pub awaits_runtime: bool,
+    /// A program whose `main` is declared `void` leaves nonsense for its status.
+    pub has_void_main: bool,
+    pub jvm: Option<JvmSetup>,
+}
+
+/// How a Java player starts its virtual machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JvmSetup {
+    pub library: PathBuf,
+    pub options: Vec<String>,
+    pub stack: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EntryPoint {
     Player(Role),
+    /// A player that talks in lines on its stdin and stdout.
+    Program,
     /// The organizer's referee, whose one process rules on every game.
     Referee,
 }
@@ -49,6 +71,7 @@ impl EntryPoint {
     pub fn name(self) -> &'static str {
         match self {
             EntryPoint::Player(role) => role.name(),
+            EntryPoint::Program => "program",
             EntryPoint::Referee => "referee",
         }
     }

@@ -77,7 +77,8 @@ pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> R
             return Err(io::ErrorKind::Interrupted.into());
         }
         start_afresh();
-        for &(resource, wanted) in policy.limits.iter().chain(&[(Resource::Core, 0)]) {
+        // A limit of one byte means no core file and, unlike 0, no crash reporter of the system's.
+        for &(resource, wanted) in policy.limits.iter().chain(&[(Resource::Core, 1)]) {
             let limit =
                 Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
             process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;

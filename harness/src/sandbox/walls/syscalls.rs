@@ -15,6 +15,8 @@ pub enum Profile {
     Library,
     /// The same for Python, whose imports must look through folders.
     Python,
+    /// The same for Java, which also maps its own class library.
+    Java,
     /// A compiler and all that it starts.
     Build,
 }
@@ -82,6 +84,11 @@ const OLDER_BROWSING: &[c_long] = &[SYS_stat, SYS_lstat, SYS_readlink];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_BROWSING: &[c_long] = &[];
 
+#[cfg(target_arch = "x86_64")]
+const OLDER_CHECKING: &[c_long] = &[SYS_access];
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_CHECKING: &[c_long] = &[];
+
 const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWCGROUP
     | CLONE_NEWUTS
@@ -96,14 +103,23 @@ pub fn filter(profile: Profile) -> BpfProgram {
     match profile {
         // This is how the C library spells fstat.
         Profile::Library => allowed.when(SYS_newfstatat, [vec![is(3, AT_EMPTY_PATH)]]),
-        Profile::Python | Profile::Build => allowed.always(&[BROWSING, OLDER_BROWSING]),
+        Profile::Python | Profile::Java | Profile::Build => {
+            allowed.always(&[BROWSING, OLDER_BROWSING])
+        }
     }
     match profile {
-        Profile::Library | Profile::Python => allow_playing(&mut allowed),
+        Profile::Library | Profile::Python | Profile::Java => allow_playing(&mut allowed),
         Profile::Build => allow_building(&mut allowed),
     }
     if profile == Profile::Python {
         allow_event_loop(&mut allowed);
+    }
+    if profile == Profile::Java {
+        // A file that is opened to be read can never be written through its mapping.
+        let read_only = vec![has_none(3, MAP_ANONYMOUS), is(2, PROT_READ)];
+        allowed.when(SYS_mmap, [vec![has_none(3, MAP_SHARED)], read_only]);
+        allowed.when(SYS_ioctl, [vec![is(1, FIONREAD as c_int)]]);
+        allowed.always(&[&[SYS_statx, SYS_faccessat, SYS_faccessat2], OLDER_CHECKING]);
     }
     allowed.compile()
 }

@@ -17,6 +17,7 @@ use crate::rules::TrialKind;
 use crate::server::http::download::download;
 use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
+use crate::starter;
 
 #[derive(Template)]
 #[template(path = "live/problems.html")]
@@ -31,7 +32,7 @@ struct Statement<'a> {
     problem: &'a Problem,
     statement: &'a str,
     form: UploadForm<'a>,
-    starters: Vec<(String, &'static str)>,
+    starters: Vec<(String, String)>,
 }
 
 impl Statement<'_> {
@@ -127,18 +128,17 @@ pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
         .await
 }
 
-fn starters(problem: &Problem) -> Vec<(String, &'static str)> {
+fn starters(problem: &Problem) -> Vec<(String, String)> {
     let sources = problem.languages.iter().filter(|&&language| language != Language::Library);
-    let players = sources.map(|&language| {
-        (format!("player.{}", language.extension()), build::starter(language, &problem.play))
-    });
+    let players = sources
+        .map(|&language| (starter::file_name(language), build::starter(language, &problem.play)));
     let needs_header = problem
         .languages
         .iter()
         .any(|language| matches!(language, Language::Library | Language::C | Language::Cpp));
     let mut files: Vec<_> = players.collect();
     if needs_header {
-        files.push(("guessjudge.h".into(), HEADER));
+        files.push(("guessjudge.h".into(), HEADER.into()));
     }
     files
 }

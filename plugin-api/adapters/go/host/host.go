@@ -1,4 +1,4 @@
-// Package host holds what the adapters of both roles share. The contestant's package imports it,
+// Package host holds what the adapters share. The contestant's package imports it,
 // so it is initialized first.
 package host
 
@@ -36,7 +36,7 @@ func ReportPanic() {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if strings.HasPrefix(frame.Function, "player.") {
+		if strings.HasPrefix(frame.Function, "player.") && frame.Function != "player.GjMain" {
 			at := fmt.Sprintf("%s:%d", strings.TrimPrefix(frame.File, "player/"), frame.Line)
 			trace += fmt.Sprintf("  %s, in %s\n", at, strings.TrimPrefix(frame.Function, "player."))
 			if place == "" {

@@ -1,7 +1,9 @@
 //! Which players a file holds. It is told from the text, so that finding the files needs no compiler.
 
-use crate::code::{Code, Fingerprint, Language};
+use super::{Code, Fingerprint, Language};
 use crate::rules::Role;
+
+const READS_INPUT: [&str; 5] = ["input(", "stdin", "open(0", "read(0", "fileinput"];
 
 /// How strongly a file's text suggests that it holds the player of one role.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +22,8 @@ pub struct Signs {
     solver: Claim,
     guesser: Claim,
     auditor: Claim,
+    /// It has a `main` or, in Python, reads its input.
+    pub is_program: bool,
     pub fingerprint: Option<Fingerprint>,
 }
 
@@ -28,6 +32,7 @@ impl Signs {
         let text = code.text();
         let (solver, guesser, auditor) = match code.language {
             Language::Python => python(&text),
+            Language::Java => Default::default(),
             language => {
                 let [solver, guesser] = match language {
                     Language::Go => ["GuessMyNumber", "GuessGenerator"],
@@ -39,7 +44,12 @@ impl Signs {
                 (compiled(&text, solver, language), compiled(&text, guesser, language), Claim::None)
             }
         };
-        Signs { solver, guesser, auditor, fingerprint: Some(code.fingerprint()) }
+        let is_program = match code.language {
+            Language::Python => READS_INPUT.iter().any(|sign| text.contains(sign)),
+            Language::Library => text.contains("main\0"),
+            _ => text.contains("main(") || text.contains("main ("),
+        };
+        Signs { solver, guesser, auditor, is_program, fingerprint: Some(code.fingerprint()) }
     }
 
     pub fn claim(&self, role: Role) -> Claim {
@@ -53,6 +63,38 @@ impl Signs {
     pub fn best_claim(&self) -> Claim {
         self.solver.max(self.guesser).max(self.auditor)
     }
+}
+
+/// Whether a build would find the function of this role. Unlike a `Claim`, this is false wherever
+/// the definition may lie in a comment, a string or an `#if`.
+pub fn surely_has_function(code: &Code, role: Role) -> bool {
+    let claim = Signs::of(code).claim(role);
+    if code.language == Language::Library {
+        return claim == Claim::Mentions;
+    }
+    if claim != Claim::Defines {
+        return false;
+    }
+    let text = code.text();
+    let enclosures: &[_] = match code.language {
+        Language::Python => &[("\"\"\"", "\"\"\""), ("'''", "'''"), ("#", "\n")],
+        _ => &[("//", "\n"), ("/*", "*/"), ("#if", "#endif")],
+    };
+    let mut bare = String::new();
+    let mut rest = &text[..];
+    while let Some(next) = rest.chars().next() {
+        match enclosures.iter().find(|(open, _)| rest.starts_with(open)) {
+            Some((open, close)) => {
+                rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
+                bare.push('\n');
+            }
+            None => {
+                bare.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+    }
+    Signs::of(&Code { language: code.language, bytes: bare.into() }).claim(role) == Claim::Defines
 }
 
 impl Claim {
@@ -129,4 +171,17 @@ fn only_a_definition_defines() {
     ] {
         assert_eq!(Signs::of(&Code { language, bytes: text.into() }).claim(role), claim, "{text}");
     }
+}
+
+#[test]
+fn a_function_in_a_comment_is_not_sure() {
+    let is_sure = |language, text: &str| {
+        surely_has_function(&Code { language, bytes: text.into() }, Role::Solver)
+    };
+    let function = "void gj_solve_v1(const gj_game *game) {}";
+    assert!(is_sure(Language::C, &format!("/* A solver. */\n{function}")));
+    assert!(!is_sure(Language::C, &format!("/*\n{function}\n*/")));
+    assert!(!is_sure(Language::C, &format!("#if 0\n{function}\n#endif")));
+    assert!(is_sure(Language::Python, "'''A solver.'''\ndef guess_my_number(game): pass"));
+    assert!(!is_sure(Language::Python, "'''\ndef guess_my_number(game): pass\n'''"));
 }

@@ -1,0 +1,100 @@
+package guessjudge;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Loads a submission's classes and calls its {@code main}. The judge calls {@code read}, and then {@code run}. */
+public final class Launch extends ClassLoader implements Thread.UncaughtExceptionHandler {
+    private static final int SHOWN_FRAMES = 20;
+    private static final Launch LOADER = new Launch();
+
+    private final Map<String, byte[]> classes = new HashMap<>();
+    private String mainClass;
+    /** It is given up to make room for the report of a full heap. */
+    private byte[] reserve = new byte[1 << 18];
+
+    private Launch() {
+        super(ClassLoader.getPlatformClassLoader());
+    }
+
+    private static native void tell(boolean isMemory, String message);
+
+    /** Reads what {@link Compile} wrote. None of it runs yet. */
+    static void read(String path) throws IOException {
+        try (DataInputStream input = new DataInputStream(new BufferedInputStream(new FileInputStream(path)))) {
+            LOADER.mainClass = input.readUTF();
+            for (int left = input.readInt(); left > 0; left--) {
+                LOADER.classes.put(input.readUTF(), input.readNBytes(input.readInt()));
+            }
+        }
+        Thread.setDefaultUncaughtExceptionHandler(LOADER);
+        Thread.currentThread().setContextClassLoader(LOADER);
+    }
+
+    /** Returns the status that {@code java} would exit with. */
+    static int run() {
+        try {
+            callMain(Class.forName(LOADER.mainClass, true, LOADER));
+            return 0;
+        } catch (InvocationTargetException | ExceptionInInitializerError wrapped) {
+            LOADER.uncaughtException(Thread.currentThread(), wrapped.getCause());
+        } catch (ReflectiveOperationException | RuntimeException | Error error) {
+            LOADER.uncaughtException(Thread.currentThread(), error);
+        }
+        return 1;
+    }
+
+    private static void callMain(Class<?> type) throws ReflectiveOperationException {
+        Method main;
+        Object[] arguments = {new String[0]};
+        try {
+            main = type.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException absent) {
+            main = type.getDeclaredMethod("main");
+            arguments = new Object[0];
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = type.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        main.invoke(instance, arguments);
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = classes.get(name);
+        if (bytes == null) {
+            throw new ClassNotFoundException(name);
+        }
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** Prints the contestant's own frames, and tells the judge of the innermost. */
+    @Override
+    public void uncaughtException(Thread thread, Throwable error) {
+        reserve = null;
+        StringBuilder trace = new StringBuilder(error.toString());
+        String place = "";
+        int shown = 0;
+        for (StackTraceElement frame : error.getStackTrace()) {
+            if (classes.containsKey(frame.getClassName()) && shown++ < SHOWN_FRAMES) {
+                String line = frame.getFileName() + ":" + frame.getLineNumber();
+                place = place.isEmpty() ? " at " + line : place;
+                trace.append("\n  " + line + ", in " + frame.getClassName() + "." + frame.getMethodName());
+            }
+        }
+        System.err.println(trace);
+        tell(error instanceof OutOfMemoryError || error instanceof StackOverflowError, "threw " + error + place);
+    }
+}
