@@ -24,6 +24,7 @@ mod contest;
 mod export;
 mod grading;
 mod judge;
+mod package;
 mod remote;
 mod report;
 mod rules;

@@ -1,5 +1,6 @@
 //! What building has in common across languages: the cache, the limits, and whose fault a failure is.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,17 +12,17 @@ use super::cache::{self, Cache};
 use super::failed_build::FailedBuild;
 use super::made::Made;
 use super::{bundled, c, go, java, misnamed, python, rust};
-use crate::code::{Code, Language, SOURCE_STEM};
+use crate::code::{Code, Language, SOURCE_STEM, Tool};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
 use crate::rules::{Failure, Role};
-use crate::sandbox::{self, Guard, Isolation, Runtime, ToolBreach, ToolLimits, ToolRun};
+use crate::sandbox::{self, Guard, Isolation, Profile, Runtime, ToolBreach, ToolLimits, ToolRun};
 
 /// The file that a build leaves in its build folder.
 pub const OUTPUT: &str = "gj_output";
 
-const LIMITS: ToolLimits =
+pub const LIMITS: ToolLimits =
     ToolLimits { time: Duration::from_secs(60), memory: 2 << 30, written: 256 << 20 };
 /// The limits for building our own code, which for Go includes much of the standard library.
 const SUPPORT_LIMITS: ToolLimits =
@@ -40,6 +41,9 @@ pub enum Purpose {
     /// Not optimized, for the user's own debugger.
     Debug,
 }
+
+/// The other files of an organizer's program, by their paths beside its main source.
+pub type Companions = BTreeMap<String, Vec<u8>>;
 
 /// One language's tools, as installed here.
 pub trait Toolchain: Send + Sync {
@@ -108,21 +112,32 @@ impl Compiler {
         self.toolchain.files()
     }
 
-    pub fn build(&self, code: &Code, purpose: Purpose, cancel: &Cancel) -> Result<Made, Failure> {
+    pub fn build(
+        &self,
+        code: &Code,
+        companions: &Companions,
+        purpose: Purpose,
+        cancel: &Cancel,
+    ) -> Result<Made, Failure> {
         let text = code.text();
         let source = text.as_bytes();
         // An unconfined build may hold files that a confined one could not have read.
         let tools = self.identity.clone().chain_update([self.isolation as u8]);
-        let tools = tools.chain_update(format!("{:?}", self.toolchain.flags(purpose)));
+        let mut tools = tools.chain_update(format!("{:?}", self.toolchain.flags(purpose)));
+        for (name, bytes) in companions {
+            tools = tools.chain_update(format!("\0{name}\0{}\0", bytes.len())).chain_update(bytes);
+        }
         let key = hex::encode(tools.chain_update(source).finalize());
         if let Some(kept) = self.cache.get(&key) {
             return Ok(Made::from_bytes(kept));
         }
         let again = if purpose == Purpose::Play { Purpose::PlayQuietly } else { purpose };
-        let outcome = match self.compile(source, purpose, cancel)? {
+        let outcome = match self.compile(source, companions, purpose, cancel)? {
             // Whatever disturbed the tools may have passed, and left no trace in their text.
             // Nor may a warning fail a build, or stand among its errors.
-            Err(failure) if failure.breach.is_none() => self.compile(source, again, cancel)?,
+            Err(failure) if failure.breach.is_none() => {
+                self.compile(source, companions, again, cancel)?
+            }
             outcome => outcome,
         };
         match outcome {
@@ -169,6 +184,7 @@ impl Compiler {
             ),
             None => match self.compile(
                 bundled::example(self.language, Role::Solver).as_bytes(),
+                &Companions::new(),
                 Purpose::PlayQuietly,
                 cancel,
             ) {
@@ -191,6 +207,7 @@ impl Compiler {
     fn compile(
         &self,
         source: &[u8],
+        companions: &Companions,
         purpose: Purpose,
         cancel: &Cancel,
     ) -> Result<Result<Made, FailedBuild>, Failure> {
@@ -198,9 +215,19 @@ impl Compiler {
         let build_folder = self.cache.build_folder()?;
         let work = build_folder.path();
         let file = format!("{SOURCE_STEM}.{}", self.language.extension());
-        fs::write(work.join(&file), source).cannot(format!("write to {}", work.display()))?;
+        write_companions(work, companions)
+            .and_then(|()| fs::write(work.join(&file), source))
+            .cannot(format!("write to {}", work.display()))?;
         let mut command = self.toolchain.command(&file, work, &support)?;
         command.args(self.toolchain.flags(purpose));
+        if !companions.is_empty() && matches!(self.language, Language::C | Language::Cpp) {
+            let is_source = |name: &&String| Tool::language_of(name) == Some(self.language);
+            command
+                .arg("-I.")
+                .args(companions.keys().filter(is_source).map(|name| format!("./{name}")));
+            // The linker looks only in the libraries that are named after a source.
+            command.arg("-lm");
+        }
         let guard = Guard { isolation: self.isolation, cancel: cancel.clone() };
         let mut run = self.run(command, work, Some(&support), LIMITS, &guard)?;
         for ours in [work, &support] {
@@ -246,7 +273,7 @@ impl Compiler {
         let scratch = work.join("tmp");
         fs::create_dir_all(&scratch).cannot(format!("write to {}", work.display()))?;
         command.env("TMPDIR", scratch);
-        sandbox::run_tool(command, readable, work, limits, guard)
+        sandbox::run_tool(command, Profile::Build, readable, work, limits, guard)
     }
 }
 
@@ -279,6 +306,15 @@ pub fn write_files<'a>(
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
         fs::write(path, text)
     })
+}
+
+pub fn write_companions(folder: &Path, files: &Companions) -> std::io::Result<()> {
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, bytes)?;
+    }
+    Ok(())
 }
 
 fn broken(language: Language, cause: &str) -> Error {

@@ -22,7 +22,9 @@ pub struct DebugFile {
 impl Builder {
     /// The library that `build` makes of a C, C++ or Rust source, with debug information.
     pub fn build_with_lines(&self, code: &Code, cancel: &Cancel) -> Result<Vec<u8>, Failure> {
-        self.compiler(code.language)?.build(code, Purpose::Lines, cancel).map(|made| made.code)
+        self.compiler(code.language)?
+            .build(code, &Default::default(), Purpose::Lines, cancel)
+            .map(|made| made.code)
     }
 
     /// `code` is what lies at `path`, or in the zip there.

@@ -47,6 +47,10 @@ pub fn no_player(language: Language) -> Failure {
     ))
 }
 
+pub fn program_wanted() -> Failure {
+    Failure::load(format!("it has no `main`, and this problem wants a program. {PROGRAM}"))
+}
+
 pub fn function_wanted(language: Language, role: Role) -> Failure {
     Failure::load(format!(
         "it holds no {role}: it is a program, and this problem wants a function. {}",

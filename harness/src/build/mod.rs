@@ -19,6 +19,7 @@ mod misnamed;
 mod python;
 mod roles;
 mod rust;
+mod tool;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -27,11 +28,13 @@ use std::sync::{Arc, Mutex};
 pub use bundled::{
     API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee, starter,
 };
+pub use cache::{BuildFolder, Cache};
 pub use library::explain_load_failure;
 pub use lines::source_lines;
 pub use misnamed::instead_of_a_library;
+pub use tool::BuiltTool;
 
-use self::compiler::{Compiler, Purpose};
+use self::compiler::{Companions, Compiler, Purpose};
 use self::library::Library;
 use self::made::Made;
 use self::roles::Roles;
@@ -102,18 +105,29 @@ impl Builder {
         go_imports: Option<&[String]>,
         cancel: &Cancel,
     ) -> Result<Built, Failure> {
+        if code.language == Language::Go {
+            go::check_imports(code.text().as_bytes(), go_imports)?;
+        }
+        self.build_among(code, &Companions::new(), cancel)
+    }
+
+    fn build_among(
+        &self,
+        code: &Code,
+        companions: &Companions,
+        cancel: &Cancel,
+    ) -> Result<Built, Failure> {
         let language = code.language;
         if language == Language::Library {
             return Built::from_library(code, code.bytes.clone());
         }
-        let source = code.text();
-        if language == Language::Go {
-            go::check_imports(source.as_bytes(), go_imports)?;
-        }
         let compiler = self.compiler(language)?;
-        let Made { code: output, warnings } = compiler.build(code, Purpose::Play, cancel)?;
+        let Made { code: output, warnings } =
+            compiler.build(code, companions, Purpose::Play, cancel)?;
         let interpreter = match compiler.runtime()? {
-            Runtime::Native => return Ok(Built { warnings, ..Built::from_library(code, output)? }),
+            Runtime::Native | Runtime::Script { .. } => {
+                return Ok(Built { warnings, ..Built::from_library(code, output)? });
+            }
             Runtime::Java(jvm) => {
                 return Ok(Built { warnings, ..Built::from_classes(output, jvm) });
             }
@@ -226,10 +240,9 @@ impl Built {
             rules: (rules.kind, rules.lies, rules.too_high_limit),
             range: play.range,
             seed: PLAYER_SEED,
-            preload: self.preload,
             awaits_runtime,
             has_void_main: self.has_void_main,
-            jvm: None,
+            ..LaunchSetup::for_a_program(self.preload)
         };
         Ok(Runnable { language: self.roles.language, code: self.code, setup, runtime })
     }

@@ -60,6 +60,13 @@ impl Roles {
         play: &GamePlan,
         function: Option<&str>,
     ) -> Result<EntryPoint, Failure> {
+        if play.interactive().is_some() {
+            return if self.has_main {
+                Ok(EntryPoint::Program)
+            } else {
+                Err(forms::program_wanted())
+            };
+        }
         let is_named = function.is_some() && self.language == Language::Python;
         let takes_it_as_program = play.programs.is_some() && self.has_main && !is_named;
         if takes_it_as_program && self.is_only_a_program() {

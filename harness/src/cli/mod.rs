@@ -21,6 +21,7 @@ mod stored;
 mod submit;
 mod token_file;
 mod tokens;
+mod verify;
 mod worker;
 
 use std::process::ExitCode;
@@ -54,7 +55,9 @@ enum Command {
     Leaderboard(leaderboard::Leaderboard),
     /// Write the filled-in grade sheet, the feedback and the files that count
     Export(export::Export),
-    /// Start a contest: an example, or one for a course site
+    /// Judge a problem package's own submissions, and infer its time limit
+    Verify(verify::Verify),
+    /// Start a contest: an example, one for a course site, or one of packages
     Init(start::Init),
     /// Start a player, an auditor or a referee
     New(start::New),
@@ -114,6 +117,7 @@ fn execute(command: Command) -> Result<Status> {
         Command::Replay(replay) => replay.execute(),
         Command::Leaderboard(leaderboard) => leaderboard.execute(),
         Command::Export(export) => export.execute(),
+        Command::Verify(verify) => verify.execute(),
         Command::Init(init) => init.execute(),
         Command::New(new) => new.execute(),
         Command::Build(build) => build.execute(),

@@ -102,9 +102,9 @@ impl std::fmt::Display for ContestOptions {
 }
 
 impl Trust {
-    /// Fails on a referee that cannot work, as far as this machine can tell.
+    /// Fails on a referee or an interactor that cannot work, as far as this machine can tell.
     pub fn try_referees(&self, contest: &Contest) -> Result<()> {
-        if contest.problems.iter().all(|problem| problem.referee.is_none()) {
+        if contest.problems.iter().all(|problem| !problem.has_own_game()) {
             return Ok(());
         }
         let Ok(judge) = self.judge() else { return Ok(()) };

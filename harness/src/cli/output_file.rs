@@ -24,10 +24,14 @@ impl Inputs {
     /// The contest's own files, its results, and what the teams handed in.
     pub fn of_contest(contest: &Contest, results: &Path, handed_in: &BTreeSet<PathBuf>) -> Inputs {
         let of_problems = contest.problems.iter().flat_map(|problem| {
-            problem.statement.iter().chain(problem.referee.iter().map(|file| &file.path))
+            problem
+                .statement
+                .iter()
+                .cloned()
+                .chain(problem.own_files().into_iter().filter(|path| path.is_file()))
         });
-        let own = [&contest.path].into_iter().chain(&contest.roster).chain(of_problems);
-        Inputs::new(own.chain(handed_in).cloned().chain(Store::files(results)))
+        let own = [&contest.path].into_iter().chain(&contest.roster);
+        Inputs::new(own.chain(handed_in).cloned().chain(of_problems).chain(Store::files(results)))
     }
 
     /// An input that is this very file, or that lies in this folder.

@@ -40,6 +40,7 @@ fn own_paths(contest: &Contest) -> Vec<PathBuf> {
     paths.extend(contest.entries.iter().map(|entry| entry.file.clone()));
     for problem in &contest.problems {
         paths.extend(problem.referee.as_ref().map(|referee| referee.path.clone()));
+        paths.extend(problem.interactor.as_ref().map(|source| source.path.clone()));
     }
     paths
 }

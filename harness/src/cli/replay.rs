@@ -8,9 +8,12 @@ use super::single::{Prepared, Single};
 use super::{Status, console};
 use crate::common::error::{Error, Result};
 use crate::common::text;
+use crate::contest::Problem;
 use crate::judge::{self, Judge, OneTrial, Record};
 use crate::report::{Outcome, json, terminal};
-use crate::rules::{Case, GamePlan, MAX_CASE_GUESSES, MAX_LIES, Scenario, Secret, TrialKind};
+use crate::rules::{
+    Case, GamePlan, MAX_CASE_GUESSES, MAX_LIES, Occasion, Scenario, Secret, TrialKind,
+};
 use crate::sandbox::Isolation;
 use crate::standings::Score;
 
@@ -19,8 +22,11 @@ pub struct Replay {
     #[command(flatten)]
     single: Single,
     /// A number, or `adversary`
-    #[arg(long, value_name = "N")]
-    secret: Secret,
+    #[arg(long, value_name = "N", required_unless_present = "case")]
+    secret: Option<Secret>,
+    /// For a package: the test case, like secret/g1/03
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["secret", "lies", "guesses"])]
+    case: Option<String>,
     /// The queries to lie to, counted from 1, where the game has lies
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     lies: Vec<NonZeroU32>,
@@ -62,8 +68,8 @@ impl Replay {
             console::note("guess", format!("{guess}, reply: {}", play.game.reply_in_words(reply)))
         };
         let record = match job {
-            Ok(job) if self.debug => judge::debug(&judge, &job, file, self.trial(play)?, &tell),
-            Ok(job) => judge.play_one(&job, self.trial(play)?),
+            Ok(job) if self.debug => judge::debug(&judge, &job, file, self.trial(&problem)?, &tell),
+            Ok(job) => judge.play_one(&job, self.trial(&problem)?),
             Err(failure) => Record::from(failure),
         };
         let verdict = record.summary.verdict;
@@ -81,11 +87,38 @@ impl Replay {
         Ok(verdict.into())
     }
 
-    fn trial(&self, play: &GamePlan) -> Result<OneTrial> {
+    fn trial(&self, problem: &Problem) -> Result<OneTrial> {
+        let play = &problem.play;
         match play.kind() {
+            TrialKind::Dialogues => {
+                Ok(OneTrial::Dialogue(Occasion::Secret(self.scenario(play)?.number())))
+            }
+            TrialKind::Package => {
+                self.test_case(problem).map(|name| OneTrial::Dialogue(Occasion::Case(name)))
+            }
             TrialKind::Games => self.scenario(play).map(OneTrial::Game),
             TrialKind::Cases => self.case(play).map(OneTrial::Case),
         }
+    }
+
+    fn test_case(&self, problem: &Problem) -> Result<String> {
+        let cases = problem.package().map(|package| package.cases()).unwrap_or_default();
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        let Some(given) = &self.case else {
+            return Err(Error::Input(format!(
+                "a package has test cases in place of secrets; pass one, like --case {}",
+                names[0]
+            )));
+        };
+        // A shell completes the name of the file.
+        let name = given.rsplit("data/").next().unwrap_or(given).trim_end_matches(".in");
+        if !names.contains(&name) {
+            return Err(Error::Input(format!(
+                "the package has no test case `{name}`; it has {}",
+                text::first_few(names.iter())
+            )));
+        }
+        Ok(name.into())
     }
 
     fn case(&self, play: &GamePlan) -> Result<Case> {
@@ -104,7 +137,10 @@ impl Replay {
     fn scenario(&self, play: &GamePlan) -> Result<Scenario> {
         let (lies, range) =
             (BTreeSet::from_iter(self.lies.iter().map(|query| query.get())), play.range);
-        Err(Error::Input(match self.secret {
+        let secret = self
+            .secret
+            .ok_or_else(|| Error::Input("--case is for a package; pass --secret".into()))?;
+        Err(Error::Input(match secret {
             Secret::Fixed(secret) if !range.contains(secret) => {
                 format!(
                     "the secret {secret} is outside {range}; choose another, or pass --min and --max"
@@ -121,7 +157,7 @@ impl Replay {
                 text::count(play.game.lies(), "lie", "lies"),
                 lies.len().min(MAX_LIES)
             ),
-            _ => return Ok(lies.into_iter().fold(self.secret.into(), Scenario::with_lie)),
+            _ => return Ok(lies.into_iter().fold(secret.into(), Scenario::with_lie)),
         }))
     }
 }

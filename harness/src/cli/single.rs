@@ -153,8 +153,8 @@ impl Single {
     /// The file and the options, as `replay` needs them. An auditor's case has a range of its own.
     pub fn as_arguments(&self, kind: TrialKind) -> Vec<String> {
         let (min, max) = match kind {
-            TrialKind::Games => (self.min, self.max),
-            TrialKind::Cases => (None, None),
+            TrialKind::Games | TrialKind::Dialogues => (self.min, self.max),
+            TrialKind::Cases | TrialKind::Package => (None, None),
         };
         let options = [
             ("--contest", self.contest.as_ref().map(|path| path.display().to_string())),

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::options::Trust;
 use super::output_file::{self, Readers};
+use super::verify::Trial;
 use super::{Status, console};
 use crate::code::Language;
 use crate::common::error::{Cannot, Error, Result};
@@ -29,6 +31,11 @@ pub struct Init {
     /// A built-in problem for it; repeat for several [default: guess-my-number and write-the-auditor]
     #[arg(long, value_name = "NAME", ignore_case = true, requires = "site")]
     problem: Vec<BuiltIn>,
+    /// Write a contest of these problem packages, each with its time limit
+    #[arg(long, value_name = "P", num_args = 1.., conflicts_with_all = ["example", "site"])]
+    package: Vec<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -71,11 +78,33 @@ impl Init {
         if let Some(site) = self.site {
             return self.for_site(site, &seed);
         }
+        if !self.package.is_empty() {
+            return self.of_packages(&seed);
+        }
         let files = match self.example {
             Some(Example::Classics) => starter::classics(&seed),
             None => starter::contest(&seed),
         };
         write_new(&self.folder, &files, "run")
+    }
+
+    fn of_packages(&self, seed: &str) -> Result<Status> {
+        refuse_existing(&[self.folder.join("contest.toml")])?;
+        let mut packages = Vec::new();
+        for path in &self.package {
+            let trial = Trial::open(
+                path,
+                self.trust,
+                std::thread::available_parallelism().map_or(1, Into::into),
+            )?;
+            let (time, _) = trial.time_limit()?;
+            let inferred = trial.package().config.limits.time.is_none().then_some(time);
+            packages.push((
+                path_from(&self.folder, path).cannot_use(format!("find {}", path.display()))?,
+                inferred,
+            ));
+        }
+        write_new(&self.folder, &starter::of_packages(&packages, seed), "run")
     }
 
     fn for_site(mut self, site: Site, seed: &str) -> Result<Status> {
@@ -145,12 +174,7 @@ fn write_new(folder: &Path, files: &Files, next_command: &str) -> Result<Status>
 /// Writes all of the files or none, and returns the first as a shell would take it.
 fn write_all(folder: &Path, files: &Files) -> Result<String> {
     let paths: Vec<PathBuf> = files.iter().map(|(name, _)| folder.join(name)).collect();
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::Input(format!(
-            "{} already exists; choose an empty folder",
-            taken.display()
-        )));
-    }
+    refuse_existing(&paths)?;
     for (path, (_, text)) in paths.iter().zip(files) {
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .cannot_use(format!("make the folder {}", folder.display()))?;
@@ -162,4 +186,22 @@ fn write_all(folder: &Path, files: &Files) -> Result<String> {
         paths.iter().try_for_each(|path| writeln!(out, "wrote {}", text::line(path.display())))
     })?;
     Ok(text::shell_path(&paths[0]))
+}
+
+fn refuse_existing(paths: &[PathBuf]) -> Result<()> {
+    match paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        Some(taken) => {
+            Err(Error::Input(format!("{} already exists; choose an empty folder", taken.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The way from a folder, which is made here, to `target`. Both can then be moved together.
+fn path_from(folder: &Path, target: &Path) -> std::io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let (folder, target) = (folder.canonicalize()?, target.canonicalize()?);
+    let shared = folder.iter().zip(&target).take_while(|(one, other)| one == other).count();
+    let up = folder.iter().skip(shared).map(|_| "..".as_ref());
+    Ok(Path::new(".").iter().chain(up).chain(target.iter().skip(shared)).collect())
 }

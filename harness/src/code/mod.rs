@@ -2,6 +2,7 @@
 
 mod language;
 mod signs;
+mod tool;
 
 use std::borrow::Cow;
 use std::fs::{self, OpenOptions};
@@ -13,6 +14,7 @@ use sha2::{Digest, Sha256};
 
 pub use language::Language;
 pub use signs::{Claim, Signs, surely_has_function};
+pub use tool::{Tool, is_python_2};
 
 use crate::common::error::Error;
 use crate::common::text;

@@ -14,7 +14,7 @@ use super::schedule::{self, RawSchedule};
 use super::team_terms::{self, RawTeam};
 use super::values::{self, Checked, Field, optional, required};
 use super::{Contest, Grades, Layout, PUBLIC_SEED, Problem, Site, TieBreak};
-use crate::rules::{Limits, Points};
+use crate::rules::Points;
 
 const MAX_PROBLEMS: usize = 100;
 const BOARDS: [&str; 2] = ["public", "private"];
@@ -165,10 +165,9 @@ fn problems(raw: &RawContest, seed: &str, home: &Path) -> Checked<Vec<Problem>> 
         return Err(Mistake::new(0..0, "the contest has no problem", cure));
     }
     values::at_most(&raw.problem, MAX_PROBLEMS, "problems")?;
-    let limits = raw.limits.over(Limits::default())?;
     let mut problems: Vec<Problem> = Vec::new();
     for table in &raw.problem {
-        let problem = problem_table::read(table, limits, seed, home)?;
+        let problem = problem_table::read(table, &raw.limits, seed, home)?;
         if problems.iter().any(|earlier| earlier.is_called(&problem.id)) {
             let cause = format!("a second problem has the id `{}`", problem.id);
             return Err(Mistake::new(table.span(), cause, "give each problem its own id"));

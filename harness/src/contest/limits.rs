@@ -8,7 +8,7 @@ use super::values::{self, Checked, Field, optional};
 use crate::rules::Limits;
 
 pub const LIMIT_KEYS: [&str; 5] = ["time", "total_time", "memory", "output", "queries"];
-const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+pub const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [limits] table")]

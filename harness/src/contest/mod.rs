@@ -5,6 +5,7 @@ mod document;
 mod entry;
 mod file;
 mod game;
+mod interactor;
 mod limits;
 mod mistake;
 mod pattern;
@@ -34,6 +35,7 @@ use std::path::{Path, PathBuf};
 pub use adjustment::Adjustment;
 pub use entry::{Entry, Expectation};
 pub use game::RefereeFile;
+pub use interactor::InteractorSource;
 pub use pattern::{Pattern, Segment, captures};
 pub use problem::Problem;
 pub use roster::Roster;
@@ -149,6 +151,16 @@ impl Contest {
         }
     }
 
+    /// A contest of this one package, under a time limit that is given here.
+    pub fn of_package(path: &Path, time: std::time::Duration) -> Result<Contest> {
+        let package = toml::Value::from(path.to_string_lossy().as_ref());
+        let source = format!(
+            "name = \"verify\"\n[[problem]]\nid = \"package\"\npackage = {package}\nlimits.time = \"{}ms\"\n",
+            time.as_millis()
+        );
+        Contest::parse(&source, Path::new("verify"))
+    }
+
     fn parse(source: &str, path: &Path) -> Result<Contest> {
         let source = source.trim_start_matches('\u{feff}');
         file::parse(source, path).map_err(|mistake| Error::Input(mistake.render(source, path)))
@@ -187,21 +199,18 @@ impl Contest {
         self.problems.iter().position(|problem| problem.is_called(id))
     }
 
-    /// Shows a fault of a problem's referee at the line that names it.
-    pub fn referee_fault(&self, referee: &RefereeFile, cause: &str) -> Error {
+    /// Shows a fault of a referee, an interactor or a package at the `span` that names it.
+    pub fn fault_in(&self, path: &Path, span: &std::ops::Range<usize>, cause: &str) -> Error {
         let (first_line, rest) = cause.split_once('\n').unwrap_or((cause, ""));
-        let mistake = Mistake::new(
-            referee.span.clone(),
-            first_line,
-            format!("mend {}", referee.path.display()),
-        );
+        let mistake = Mistake::new(span.clone(), first_line, format!("mend {}", path.display()));
         let shown = mistake.render(&self.source, &self.path);
         Error::Input(format!("{shown}\n{rest}").trim_end().into())
     }
 
     /// Gives every problem the store's seed. This is for a contest file that has none of its own.
     pub fn adopt_seed(&mut self, seed: &str) {
-        for problem in &mut self.problems {
+        // A package's games and their order are its own.
+        for problem in self.problems.iter_mut().filter(|problem| problem.package().is_none()) {
             problem.play.seed = seed.into();
         }
     }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Pattern, RefereeFile};
+use super::{InteractorSource, Pattern, RefereeFile};
 use crate::code::Language;
+use crate::package::Package;
 use crate::rules::{Coverage, GamePlan, Optimum, Points, Role, Tier};
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,7 @@ pub struct Problem {
     pub go_imports: Option<Vec<String>>,
     pub tiers: Vec<Tier>,
     pub referee: Option<RefereeFile>,
+    pub interactor: Option<InteractorSource>,
     pub(super) shares_referee: bool,
     /// Whether the contest breaks ties by reproducibility.
     pub ranks_reproducible_first: bool,
@@ -48,7 +50,36 @@ impl Problem {
     }
 
     pub fn max_points(&self) -> Points {
-        self.tiers.iter().map(|tier| tier.points).sum()
+        match &self.interactor {
+            Some(source) if source.package.is_some() => source.points,
+            _ => self.tiers.iter().map(|tier| tier.points).sum(),
+        }
+    }
+
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        self.interactor.as_ref()?.package.as_ref()
+    }
+
+    /// What a package's own points are worth here.
+    pub fn points_for(&self, of_package: Points) -> Points {
+        match self.package() {
+            Some(package) if !package.config.is_scored => {
+                of_package.scaled(Points::HUNDRED, self.max_points())
+            }
+            _ => of_package,
+        }
+    }
+
+    /// Whether the organizer's own code rules on its games, so that only the contest file can set them up.
+    pub fn has_own_game(&self) -> bool {
+        self.referee.is_some() || self.interactor.is_some()
+    }
+
+    /// The files and folders of that code, and of any package.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let mut files = self.interactor.as_ref().map(InteractorSource::on_disk).unwrap_or_default();
+        files.extend(self.referee.as_ref().map(|file| file.path.clone()));
+        files
     }
 
     pub fn has_shares(&self) -> bool {

@@ -7,14 +7,18 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::game::{self, GAME_KEYS};
+use super::interactor::{InteractorSource, package_limits};
 use super::limits::RawLimits;
 use super::mistake::Mistake;
 use super::tier::{self, RawTier};
 use super::values::{self, Checked, Field, optional, required};
-use super::{Pattern, Problem, programs, secrets};
+use super::{Pattern, Problem, RefereeFile, programs, secrets};
 use crate::code::Language;
 use crate::common::text;
-use crate::rules::{Coverage, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Strikes};
+use crate::rules::{
+    Coverage, GameKind, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Secrets, Strikes, Tier,
+    Words,
+};
 
 /// Each of an auditor's cases has its own range. This one is for a case that `replay` makes up.
 const AUDITORS_RANGE: Range = Range { min: 1, max: 100 };
@@ -37,6 +41,10 @@ pub struct RawProblem {
     pub too_high_limit: Option<Field>,
     pub cost: Option<Field>,
     pub referee: Option<Field>,
+    interactor: Option<Field>,
+    query_prefix: Option<Field>,
+    package: Option<Field>,
+    points: Option<Field>,
     share_referee: Option<Field>,
     programs: Option<Field>,
     optimum: Option<Field>,
@@ -51,60 +59,139 @@ pub struct RawProblem {
 
 pub fn read(
     table: &Spanned<RawProblem>,
-    limits: Limits,
+    limits: &RawLimits,
     seed: &str,
     home: &Path,
 ) -> Checked<Problem> {
     let raw = table.get_ref();
-    let span = || table.span();
-    let id = id(required(&raw.id, span(), "id = \"guess\"")?)?;
-    let role_field = required(&raw.role, span(), "role = \"solver\"")?;
-    let role = values::choice(role_field, "role", &Role::ALL, Role::name)?;
-    tier::not_for_auditors(role, &raw.keys_for_players())?;
-    let range = match role {
-        Role::Auditor => AUDITORS_RANGE,
-        _ => {
-            range(required(&raw.min, span(), "min = 1")?, required(&raw.max, span(), "max = 360")?)?
+    let id = id(required(&raw.id, table.span(), "id = \"guess\"")?)?;
+    raw.refuse_keys_of_other_kinds()?;
+    let (play, referee, interactor) = match &raw.package {
+        Some(field) => {
+            let source = InteractorSource::of_package(field, &raw.points, home)?;
+            (package_plan(raw, &source, limits)?, None, Some(source))
+        }
+        None => {
+            let source =
+                optional(&raw.interactor, |field| InteractorSource::of_interactor(field, home))?;
+            let (play, referee) = plan(table, source.as_ref(), limits, seed, home)?;
+            (play, referee, source)
         }
     };
-    let example = "tiers = [{ points = 100, max_queries = 10 }]";
-    let tiers = raw.tiers.as_ref().filter(|tiers| !tiers.is_empty());
-    let tiers = *required(&tiers, span(), example)?;
-    values::at_most(tiers, MAX_TIERS, "tiers")?;
-    let (game, referee) = game::read(raw, &Spanned::new(role_field.span(), role), range, home)?;
-    tier::needs_audit(&raw.strikes, "strikes", &game)?;
-    let optimum = optional(&raw.optimum, |field| stated_optimum(field, range, referee.is_some()))?;
-    let shares_referee = shares_referee(raw)?;
-    let programs = optional(&raw.programs, programs::read)?.flatten();
-    let languages = languages(raw.languages.as_ref(), role, programs.is_some())?;
-    let adversaries = u128::from(game.compares_truthfully());
-    let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
+    let package = interactor.as_ref().and_then(|source| source.package.as_deref());
+    let has_own_game = referee.is_some() || interactor.is_some();
+    let optimum = optional(&raw.optimum, |field| stated_optimum(field, play.range, has_own_game))?;
+    let mut languages = languages(raw.languages.as_ref(), play.role, play.programs.is_some())?;
+    if let Some(allowed) = package.and_then(|package| package.config.languages.as_ref()) {
+        languages.retain(|language| allowed.contains(language));
+    }
+    let title = optional(&raw.title, values::string)?.or_else(|| package?.name());
     Ok(Problem {
-        tiers: tiers.iter().map(|table| tier::read(table, role, &game)).collect::<Checked<_>>()?,
-        referee,
-        shares_referee,
+        tiers: if package.is_some() { Vec::new() } else { tiers(table, &play)? },
+        shares_referee: shares_referee(raw)?,
         optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
         fewest_queries: Arc::default(),
         ranks_reproducible_first: true,
-        title: optional(&raw.title, values::string)?.unwrap_or_else(|| id.clone()),
+        title: title.unwrap_or_else(|| id.clone()),
         id,
         statement: optional(&raw.statement, values::string)?.map(|path| home.join(path)),
         files: optional(&raw.files, pattern)?,
         submissions: optional(&raw.submissions, values::string)?.map(|path| home.join(path)),
-        play: GamePlan {
-            role,
-            range,
-            strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
-            secrets,
-            include,
-            limits: raw.limits.over(limits)?,
-            seed: seed.into(),
-            game,
-            programs,
-        },
+        referee,
+        interactor,
+        play,
         languages,
         go_imports: raw.go_imports.as_deref().map(go_imports).transpose()?,
     })
+}
+
+fn plan(
+    table: &Spanned<RawProblem>,
+    interactor: Option<&InteractorSource>,
+    limits: &RawLimits,
+    seed: &str,
+    home: &Path,
+) -> Checked<(GamePlan, Option<RefereeFile>)> {
+    let raw = table.get_ref();
+    let role = match interactor {
+        Some(source) => Spanned::new(source.span.clone(), Role::Solver),
+        None => {
+            let field = required(&raw.role, table.span(), "role = \"solver\"")?;
+            Spanned::new(field.span(), values::choice(field, "role", &Role::ALL, Role::name)?)
+        }
+    };
+    tier::not_for_auditors(*role.get_ref(), &raw.keys_for_players())?;
+    let range = match role.get_ref() {
+        Role::Auditor => AUDITORS_RANGE,
+        _ => range(
+            required(&raw.min, table.span(), "min = 1")?,
+            required(&raw.max, table.span(), "max = 360")?,
+        )?,
+    };
+    let (game, referee, programs) = match interactor {
+        Some(source) => (source.game(query_prefix(raw)?), None, Some(Words::default())),
+        None => {
+            let (game, referee) = game::read(raw, &role, range, home)?;
+            (game, referee, optional(&raw.programs, programs::read)?.flatten())
+        }
+    };
+    tier::needs_audit(&raw.strikes, "strikes", &game)?;
+    let adversaries = u128::from(game.compares_truthfully());
+    let (secrets, include) = secrets::read(&raw.secrets, range, adversaries)?;
+    let role = role.into_inner();
+    let play = GamePlan {
+        role,
+        range,
+        strikes: optional(&raw.strikes, strikes)?.unwrap_or(role.default_strikes()),
+        secrets,
+        include,
+        limits: raw.limits.over(limits.over(Limits::default())?)?,
+        seed: seed.into(),
+        game,
+        programs,
+    };
+    Ok((play, referee))
+}
+
+/// Its games are its own test cases, in their own order, so it has no range and no seed.
+fn package_plan(
+    raw: &RawProblem,
+    source: &InteractorSource,
+    limits: &RawLimits,
+) -> Checked<GamePlan> {
+    let game: GameKind = source.game(query_prefix(raw)?);
+    let limits = match &source.package {
+        Some(package) => package_limits(source, package, &raw.limits, limits)?,
+        None => Limits::default(),
+    };
+    Ok(GamePlan {
+        role: Role::Solver,
+        range: Range { min: 0, max: 0 },
+        strikes: Strikes::Unlimited,
+        secrets: Secrets::Listed(Vec::new()),
+        include: Vec::new(),
+        limits,
+        seed: String::new(),
+        game,
+        programs: Some(Words::default()),
+    })
+}
+
+fn query_prefix(raw: &RawProblem) -> Checked<String> {
+    match &raw.query_prefix {
+        Some(field) if field.get_ref().as_str() != Some("") => {
+            Ok(values::string(field)?.trim_start().into())
+        }
+        _ => Ok(String::new()),
+    }
+}
+
+fn tiers(table: &Spanned<RawProblem>, play: &GamePlan) -> Checked<Vec<Tier>> {
+    let example = "tiers = [{ points = 100, max_queries = 10 }]";
+    let tiers = table.get_ref().tiers.as_ref().filter(|tiers| !tiers.is_empty());
+    let tiers = *required(&tiers, table.span(), example)?;
+    values::at_most(tiers, MAX_TIERS, "tiers")?;
+    tiers.iter().map(|table| tier::read(table, play.role, &play.game)).collect()
 }
 
 impl RawProblem {
@@ -132,6 +219,49 @@ impl RawProblem {
         ))
     }
 
+    fn refuse_keys_of_other_kinds(&self) -> Checked<()> {
+        let mut of_number_games = vec![
+            ("role", &self.role),
+            ("strikes", &self.strikes),
+            ("programs", &self.programs),
+            ("referee", &self.referee),
+        ];
+        of_number_games.extend(GAME_KEYS.iter().map(|key| (key.name, (key.field)(self))));
+        let (kind, unused) = if self.package.is_some() {
+            let of_ranges = [
+                ("min", &self.min),
+                ("max", &self.max),
+                ("secrets", &self.secrets),
+                ("optimum", &self.optimum),
+            ];
+            let others = [("interactor", &self.interactor), ("share_referee", &self.share_referee)];
+            ("a `package`", [&of_number_games[..], &of_ranges, &others].concat())
+        } else if self.interactor.is_some() {
+            ("an `interactor`", [&of_number_games[..], &[("points", &self.points)]].concat())
+        } else {
+            (
+                "no `interactor` or `package`",
+                vec![("query_prefix", &self.query_prefix), ("points", &self.points)],
+            )
+        };
+        let mistake = |key, span| {
+            Err(Mistake::new(
+                span,
+                format!("a problem with {kind} has no use for `{key}`"),
+                "remove it",
+            ))
+        };
+        for (key, field) in unused {
+            if let Some(field) = field {
+                return mistake(key, field.span());
+            }
+        }
+        match self.tiers.as_deref() {
+            Some([first, ..]) if self.package.is_some() => mistake("tiers", first.span()),
+            _ => Ok(()),
+        }
+    }
+
     /// The keys that only a solver's or a guesser's problem takes.
     fn keys_for_players(&self) -> Vec<(&str, &Option<Field>)> {
         let mut keys = vec![
@@ -151,7 +281,7 @@ impl RawProblem {
 
 fn shares_referee(raw: &RawProblem) -> Checked<bool> {
     let Some(field) = &raw.share_referee else { return Ok(false) };
-    if raw.referee.is_none() {
+    if raw.referee.is_none() && raw.interactor.is_none() {
         let cause = "this problem has no `referee` to share";
         return Err(Mistake::new(field.span(), cause, "remove this line"));
     }
@@ -163,7 +293,7 @@ fn stated_optimum(field: &Field, range: Range, has_referee: bool) -> Checked<Opt
         let cure = "remove it; the judge works out the optimum of its own games";
         return Err(Mistake::new(
             field.span(),
-            "only a problem with a `referee` has a use for `optimum`",
+            "only a problem with a `referee` or an `interactor` has a use for `optimum`",
             cure,
         ));
     }

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use super::{Contest, Problem, RefereeFile};
 
 const PUBLIC_CONTEST_KEYS: [&str; 3] = ["name", "tie_break", "limits"];
+const SHARED_INTERACTOR: &str = "interactor";
 const PRIVATE_PROBLEM_KEYS: [&str; 4] = ["statement", "files", "submissions", "share_referee"];
 
 impl Contest {
@@ -20,6 +21,9 @@ impl Contest {
         if let Some(referee) = &problem.referee {
             own.insert("referee".into(), referee.shared_name().into());
         }
+        if problem.interactor.is_some() {
+            own.insert("interactor".into(), SHARED_INTERACTOR.into());
+        }
         file.retain(|key, _| PUBLIC_CONTEST_KEYS.contains(&key));
         file.insert("problem".into(), Value::from(vec![own]));
         Some(format!(
@@ -30,7 +34,21 @@ impl Contest {
 
 impl Problem {
     pub fn has_public_rules(&self) -> bool {
-        self.referee.is_none() || self.shares_referee
+        !self.has_own_game() || self.shares_referee
+    }
+
+    /// The organizer's files that go with the public rules, by their names there.
+    pub fn shared_files(&self) -> Vec<(String, Vec<u8>)> {
+        let mut files = Vec::from_iter(
+            self.referee.as_ref().map(|file| (file.shared_name(), file.code.bytes.clone())),
+        );
+        if let Some(source) = &self.interactor {
+            let in_its_folder = |(name, bytes): (&String, &Vec<u8>)| {
+                (format!("{SHARED_INTERACTOR}/{name}"), bytes.clone())
+            };
+            files.extend(source.tool.files.iter().map(in_its_folder));
+        }
+        files
     }
 }
 

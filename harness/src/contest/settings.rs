@@ -44,6 +44,9 @@ impl Problem {
                 |mistake| Error::Input(format!("--set {}: {mistake}", text::line(setting)));
             problem.read_setting(setting, &mut game_keys).map_err(mistake)?;
         }
+        if range != self.play.range && self.package().is_some() {
+            return Err(Error::Input("a package has no range; leave out --min and --max".into()));
+        }
         if range != self.play.range {
             problem.play.range = range;
             problem.play.secrets = Secrets::auto(range);
@@ -66,7 +69,7 @@ impl Problem {
 
     /// Java comes and goes with them, unless the problem names its languages.
     pub fn take_programs(&mut self, words: Option<Words>) {
-        if self.play.role == Role::Auditor {
+        if self.play.role == Role::Auditor || self.interactor.is_some() {
             return;
         }
         let is_java = |language: &Language| *language == Language::Java;
@@ -137,6 +140,13 @@ impl Problem {
     }
 
     fn change_game(&mut self, mut keys: Table) -> Checked<()> {
+        if self.interactor.is_some() {
+            return Err(Mistake::new(
+                0..0,
+                "the interactor alone sets this problem's game up",
+                "leave that out",
+            ));
+        }
         if !keys.contains_key("game") {
             if self.referee.is_some()
                 && let Some(key) = keys.keys().next()

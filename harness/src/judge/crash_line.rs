@@ -2,10 +2,11 @@
 //!
 //! A line is a courtesy. Whatever keeps it from being found leaves the record as it was.
 
+use super::interactive::Jury;
 use super::{Findings, Record, auditor};
 use crate::build::{Builder, source_lines};
 use crate::code::{Code, Language, SOURCE_STEM};
-use crate::rules::{Ending, Game, GamePlan, Limits, Said, Verdict, Witness};
+use crate::rules::{Dialogue, Ending, Game, GamePlan, Limits, Said, Verdict, Witness};
 use crate::sandbox::{
     Budget, Guard, Heard, Launcher, Message, Player, Program, Received, Runnable, Trace,
 };
@@ -24,6 +25,7 @@ pub struct LineFinder<'a> {
     pub code: &'a Code,
     pub runnable: Runnable,
     pub play: &'a GamePlan,
+    pub jury: Option<&'a Jury<'a>>,
 }
 
 impl LineFinder<'_> {
@@ -37,6 +39,12 @@ impl LineFinder<'_> {
                 game.ending = game.ending.clone().with_advice(&advice);
             }
             record.summary.message = witness.loss_in_words();
+        }
+        if let Findings::Dialogues(public) = &mut record.detail.findings
+            && let Some(dialogue) = public.iter_mut().find(|dialogue| !dialogue.ending.is_win())
+            && let Some(message) = self.message_with_line(&Witness::Dialogue(dialogue.clone()))
+        {
+            dialogue.ending.message = Some(message);
         }
         if let Findings::Games(findings) = &mut record.detail.findings
             && let Some(game) = &mut findings.public_loss
@@ -105,13 +113,19 @@ impl LineFinder<'_> {
     /// What the player says as it dies, if it makes the same guesses until then.
     fn play_again(&self, lost: &Witness, limits: Limits, depth: u64) -> Option<String> {
         let mut launcher = Launcher::tracing(&self.runnable, &limits, self.guard, depth).ok()?;
-        if let (Witness::Game(game), true) = (lost, self.runnable.is_program()) {
+        if let Witness::Game(game) = lost
+            && self.runnable.is_program()
+        {
             return self.run_program_again(game, &mut launcher);
+        }
+        if let Witness::Dialogue(dialogue) = lost {
+            return self.talk_again(dialogue, &mut launcher);
         }
         let mut player =
             Player::start(&mut launcher, Budget::for_one_game(&self.play.limits)).ok()?;
         let moves: Vec<(i64, i32)> = match lost {
             Witness::Game(game) => game.guesses.iter().copied().zip(game.replies()).collect(),
+            Witness::Dialogue(_) => Vec::new(),
             Witness::Case(played) => {
                 auditor::hand_over(&mut player, &played.case);
                 Vec::new()
@@ -136,6 +150,18 @@ impl LineFinder<'_> {
         player.finish().ok().and(said)
     }
 
+    fn talk_again(&self, dialogue: &Dialogue, launcher: &mut Launcher) -> Option<String> {
+        let jury = self.jury?;
+        let material = jury.material(&dialogue.occasion).ok()?;
+        let budget = Budget::for_one_game(&self.play.limits);
+        let (_, _, aftermath) =
+            jury.table().ok()?.attempt(launcher, budget, self.code.language, material, 0).ok()?;
+        match aftermath.last_frame {
+            Some(Message::Crashed(said)) => Some(said),
+            _ => None,
+        }
+    }
+
     /// It is sent all the replies at once, since it takes no other way than before.
     fn run_program_again(&self, game: &Game, launcher: &mut Launcher) -> Option<String> {
         let words = self.play.programs.as_ref()?;
@@ -145,7 +171,7 @@ impl LineFinder<'_> {
             program.streams.send(format!("{line}\n").as_bytes());
         }
         let mut printed = Vec::new();
-        while let Heard::Bytes(bytes) = program.hear().ok()?
+        while let Heard::Bytes(bytes) = program.streams.hear().ok()?
             && printed.len() < MOST_PRINTED
         {
             printed.extend(bytes);
@@ -174,8 +200,7 @@ impl LineFinder<'_> {
         let mut launcher = Launcher::start(&self.runnable, &self.play.limits, self.guard).ok()?;
         let mut program =
             Program::start(&mut launcher, Budget::for_one_game(&self.play.limits)).ok()?;
-        let guesses =
-            matches!(program.hear().ok()?, Heard::Bytes(bytes) if !bytes.trim_ascii().is_empty());
+        let guesses = matches!(program.streams.hear().ok()?, Heard::Bytes(bytes) if !bytes.trim_ascii().is_empty());
         program.finish().ok()?;
         guesses.then(|| format!("It guessed before it read the opening line, {opening:?}. Read that line first, or it is taken for a reply"))
     }

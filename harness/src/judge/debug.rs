@@ -3,16 +3,19 @@
 use std::path::Path;
 
 use super::auditor::observe;
+use super::dialogue::Guest;
 use super::ending::{Stop, load_failure};
 use super::game::{PlayerEnd, exchange};
+use super::interactive::Jury;
 use super::lines::Exchange;
 use super::referee::{self, with_referee};
 use super::{Detail, Job, Judge, OneTrial, Record, Usage, death};
+use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::rules::{Counts, Ending, Failure, GameState, Limits, PlayedCase, Witness};
 use crate::sandbox::{
-    self, Death, DebugChannel, DebugProgram, Debuggee, Message, Received, Runnable,
+    self, Death, DebugChannel, DebugProgram, Debuggee, Message, Received, Runnable, Streams,
 };
 
 /// The usual stack at least, whatever the contest allows.
@@ -54,14 +57,32 @@ fn play(
     on_move: &dyn Fn(i64, i32),
 ) -> Result<Witness, Failure> {
     let play = &job.terms.play;
-    let referee = referee::build_for(&judge.builder, job, &Cancel::default())?;
     let channel = DebugChannel::open()?;
+    let referee = referee::build_for(&judge.builder, job, &Cancel::default())?;
     let (built, file) = judge.builder.build_to_debug(&job.code, path)?;
     let runnable = built.into_player(play, job.terms.function.as_deref())?;
     if let Some(runtime) = &file.sanitizer {
         sandbox::restart_with(runtime)?;
     }
     let limits = Limits { memory: LEAST_STACK.max(play.limits.memory), ..play.limits };
+    let guard = judge.isolation.into();
+    if let OneTrial::Dialogue(occasion) = &trial
+        && let Some(jury) = Jury::build(&judge.builder, job, &guard)?
+    {
+        let table = jury.table()?;
+        let guest = Debugged(
+            DebugProgram::start(channel, &runnable, &file.path, &limits)?,
+            runnable.language,
+        );
+        let (talk, mut stop, (death, last_frame)) =
+            table.talk(guest, jury.material(occasion)?, 0)?;
+        if let Stop::Exited(ending) = stop {
+            stop = Stop::after_exit(ending, death, last_frame, "");
+        }
+        return Ok(Witness::Dialogue(
+            talk.settle(ending(stop, &runnable, || None)?, String::new()).0,
+        ));
+    }
     if let (OneTrial::Game(scenario), Some(words)) = (&trial, &play.programs)
         && runnable.is_program()
     {
@@ -70,7 +91,7 @@ fn play(
             let mut state = GameState::new(play, *scenario, referee, 0);
             let lines =
                 Exchange { play, words, language: runnable.language, interrupt: &|| None, on_move };
-            let mut stop = lines.run(&mut program, &mut state)?;
+            let mut stop = lines.run(&mut program.streams, &mut state)?;
             if let Stop::Exited(ending) = stop {
                 let (death, last_frame) = program.await_exit();
                 stop = Stop::after_exit(ending, death, last_frame, "");
@@ -91,6 +112,7 @@ fn play(
                 ))
             })
         }
+        OneTrial::Dialogue(_) => Err(Failure::Judge("the job has no interactor".into())),
         OneTrial::Case(case) => {
             let (conduct, stop) = observe(&mut session, &case)?;
             let ending = ending(stop, &runnable, || session.debuggee.death())?;
@@ -108,6 +130,26 @@ fn ending(
         Stop::Decided(ending) | Stop::Exited(ending) => Ok(ending),
         Stop::Closed => Ok(death::crash(death(), "")),
         Stop::LoadFailed(said) => Err(load_failure(&runnable.runtime, &said)),
+    }
+}
+
+struct Debugged(DebugProgram, Language);
+
+impl Guest for Debugged {
+    type Remains = (Option<Death>, Option<Message>);
+
+    fn language(&self) -> Language {
+        self.1
+    }
+
+    fn streams(&mut self) -> &mut Streams {
+        &mut self.0.streams
+    }
+
+    fn dismiss(mut self) -> Result<(Self::Remains, bool)> {
+        let remains = if self.0.streams.has_ended() { self.0.await_exit() } else { (None, None) };
+        let ended_well = remains.0 == Some(Death::Exit(0));
+        Ok((remains, ended_well))
     }
 }
 

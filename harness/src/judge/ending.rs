@@ -83,7 +83,7 @@ impl Stop {
 pub fn load_failure(runtime: &Runtime, said: &str) -> Failure {
     match runtime {
         Runtime::Native => explain_load_failure(said),
-        Runtime::Python { .. } | Runtime::Java(_) => Failure::load(said),
+        _ => Failure::load(said),
     }
 }
 

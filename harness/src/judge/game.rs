@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::ending::{Stop, passed_limit};
 use super::lines::Exchange;
+use crate::code::Language;
 use crate::common::error::Result;
 use crate::rules::{
     Ending, Failure, Game, GamePlan, GameState, Limits, MAX_SUBMISSION_QUERIES, Referee, Role,
@@ -94,6 +95,10 @@ impl<'a> GameRunner<'a> {
         }
     }
 
+    pub fn language(&self) -> Language {
+        self.runnable.language
+    }
+
     pub fn play(&mut self, scenario: Scenario) -> Result<Game, Failure> {
         let (play, referee, before) = (self.play, self.referee, self.spent);
         let referees_clock = || referee.map(Referee::clock).unwrap_or_default();
@@ -114,7 +119,7 @@ impl<'a> GameRunner<'a> {
                     interrupt: &interrupt,
                     on_move: &|_, _| {},
                 };
-                let stop = lines.run(&mut program, &mut state)?;
+                let stop = lines.run(&mut program.streams, &mut state)?;
                 return Ok((state, stop, program.finish()?));
             }
             let mut player = Player::start(launcher, budget)?;

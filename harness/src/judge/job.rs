@@ -2,15 +2,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::code::{Code, Language};
+use crate::code::{Code, Language, Tool};
 use crate::contest::{Contest, Problem};
+use crate::package::Package;
 use crate::rules::{Failure, GamePlan, Role, Words};
 
 pub struct Job {
     pub code: Code,
     pub terms: Terms,
-    /// The organizer's own, whose digest is among the terms.
+    /// The organizer's own code. Its digest, or the package's, is among the terms.
     pub referee: Option<Arc<Code>>,
+    pub interactor: Option<Arc<Tool>>,
+    pub package: Option<Arc<Package>>,
 }
 
 /// All that governs a verdict, beside the file and the toolchain.
@@ -31,7 +34,13 @@ impl Job {
             languages: problem.languages.clone(),
             go_imports: problem.go_imports.clone(),
         };
-        Job { code, terms, referee: problem.referee.as_ref().map(|file| Arc::clone(&file.code)) }
+        Job {
+            code,
+            terms,
+            referee: problem.referee.as_ref().map(|file| Arc::clone(&file.code)),
+            interactor: problem.interactor.as_ref().map(|source| Arc::clone(&source.tool)),
+            package: problem.package().cloned(),
+        }
     }
 
     /// A source of our own, under the built-in rules for solvers.
@@ -41,9 +50,11 @@ impl Job {
         Job::new(Code { language, bytes: source.into() }, &problem, None)
     }
 
-    /// Those that a judge must have for it.
+    /// The languages that a judge must have for it: the player's, and then any referee's or interactor's.
     pub fn languages(&self) -> impl Iterator<Item = Language> {
-        [&self.code].into_iter().chain(self.referee.as_deref()).map(|code| code.language)
+        let referee = self.referee.as_ref().map(|code| code.language);
+        let interactor = self.interactor.as_ref().map(|tool| tool.language());
+        [self.code.language].into_iter().chain(referee).chain(interactor)
     }
 }
 

@@ -88,6 +88,8 @@ enum KeyGame<'a> {
     Liar { lies: usize },
     HotCold {},
     Refereed { digest: &'a str },
+    Interactor { digest: &'a str, query_prefix: &'a str },
+    Package { digest: &'a str, query_prefix: &'a str },
 }
 
 #[derive(Serialize)]
@@ -168,6 +170,12 @@ fn named_game(game: &GameKind) -> Option<KeyGame<'_>> {
         GameKind::Liar(game) => KeyGame::Liar { lies: game.lies },
         GameKind::HotCold(_) => KeyGame::HotCold {},
         GameKind::Refereed(game) => KeyGame::Refereed { digest: &game.digest },
+        GameKind::Interactive(game) if game.is_package => {
+            KeyGame::Package { digest: &game.digest, query_prefix: &game.query_prefix }
+        }
+        GameKind::Interactive(game) => {
+            KeyGame::Interactor { digest: &game.digest, query_prefix: &game.query_prefix }
+        }
     })
 }
 
@@ -179,7 +187,13 @@ mod tests {
     fn job(play: GamePlan) -> Job {
         let terms =
             Terms { play, function: None, languages: Language::ALL.into(), go_imports: None };
-        Job { code: Code { language: Language::C, bytes: b"int a;".into() }, terms, referee: None }
+        Job {
+            code: Code { language: Language::C, bytes: b"int a;".into() },
+            terms,
+            referee: None,
+            interactor: None,
+            package: None,
+        }
     }
 
     #[test]

@@ -2,24 +2,16 @@
 
 use super::ending::Stop;
 use crate::code::Language;
-use crate::common::error::Result;
+use crate::common::error::{Cannot, Result};
 use crate::common::text;
 use crate::rules::{Ending, Failure, GamePlan, GameState, Role, Said, Verdict, Words};
-use crate::sandbox::{DebugProgram, Heard, Program, Streams};
+use crate::sandbox::{Heard, Streams};
 
 const LONGEST_LINE: usize = 1 << 10;
 /// How many bytes of replies a program may leave unread, beyond what its pipe holds.
 const MOST_UNREAD: usize = 1 << 20;
 /// How many characters of a line a message quotes.
 const QUOTED: usize = 80;
-
-/// The other end of the streams: a program in its sandbox, or one that is being debugged.
-pub trait ProgramEnd {
-    fn streams(&mut self) -> &mut Streams;
-    fn hear(&mut self) -> Result<Heard<'_>>;
-    /// After its stdout has closed: false if it waits for input, and so will never end.
-    fn will_end(&mut self) -> Result<bool>;
-}
 
 pub struct Exchange<'a> {
     pub play: &'a GamePlan,
@@ -42,16 +34,12 @@ struct Progress {
 }
 
 impl Exchange<'_> {
-    pub fn run(
-        &self,
-        program: &mut impl ProgramEnd,
-        state: &mut GameState,
-    ) -> Result<Stop, Failure> {
+    pub fn run(&self, streams: &mut Streams, state: &mut GameState) -> Result<Stop, Failure> {
         if let Some(opening) = self.words.opening_line(self.play.range) {
-            program.streams().send(format!("{opening}\n").as_bytes());
+            streams.send(format!("{opening}\n").as_bytes());
         }
         let mut progress = Progress::default();
-        let stop = self.until_it_stops(program, state, &mut progress)?;
+        let stop = self.until_it_stops(streams, state, &mut progress)?;
         let guessed_on = progress.correct_at.is_some_and(|at| state.guesses().len() > at);
         Ok(match stop {
             Stop::Decided(ending) if guessed_on => {
@@ -63,12 +51,12 @@ impl Exchange<'_> {
 
     fn until_it_stops(
         &self,
-        program: &mut impl ProgramEnd,
+        streams: &mut Streams,
         state: &mut GameState,
         progress: &mut Progress,
     ) -> Result<Stop, Failure> {
         loop {
-            let is_closed = match program.hear()? {
+            let is_closed = match streams.hear().cannot("read a line")? {
                 Heard::Bytes(bytes) => {
                     progress.partial.extend(bytes);
                     false
@@ -80,11 +68,11 @@ impl Exchange<'_> {
             for line in heard.split_inclusive(|&byte| byte == b'\n') {
                 if !line.ends_with(b"\n") && !is_closed && line.len() <= LONGEST_LINE + 1 {
                     progress.partial = line.into();
-                } else if let Some(ending) = self.take(line, program.streams(), state, progress)? {
+                } else if let Some(ending) = self.take(line, streams, state, progress)? {
                     return Ok(Stop::Decided(ending));
                 }
             }
-            if is_closed && program.will_end()? {
+            if is_closed && streams.await_end().cannot("wait for the player")? {
                 return Ok(Stop::Exited(self.after_exit(state, progress)));
             } else if is_closed {
                 let what = "closed its stdout, and then waited for input; leave stdout open until the game is over";
@@ -226,33 +214,5 @@ fn how_to_debug(language: Language) -> &'static str {
         Language::Go => "fmt.Fprintln(os.Stderr, ...)",
         Language::Python => "print(..., file=sys.stderr)",
         Language::Java => "System.err.println(...)",
-    }
-}
-
-impl ProgramEnd for Program<'_> {
-    fn streams(&mut self) -> &mut Streams {
-        &mut self.streams
-    }
-
-    fn hear(&mut self) -> Result<Heard<'_>> {
-        Program::hear(self)
-    }
-
-    fn will_end(&mut self) -> Result<bool> {
-        self.await_exit()
-    }
-}
-
-impl ProgramEnd for DebugProgram {
-    fn streams(&mut self) -> &mut Streams {
-        &mut self.streams
-    }
-
-    fn hear(&mut self) -> Result<Heard<'_>> {
-        DebugProgram::hear(self)
-    }
-
-    fn will_end(&mut self) -> Result<bool> {
-        Ok(true)
     }
 }

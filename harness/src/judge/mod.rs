@@ -5,8 +5,11 @@ mod cores;
 mod crash_line;
 mod death;
 mod debug;
+mod dialogue;
+mod dialogues;
 mod ending;
 mod game;
+mod interactive;
 mod job;
 mod key;
 mod lines;
@@ -15,10 +18,13 @@ mod progress;
 mod recheck;
 mod record;
 mod referee;
+mod relay;
 mod round;
+mod tool;
 mod try_out;
 
 pub use debug::debug;
+pub use interactive::play_every_case;
 pub use job::{Job, Terms};
 pub use key::JobKey;
 pub use progress::Progress;
@@ -28,12 +34,13 @@ pub use try_out::{try_language, try_problem};
 use self::cores::Cores;
 use self::crash_line::LineFinder;
 use self::game::GameRunner;
+use self::interactive::Jury;
 use self::passes::Passes;
 use crate::build::Builder;
 use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::Result;
-use crate::rules::{Case, Failure, Scenario, TrialKind, all_cases};
+use crate::rules::{Case, Failure, Occasion, Scenario, TrialKind, all_cases};
 use crate::sandbox::{self, Guard, Isolation};
 
 /// Marks the toolchain of a record that a confined judge must not trust.
@@ -45,6 +52,7 @@ const DESCRIPTORS_A_CORE: usize = 64;
 pub enum OneTrial {
     Game(Scenario),
     Case(Case),
+    Dialogue(Occasion),
 }
 
 pub struct Judge {
@@ -93,7 +101,8 @@ impl Judge {
         guard: &Guard,
         on_progress: &dyn Fn(Progress),
     ) -> Record {
-        if let Err(failure) = job.terms.admit(&job.code) {
+        if let Err(failure) = job.terms.admit(&job.code).and_then(|()| interactive::check_size(job))
+        {
             return failure.into();
         }
         let _core = self.cores.take();
@@ -103,7 +112,7 @@ impl Judge {
         record.detail.warnings = warnings;
         record.toolchain = self.toolchain(job.code.language).ok();
         record.referee_toolchain =
-            job.referee.as_ref().and_then(|code| self.toolchain(code.language).ok());
+            job.languages().nth(1).and_then(|language| self.toolchain(language).ok());
         record
     }
 
@@ -133,16 +142,23 @@ impl Judge {
         let grade = |cases| {
             auditor::grade(GameRunner::new(&runnable, play, None, guard), cases, on_progress)
         };
-        let mut record = match (only, play.kind()) {
-            (Some(OneTrial::Game(scenario)), _) => passes.play_one(scenario)?,
-            (Some(OneTrial::Case(case)), _) => grade(vec![case])?,
-            (None, TrialKind::Games) => {
-                passes.play_all(&job.code.bytes, reads_clock, on_progress)?
-            }
-            (None, TrialKind::Cases) => grade(all_cases())?,
+        let jury = Jury::build(&self.builder, job, guard)?;
+        let mut record = match (&jury, only) {
+            (Some(jury), only) => jury.judge(&runnable, &job.code.bytes, only, on_progress)?,
+            (None, Some(OneTrial::Game(scenario))) => passes.play_one(scenario)?,
+            (None, Some(OneTrial::Case(case))) => grade(vec![case])?,
+            (None, _) if play.kind() == TrialKind::Cases => grade(all_cases())?,
+            (None, _) => passes.play_all(&job.code.bytes, reads_clock, on_progress)?,
         };
-        LineFinder { builder: &self.builder, guard, code: &job.code, runnable, play }
-            .add_lines(&mut record);
+        LineFinder {
+            builder: &self.builder,
+            guard,
+            code: &job.code,
+            runnable,
+            play,
+            jury: jury.as_ref(),
+        }
+        .add_lines(&mut record);
         Ok(record)
     }
 }

@@ -3,8 +3,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{
-    Blame, Counts, DecisionTree, Failure, Game, Histogram, PlayedCase, SecretResult, Tier, Totals,
-    Verdict, Wins, Witness,
+    Blame, Counts, DecisionTree, Dialogue, Failure, Game, Histogram, PackageScore, PlayedCase,
+    SecretResult, Tier, Totals, Verdict, Wins, Witness,
 };
 
 /// Goes up when the same job may get another verdict. `grading` says which older records still stand.
@@ -33,6 +33,8 @@ pub struct Summary {
     pub counts: Counts,
     pub histogram: Histogram,
     pub usage: Usage,
+    /// Only a package gives one.
+    pub score: Option<PackageScore>,
     /// How many secrets each tier admits, where one has a share. It is no part of a stored record.
     #[serde(skip)]
     pub admitted: Vec<u64>,
@@ -57,6 +59,8 @@ pub enum Findings {
     Games(Box<GameFindings>),
     /// The shortest lost case of each group but the witness's.
     Cases(Vec<PlayedCase>),
+    /// The dialogues that give no secret away: a package's samples, or a sample's public loss.
+    Dialogues(Vec<Dialogue>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,6 +129,7 @@ impl Record {
             counts,
             histogram: Histogram::of(&detail.games),
             usage,
+            score: None,
             admitted: Vec::new(),
         };
         Record { summary, witness, detail, toolchain: None, referee_toolchain: None, blame: None }

@@ -1,9 +1,10 @@
 //! Tries the machine's tools and the organizer's code, before any submission depends on them.
 
+use super::interactive::Jury;
 use super::referee::{self, with_referee};
 use super::{Job, Judge, OneTrial};
 use crate::build::example;
-use crate::code::Language;
+use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Error, Result};
 use crate::common::token;
@@ -25,9 +26,17 @@ pub fn try_language(judge: &Judge, language: Language) -> Result<String> {
     judge.toolchain(language)
 }
 
-/// Builds a problem's referee, if it has one, and has it rule on one turn. Only the referee's own
+/// Builds a problem's referee or interactor, if it has one, and has it rule once. Only its own
 /// fault is an error: the machine's may pass, and a worker may not share it.
 pub fn try_problem(judge: &Judge, contest: &Contest, problem: &Problem) -> Result<()> {
+    if let Some(source) = &problem.interactor {
+        return match try_interactor(judge, problem) {
+            Err(Failure::Organizer(cause)) => {
+                Err(contest.fault_in(&source.path, &source.span, &cause))
+            }
+            _ => Ok(()),
+        };
+    }
     let Some(file) = &problem.referee else { return Ok(()) };
     let range = problem.play.range;
     let built = referee::build(&judge.builder, &file.code, &problem.play, &Cancel::default());
@@ -37,7 +46,22 @@ pub fn try_problem(judge: &Judge, contest: &Contest, problem: &Problem) -> Resul
         })
     });
     match one_turn {
-        Err(Failure::Organizer(cause)) => Err(contest.referee_fault(file, &cause)),
+        Err(Failure::Organizer(cause)) => Err(contest.fault_in(&file.path, &file.span, &cause)),
         _ => Ok(()),
+    }
+}
+
+fn try_interactor(judge: &Judge, problem: &Problem) -> Result<(), Failure> {
+    let job = Job::new(Code { language: Language::Library, bytes: Vec::new() }, problem, None);
+    let guard = judge.isolation.into();
+    let Some(jury) = Jury::build(&judge.builder, &job, &guard)? else { return Ok(()) };
+    match jury.table()?.try_silence(jury.first_material()) {
+        Err(Failure::Organizer(cause)) => {
+            let (first_line, rest) = cause.split_once('\n').unwrap_or((&cause, ""));
+            Err(Failure::Organizer(format!(
+                "{first_line} and a player that printed nothing; it must exit 43 at an early end of input\n{rest}"
+            )))
+        }
+        other => other,
     }
 }

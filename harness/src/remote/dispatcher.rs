@@ -12,6 +12,7 @@ use tokio::time::{MissedTickBehavior, sleep};
 
 use super::attempts::Attempts;
 use super::hub::Hub;
+use super::packages;
 use super::roll_call::Roll;
 use super::wire::{self, HEARTBEAT, JOBS, NEW_JOB, Offer, Payload};
 use super::{Address, NatsError};
@@ -267,11 +268,14 @@ impl Shared {
 }
 
 async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, NatsError> {
+    if let Some(package) = &job.package {
+        packages::publish(hub, package).await?;
+    }
     let payload = hub.wrap(id, &wire::encode_job(job)?).await?;
     let message = serde_json::to_vec(&Offer {
         id: id.into(),
         job: payload.clone(),
-        referee: job.referee.as_ref().map(|code| code.language),
+        referee: job.languages().nth(1),
     })?;
     let stored = hub
         .context

@@ -1,5 +1,6 @@
 //! The stream and the object store that dispatchers and workers meet at.
 
+use std::io::Write;
 use std::time::Duration;
 
 use async_nats::connection::State;
@@ -29,7 +30,7 @@ pub struct Hub {
     pub client: Client,
     pub context: jetstream::Context,
     pub jobs: Stream,
-    files: ObjectStore,
+    pub files: ObjectStore,
 }
 
 impl Hub {
@@ -142,22 +143,31 @@ impl Hub {
     pub async fn unwrap(&self, payload: &Payload) -> Result<Vec<u8>, NatsError> {
         match payload {
             Payload::Inline(text) => Ok(BASE64_STANDARD.decode(text)?),
-            Payload::Object(name) => timeout(TRANSFER_TIME, self.download(name)).await?,
+            Payload::Object(name) => {
+                let mut bytes = Vec::new();
+                timeout(TRANSFER_TIME, self.download(name, &mut bytes)).await??;
+                Ok(bytes)
+            }
         }
     }
 
     /// The object store's own get makes a consumer, which a cluster may put on a node that is down.
-    async fn download(&self, name: &str) -> Result<Vec<u8>, NatsError> {
+    pub async fn download(
+        &self,
+        name: &str,
+        to: &mut (impl Write + Send),
+    ) -> Result<(), NatsError> {
         let object = self.files.info(name).await?;
         let stream = self.context.get_stream_no_info(format!("OBJ_{BUCKET}")).await?;
         let subject = format!("$O.{BUCKET}.C.{}", object.nuid);
-        let (mut bytes, mut next) = (Vec::new(), 1);
-        while bytes.len() < object.size {
+        let (mut size, mut next) = (0, 1);
+        while size < object.size {
             let chunk = stream.get_first_raw_message_by_subject(&subject, next).await?;
-            bytes.extend(&chunk.payload);
+            to.write_all(&chunk.payload)?;
+            size += chunk.payload.len();
             next = chunk.sequence + 1;
         }
-        Ok(bytes)
+        Ok(())
     }
 
     /// The object store's own delete would leave a marker for every job.

@@ -12,6 +12,7 @@ mod address;
 mod attempts;
 mod dispatcher;
 mod hub;
+mod packages;
 mod refusal;
 mod roll_call;
 mod running_job;

@@ -78,7 +78,12 @@ impl RunningJob<'_> {
         let progress = Arc::clone(&self.progress);
         let on_progress = move |now| *lock(&progress) = now;
         let judged = async {
-            let job = wire::decode_job(&self.fetch().await?)?;
+            let mut job = wire::decode_job(&self.fetch().await?)?;
+            if let Some(game) = job.terms.play.interactive()
+                && game.is_package
+            {
+                job.package = Some(self.worker.packages.get(&self.worker.hub, &game.digest).await?);
+            }
             Ok::<_, NatsError>(
                 tokio::task::spawn_blocking(move || {
                     worker.judge.judge(&job, &cancel, &on_progress)

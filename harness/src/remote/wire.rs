@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::NatsError;
-use crate::code::{Code, Language};
+use crate::code::{Code, Language, Tool};
 use crate::judge::{Job, Progress};
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
@@ -46,10 +46,11 @@ pub struct Present {
     pub slots: usize,
 }
 
-/// A line of JSON, then any referee's bytes, then the submission's.
+/// A line of JSON, then any referee's bytes, then the submission's. A package travels apart.
 pub fn encode_job(job: &Job) -> Result<Vec<u8>, NatsError> {
     let referee = job.referee.as_ref().map(|code| (code.language, code.bytes.len()));
-    let mut bytes = serde_json::to_vec(&(job.code.language, &job.terms, referee))?;
+    let mut bytes =
+        serde_json::to_vec(&(job.code.language, &job.terms, referee, job.interactor.as_deref()))?;
     bytes.push(b'\n');
     if let Some(referee) = &job.referee {
         bytes.extend(&referee.bytes);
@@ -60,13 +61,19 @@ pub fn encode_job(job: &Job) -> Result<Vec<u8>, NatsError> {
 
 pub fn decode_job(bytes: &[u8]) -> Result<Job, NatsError> {
     let end = bytes.iter().position(|&byte| byte == b'\n').ok_or("the job is damaged")?;
-    let (language, terms, referee): (_, _, Option<(Language, usize)>) =
+    let (language, terms, referee, interactor): (_, _, Option<(Language, usize)>, Option<Tool>) =
         serde_json::from_slice(&bytes[..end])?;
     let length = referee.map_or(0, |(_, length)| length);
     let (its_bytes, rest) =
         bytes[end + 1..].split_at_checked(length).ok_or("the job is damaged")?;
     let referee = referee.map(|(language, _)| Code { language, bytes: its_bytes.into() }.into());
-    Ok(Job { code: Code { language, bytes: rest.into() }, terms, referee })
+    Ok(Job {
+        code: Code { language, bytes: rest.into() },
+        terms,
+        referee,
+        interactor: interactor.map(Into::into),
+        package: None,
+    })
 }
 
 /// Bytes in a message: themselves if they are few, or else their name in the object store.

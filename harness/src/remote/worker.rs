@@ -11,6 +11,7 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::hub::Hub;
+use super::packages::Shelf;
 use super::wire::{HEARTBEAT, LEASE, NEW_JOB, Present, ROLL_CALL, VERSION};
 use super::{Address, NatsError, refusal, running_job};
 use crate::code::Language;
@@ -30,6 +31,7 @@ pub struct Worker {
     /// The ids of the jobs that are being judged.
     pub in_hand: Mutex<HashSet<String>>,
     pub leaving: Notify,
+    pub packages: Shelf,
     slots: usize,
     /// The toolchain of each language that is being taken just now.
     toolchains: Mutex<BTreeMap<Language, String>>,
@@ -64,6 +66,7 @@ pub fn work(address: Address, judge: Judge, slots: usize) -> Result<()> {
         judge,
         in_hand: Mutex::default(),
         leaving: Notify::new(),
+        packages: Shelf::default(),
         slots,
         toolchains: Mutex::new(toolchains),
     });

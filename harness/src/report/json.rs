@@ -7,7 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::{Audience, Outcome, words};
 use crate::judge::Usage;
-use crate::rules::{Coverage, PlayedCase, Points, Secret, Verdict, Witness};
+use crate::rules::{
+    Coverage, Cut, GroupScore, Line, Occasion, PlayedCase, Points, Secret, Verdict, Witness,
+};
 use crate::standings::{Score, Standing, Standings};
 
 const FORMAT: u32 = 1;
@@ -54,6 +56,9 @@ pub struct ResultObject<'a> {
     message: Option<Option<&'a str>>,
     points: Points,
     tiers: Vec<Tier>,
+    /// Only for a package, and null where its groups are hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Option<Vec<Group>>>,
     coverage: Coverage,
     games: Option<u64>,
     lost: Option<u64>,
@@ -72,6 +77,13 @@ pub struct ResultObject<'a> {
 struct Tier {
     points: Points,
     earned: bool,
+}
+
+#[derive(Serialize)]
+struct Group {
+    name: String,
+    verdict: Verdict,
+    points: Points,
 }
 
 #[derive(Serialize)]
@@ -98,6 +110,8 @@ struct GameObject<'a> {
     lies: Option<&'a [u32]>,
     #[serde(flatten)]
     case: Option<CaseObject<'a>>,
+    #[serde(flatten)]
+    dialogue: Option<DialogueObject<'a>>,
     output: &'a str,
 }
 
@@ -109,6 +123,18 @@ struct CaseObject<'a> {
     guesses: &'a [i64],
     /// Each item as Python writes it.
     returned: &'a [String],
+}
+
+#[derive(Serialize)]
+struct DialogueObject<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<&'a str>,
+    queries: u64,
+    dialogue: &'a [Line],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dialogue_cut: Option<Cut>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    judge_message: &'a str,
 }
 
 struct Transcript<'a>(&'a Outcome<'a>);
@@ -142,10 +168,10 @@ pub fn standings(out: &mut dyn Write, standings: &Standings, audience: Audience)
 }
 
 /// One game, or the reason that it could not start.
-pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Secret) -> io::Result<()> {
+pub fn game(out: &mut dyn Write, outcome: &Outcome, secret: Option<Secret>) -> io::Result<()> {
     let unplayed = || GameObject {
-        secret: if let Secret::Fixed(number) = secret { Some(number) } else { None },
-        adversary: secret == Secret::Adversary,
+        secret: if let Some(Secret::Fixed(number)) = secret { Some(number) } else { None },
+        adversary: secret == Some(Secret::Adversary),
         ..GameObject::bare(outcome, outcome.score.summary.verdict, outcome.message.as_deref())
     };
     write(out, &GameObject::witness(outcome).unwrap_or_else(unplayed))
@@ -182,13 +208,21 @@ impl<'a> ResultObject<'a> {
                 .tiers()
                 .map(|(tier, earned)| Tier { points: tier.points, earned })
                 .collect(),
+            groups: score.problem.package().is_some().then(|| {
+                let group = |GroupScore { name, verdict, points }| Group { name, verdict, points };
+                Some(score.groups()?.into_iter().map(group).collect())
+            }),
             coverage: score.coverage(),
             games: (!score.hides_games()).then_some(counts.games),
             lost: (!score.hides_games()).then_some(counts.lost),
             worst: score.shown().map(|counts| counts.worst),
             total: score.shown().map(|counts| counts.total.try_into().unwrap_or(u64::MAX)),
             strange: (!score.hidden).then_some(counts.strange),
-            reproducible: won.map(|counts| counts.reproducible),
+            reproducible: if score.problem.interactor.is_some() {
+                None
+            } else {
+                won.map(|counts| counts.reproducible)
+            },
             optimum: (optimum.worst.or(total).is_some())
                 .then_some(Optimum { worst: optimum.worst, total }),
             witness: None,
@@ -209,6 +243,7 @@ impl<'a> GameObject<'a> {
             cost: None,
             lies: None,
             case: None,
+            dialogue: None,
             output: outcome.witness.as_ref().map_or("", Witness::output),
         }
     }
@@ -226,6 +261,20 @@ impl<'a> GameObject<'a> {
                 lies: game.lies.as_deref(),
                 ..bare
             },
+            Witness::Dialogue(dialogue) => {
+                let (secret, case) = match &dialogue.occasion {
+                    Occasion::Secret(secret) => (Some(*secret), None),
+                    Occasion::Case(name) => (None, Some(name.as_str())),
+                };
+                let dialogue = DialogueObject {
+                    case,
+                    queries: dialogue.queries,
+                    dialogue: &dialogue.lines,
+                    dialogue_cut: dialogue.cut,
+                    judge_message: &dialogue.judge_message,
+                };
+                GameObject { secret, dialogue: Some(dialogue), ..bare }
+            }
             Witness::Case(PlayedCase { case, conduct, .. }) => GameObject {
                 secret: Some(case.secret),
                 case: Some(CaseObject {

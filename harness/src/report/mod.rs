@@ -2,6 +2,7 @@
 
 mod case;
 pub mod csv;
+mod dialogue;
 mod game;
 pub mod gradescope;
 mod grid;

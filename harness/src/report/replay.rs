@@ -3,7 +3,7 @@
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::rules::{Case, Game, Verdict, Witness};
+use crate::rules::{Case, Game, Occasion, Verdict, Witness};
 use crate::standings::Score;
 
 const SHARED_LIMIT: &str = "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.";
@@ -15,6 +15,12 @@ pub fn command(witness: &Witness, options: &[String]) -> String {
     match witness {
         Witness::Game(game) => with_options(options, &of_game(game)),
         Witness::Case(played) => of_case(&played.case, options),
+        Witness::Dialogue(dialogue) => match &dialogue.occasion {
+            Occasion::Secret(secret) => with_options(options, &format!("--secret {secret}")),
+            Occasion::Case(name) => {
+                with_options(options, &format!("--case {}", text::shell_word(name)))
+            }
+        },
     }
 }
 
@@ -41,14 +47,14 @@ fn with_options(options: &[String], own: &str) -> String {
     format!("guessjudge replay {} {own}", options.join(" "))
 }
 
-/// Options that need no contest file, unless only that can name the referee.
+/// Options that need no contest file, unless only that can name the referee or the interactor.
 pub fn own_options(name: &str, function: Option<&str>, problem: &Problem) -> Vec<String> {
     let play = &problem.play;
     let file = if name.starts_with('-') { format!("./{name}") } else { name.into() };
     let mut options = vec![file];
     let mut add =
         |flag: &str, value: &dyn ToString| options.extend([flag.into(), value.to_string()]);
-    if problem.referee.is_some() {
+    if problem.has_own_game() {
         add("--contest", &"contest.toml");
         add("--problem", &problem.id);
         return options;
@@ -78,7 +84,8 @@ pub fn caveat(witness: &Witness, score: &Score) -> Option<&'static str> {
         return Some(NOT_REPRODUCIBLE);
     }
     match (witness, ending.verdict) {
-        (_, Verdict::Ok | Verdict::TimeLimit | Verdict::IdleLimit) | (Witness::Case(_), _) => None,
+        (_, Verdict::Ok | Verdict::TimeLimit | Verdict::IdleLimit)
+        | (Witness::Case(_) | Witness::Dialogue(_), _) => None,
         (Witness::Game(_), _) => Some(SHOULD_REPEAT),
     }
 }

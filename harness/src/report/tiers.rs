@@ -3,7 +3,7 @@
 use super::Review;
 use super::words::{decimal, games, groups};
 use crate::judge::Summary;
-use crate::rules::{SecretResult, Tier, Witness};
+use crate::rules::{Occasion, SecretResult, Tier, Witness};
 use crate::standings::Score;
 
 /// What stood between a submission and the tier at this place.
@@ -64,6 +64,10 @@ fn passed_bound(tier: &Tier, review: &Review) -> Option<String> {
         }
         let witness = match &review.outcome.witness {
             Some(Witness::Game(game)) => Some(SecretResult::of(game)),
+            Some(Witness::Dialogue(dialogue)) => match dialogue.occasion {
+                Occasion::Secret(secret) => Some(dialogue.result(secret)),
+                Occasion::Case(_) => None,
+            },
             _ => None,
         };
         let game = witness.iter().chain(&review.detail.games).find(|game| figure(game) == worst);

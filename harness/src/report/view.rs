@@ -7,7 +7,7 @@ use crate::code::{Language, SOURCE_STEM};
 use crate::common::error::Result;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Detail, Findings, Summary};
-use crate::rules::{Coverage, Ending, Move, PlayedCase, Verdict, Witness};
+use crate::rules::{Coverage, Dialogue, Ending, Move, PlayedCase, Verdict, Witness};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::Submission;
@@ -39,6 +39,8 @@ pub struct Review<'a> {
     pub replay: Option<String>,
     /// An auditor's, one for each other group that it lost, with the command that plays it again.
     pub lost_cases: Vec<(PlayedCase, String)>,
+    /// A package's, for a team that may see none of its other games.
+    pub samples: Vec<Dialogue>,
 }
 
 impl Audience<'_> {
@@ -71,7 +73,7 @@ impl<'a> Outcome<'a> {
         match &self.witness {
             Some(Witness::Game(game)) => Box::new(game.moves(&self.score.problem.play)),
             Some(Witness::Case(played)) => Box::new(played.case.moves().into_iter()),
-            None => Box::new(std::iter::empty()),
+            Some(Witness::Dialogue(_)) | None => Box::new(std::iter::empty()),
         }
     }
 
@@ -111,7 +113,7 @@ impl<'a> Review<'a> {
                 lost_cases.push((played, command));
             }
         }
-        Review { outcome, detail, warnings, replay, lost_cases }
+        Review { outcome, detail, warnings, replay, lost_cases, samples: Vec::new() }
     }
 
     pub fn for_organizer(counted: Counted<'a>, store: &Store) -> Result<Review<'a>> {
@@ -140,12 +142,25 @@ impl<'a> Review<'a> {
     pub fn withholding(self, revealed: bool, options: &[String]) -> Review<'a> {
         let Review { mut outcome, mut detail, warnings, .. } = self;
         let Outcome { score, file, .. } = outcome;
+        let mut samples = Vec::new();
+        if let Some(Witness::Dialogue(dialogue)) = &mut outcome.witness {
+            dialogue.judge_message.clear();
+        }
+        if let Findings::Dialogues(public) = &mut detail.findings {
+            for dialogue in public.iter_mut() {
+                dialogue.judge_message.clear();
+                put_name_in(&mut dialogue.ending, &mut dialogue.output, file);
+            }
+        }
         let Summary { verdict, counts, .. } = score.summary;
         if *verdict == Verdict::JudgeError {
             // Its text is about the judge's machine, and is for the organizer.
             let cure = "The file is kept, and will be judged again.";
             outcome.message = Some(format!("{} {cure}", verdict.in_words()));
         } else if games_are_secret(&score, revealed) && counts.games > 0 {
+            if let Findings::Dialogues(public) = &detail.findings {
+                samples.extend(public.iter().filter(|dialogue| dialogue.ending.is_win()).cloned());
+            }
             let public = public_loss(outcome.witness, std::mem::take(&mut detail).findings, &score);
             let score = Score {
                 hidden: figures_are_secret(score.problem, revealed),
@@ -159,12 +174,18 @@ impl<'a> Review<'a> {
                 None => Some(verdict.in_words()),
             };
         }
-        Review::new(outcome, detail, warnings, options)
+        Review { samples, ..Review::new(outcome, detail, warnings, options) }
     }
 }
 
 /// A lost game of a sample that gives none of its secrets away.
 fn public_loss(witness: Option<Witness>, findings: Findings, score: &Score) -> Option<Witness> {
+    if let Findings::Dialogues(public) = findings {
+        return public
+            .into_iter()
+            .find(|dialogue| !dialogue.ending.is_win())
+            .map(Witness::Dialogue);
+    }
     if score.coverage() != Coverage::Sampled {
         return None;
     }

@@ -27,7 +27,14 @@ pub fn not_reproducible(score: &Score) -> String {
 pub fn rules_in_brief(problem: &Problem) -> String {
     let play = &problem.play;
     match play.kind() {
-        TrialKind::Games => games_in_brief(play),
+        TrialKind::Games | TrialKind::Dialogues => games_in_brief(play),
+        TrialKind::Package => {
+            let cases = problem.package().map_or(0, |package| package.cases().len());
+            format!(
+                "a program against an interactor, in {}",
+                count(cases, "test case", "test cases")
+            )
+        }
         TrialKind::Cases => format!("auditor, on {} fixed cases", all_cases().len()),
     }
 }
@@ -40,7 +47,10 @@ fn games_in_brief(play: &GamePlan) -> String {
         Coverage::Sampled => format!("{count_of_secrets} sampled secrets{adversary}"),
         Coverage::Listed => count(count_of_secrets, "listed secret", "listed secrets"),
     };
-    let mut parts = vec![format!("{} on {}", play.role, play.range)];
+    let mut parts = vec![match play.interactive() {
+        Some(_) => "a program against an interactor".into(),
+        None => format!("{} on {}", play.role, play.range),
+    }];
     parts.extend(play.game.in_brief());
     parts.push(secrets);
     if !play.game.audit().is_empty() {
@@ -60,6 +70,8 @@ pub fn points(points: Points) -> String {
 pub fn earned(score: &Score) -> String {
     match score.summary.verdict {
         Verdict::JudgeError => "no result".into(),
+        // A package may put no bound on its score.
+        _ if score.points() > score.problem.max_points() => points(score.points()),
         _ => format!("{} of {}", score.points(), points(score.problem.max_points())),
     }
 }
@@ -89,7 +101,7 @@ fn by_unit(problem: &Problem, queries: &'static str, cost: &'static str) -> &'st
 /// Who plays, and what it wins or loses.
 fn cast(problem: &Problem) -> (&'static str, &'static str) {
     match problem.play.kind() {
-        TrialKind::Games => ("player", "game"),
+        TrialKind::Games | TrialKind::Dialogues | TrialKind::Package => ("player", "game"),
         TrialKind::Cases => ("auditor", "case"),
     }
 }

@@ -22,6 +22,8 @@ pub struct Limits {
 impl Limits {
     /// How many times its CPU limit a player may take on the clock.
     pub const CLOCK_FACTOR: u32 = 3;
+    /// What `queries` is where a package has no such limit.
+    pub const NO_QUERY_LIMIT: u64 = u64::MAX;
     /// How long one game may keep its referee busy or asleep.
     pub const REFEREE_TIME: Duration = Duration::from_secs(10);
 

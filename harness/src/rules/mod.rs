@@ -3,6 +3,7 @@
 mod audit;
 mod auditing;
 mod counts;
+mod dialogue;
 mod dice;
 mod ending;
 mod extras;
@@ -12,6 +13,7 @@ mod games;
 mod histogram;
 mod limits;
 mod optimum;
+mod package_score;
 mod passes;
 mod points;
 mod possible;
@@ -33,15 +35,18 @@ use serde::{Deserialize, Serialize};
 pub use audit::{AuditRule, Strikes};
 pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, PlayedCase, all_cases};
 pub use counts::{Counts, SecretResult};
+pub use dialogue::{Cut, Dialogue, Line, Occasion, Recorder, Speaker};
 pub use ending::Ending;
 pub use failure::{Blame, Failure};
 pub use game_state::{GameState, KEPT_SENTENCE};
 pub use games::{
-    Cost, GameKind, HigherLower, HotCold, Liar, Referee, Refereed, Ruling, Unit, compare,
+    Cost, GameKind, HigherLower, HotCold, Interactive, Liar, Referee, Refereed, Ruling, Unit,
+    compare,
 };
 pub use histogram::Histogram;
 pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
 pub use optimum::Optimum;
+pub use package_score::{GroupScore, PackageScore};
 pub use passes::{PASSES, Wins};
 pub use points::Points;
 pub use possible::{Possible, Stretch};
@@ -132,19 +137,32 @@ pub enum TrialKind {
     Games,
     /// An auditor's fixed cases.
     Cases,
+    /// A talk with the organizer's interactor, for each secret.
+    Dialogues,
+    /// A talk with a package's interactor, for each of its test cases.
+    Package,
 }
 
 impl GamePlan {
     pub fn kind(&self) -> TrialKind {
-        match self.role {
-            Role::Solver | Role::Guesser => TrialKind::Games,
-            Role::Auditor => TrialKind::Cases,
+        match (self.role, self.interactive()) {
+            (Role::Auditor, _) => TrialKind::Cases,
+            (_, None) => TrialKind::Games,
+            (_, Some(game)) if game.is_package => TrialKind::Package,
+            (_, Some(_)) => TrialKind::Dialogues,
         }
     }
 
-    /// Each of an auditor's cases has a range of its own.
+    pub fn interactive(&self) -> Option<&Interactive> {
+        match &self.game {
+            GameKind::Interactive(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    /// Each of an auditor's cases has a range of its own, and a package has no numbers for secrets.
     pub fn has_range(&self) -> bool {
-        self.kind() != TrialKind::Cases
+        matches!(self.kind(), TrialKind::Games | TrialKind::Dialogues)
     }
 
     /// Whether there is a worst game and a mean to show.

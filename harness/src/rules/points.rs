@@ -3,7 +3,7 @@ use std::iter::Sum;
 use std::ops::{Add, Neg};
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Whole hundredths, so that sums are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +12,18 @@ pub struct Points(i64);
 impl Points {
     /// Small enough that no sum of a contest's points loses a digit in JSON.
     pub const LARGEST: Points = Points(1_000_000 * 100);
+
+    pub const HUNDRED: Points = Points(100 * 100);
+
+    pub fn from_hundredths(hundredths: i64) -> Points {
+        Points(hundredths)
+    }
+
+    /// `None` beyond `LARGEST`, or for what is no number.
+    pub fn nearest(points: f64) -> Option<Points> {
+        let hundredths = (points * 100.0).round();
+        (hundredths.abs() <= Points::LARGEST.0 as f64).then_some(Points(hundredths as i64))
+    }
 
     pub fn hundredths(self) -> i64 {
         self.0
@@ -31,6 +43,13 @@ impl Points {
         let exact = i128::from(self.0) * i128::from(to.0);
         let from = i128::from(from.0);
         Points(((2 * exact + exact.signum() * from) / (2 * from)) as i64)
+    }
+}
+
+impl<'de> Deserialize<'de> for Points {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Points, D::Error> {
+        Points::nearest(f64::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("too many points"))
     }
 }
 

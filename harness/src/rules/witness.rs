@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Game, PlayedCase};
+use super::{Dialogue, Ending, Game, PlayedCase};
 
 /// The one game or case that shows why a submission got its verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Witness {
     Game(Game),
     Case(PlayedCase),
+    Dialogue(Dialogue),
 }
 
 impl Witness {
@@ -14,6 +15,7 @@ impl Witness {
         match self {
             Witness::Game(game) => &game.ending,
             Witness::Case(played) => &played.ending,
+            Witness::Dialogue(dialogue) => &dialogue.ending,
         }
     }
 
@@ -22,6 +24,7 @@ impl Witness {
         match self {
             Witness::Game(game) => &game.output,
             Witness::Case(played) => &played.output,
+            Witness::Dialogue(dialogue) => &dialogue.output,
         }
     }
 
@@ -30,6 +33,7 @@ impl Witness {
         match self {
             Witness::Game(game) => game.loss_in_words(),
             Witness::Case(played) => played.loss_in_words(),
+            Witness::Dialogue(dialogue) => dialogue.loss_in_words(),
         }
     }
 
@@ -38,6 +42,7 @@ impl Witness {
         match self {
             Witness::Game(game) => (&mut game.ending, &mut game.output),
             Witness::Case(played) => (&mut played.ending, &mut played.output),
+            Witness::Dialogue(dialogue) => (&mut dialogue.ending, &mut dialogue.output),
         }
     }
 }

@@ -20,7 +20,8 @@
 //!
 //! They share the [`protocol`] between them, and the [`walls`] that confine all but the judge.
 //!
-//! An organizer's referee runs as a player does, under a launcher of its own. Only a [`Debuggee`],
+//! An organizer's referee, interactor or grader runs as a player does, under a launcher of its own.
+//! Only a [`Debuggee`],
 //! the user's own file, runs with no launcher and no watch.
 #![allow(unsafe_code)]
 
@@ -37,11 +38,11 @@ pub use judge::core_pin::leave_inherited_core;
 pub use judge::debug_program::{DebugProgram, exit_past_a_debugged_program};
 pub use judge::debuggee::{DebugChannel, Debuggee, restart_with};
 pub use judge::java::{Jvm, QUIET_AND_SMALL};
-pub use judge::launcher::{Launcher, Runnable, Runtime};
+pub use judge::launcher::{Launcher, Runnable, Runtime, Workplace};
 pub use judge::player::{Aftermath, Death, Player};
 pub use judge::program::Program;
 pub use judge::python::Interpreter;
-pub use judge::streams::{Heard, Streams};
+pub use judge::streams::{Event, Heard, Streams};
 pub use judge::tool::{ToolBreach, ToolLimits, ToolRun, ask_tool, run_tool};
 pub use judge::watch::{Breach, Budget};
 pub use protocol::channel::{Message, Received, Trace};
@@ -49,6 +50,7 @@ pub use protocol::setup::{AWAIT_RUNTIME, EntryPoint, GO_MAIN, LaunchSetup, MAIN}
 pub use walls::confine::{Guard, Isolation, check_kernel};
 pub use walls::files::SYSTEM_LIBRARIES;
 pub use walls::rlimits::check_headroom;
+pub use walls::syscalls::Profile;
 
 /// Runs before `main`. Under `main`, Rust would catch a player's uncaught C++ exception, and C++
 /// would never get to say what it was.

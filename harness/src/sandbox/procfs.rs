@@ -65,13 +65,18 @@ pub enum Call {
     Other,
 }
 
-/// Each living thread's id, name and call.
+/// Each living thread's id, name and call, with those of the process's descendants.
 pub fn calls_of(pid: Pid) -> Vec<(i32, String, Call)> {
     let Ok(threads) = Process::new(pid.as_raw_pid()).and_then(|process| process.tasks()) else {
         return Vec::new();
     };
     let mut calls = Vec::new();
-    for stat in threads.flatten().filter_map(|thread| thread.stat().ok()) {
+    for thread in threads.flatten() {
+        let Ok(stat) = thread.stat() else { continue };
+        // Only an organizer's script can have children.
+        for child in thread.children().unwrap_or_default() {
+            calls.extend(Pid::from_raw(child as i32).map(calls_of).unwrap_or_default());
+        }
         let call = match stat.state {
             'Z' | 'X' => continue,
             'S' => std::fs::read_to_string(format!("/proc/{pid}/task/{}/syscall", stat.pid)).ok(),
@@ -92,7 +97,9 @@ fn read_call(line: &str) -> Option<Call> {
     Some(match (words[0].parse().ok()?, &words[1..]) {
         (libc::SYS_read | libc::SYS_readv, ["0x0", ..]) => Call::Stream,
         (libc::SYS_write | libc::SYS_writev, ["0x1", ..]) => Call::Stream,
-        (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4, _) => Call::Endless,
+        (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4 | libc::SYS_waitid, _) => {
+            Call::Endless
+        }
         (libc::SYS_futex, _) => Call::TimedFutex,
         _ => Call::Other,
     })

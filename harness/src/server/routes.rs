@@ -26,6 +26,8 @@ pub fn all(server: &Arc<Server>) -> Router {
         .route("/problems/{id}", get(problems::one))
         .route("/problems/{id}/starters/{file}", get(problems::starter))
         .route("/problems/{id}/images/{*file}", get(problems::image))
+        .route("/problems/{id}/statement.pdf", get(problems::pdf))
+        .route("/problems/{id}/attachments/{*file}", get(problems::attachment))
         .route("/problems/{id}/rules", get(problems::rules))
         .route("/problems/{id}/submissions", post(team::upload))
         .route("/submissions", get(team::list))

@@ -1,6 +1,6 @@
 use crate::contest::{Problem, TieBreak};
 use crate::judge::Summary;
-use crate::rules::{Counts, Coverage, Optimum, Points, Tier};
+use crate::rules::{Counts, Coverage, GroupScore, Optimum, Points, Tier};
 
 /// A record, read under a problem's tiers.
 #[derive(Clone, Copy)]
@@ -29,8 +29,9 @@ impl<'a> Score<'a> {
     }
 
     /// Against a liar the number of games gives away the number of queries, so it is hidden too.
+    /// In a package it says which test case was lost.
     pub fn hides_games(&self) -> bool {
-        self.hidden && self.problem.play.game.lies() > 0
+        self.hidden && (self.problem.play.game.lies() > 0 || self.problem.package().is_some())
     }
 
     /// The counts of a submission that won every game.
@@ -78,7 +79,27 @@ impl<'a> Score<'a> {
         self.summary.admitted.get(tier).copied().unwrap_or(0)
     }
 
+    /// A package's groups, if their results are to be shown.
+    pub fn groups(&self) -> Option<Vec<GroupScore>> {
+        let package = self.problem.package()?;
+        if self.hidden && !package.config.shows_groups {
+            return None;
+        }
+        let groups = self.summary.score.iter().flat_map(|score| &score.groups);
+        Some(
+            groups
+                .map(|group| GroupScore {
+                    points: self.problem.points_for(group.points),
+                    ..group.clone()
+                })
+                .collect(),
+        )
+    }
+
     pub fn points(&self) -> Points {
+        if let Some(score) = &self.summary.score {
+            return self.problem.points_for(score.points);
+        }
         self.tiers().filter(|&(_, earned)| earned).map(|(tier, _)| tier.points).sum()
     }
 

@@ -2,6 +2,9 @@
 
 pub mod course;
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee};
 use crate::code::Language;
 use crate::rules::Role;
@@ -57,6 +60,28 @@ pub fn classics(seed: &str) -> Files {
             "pay_leaning.py"),
     ]
     .concat()
+}
+
+/// Each package comes with the time limit that was inferred for it, unless it states its own.
+pub fn of_packages(packages: &[(PathBuf, Option<Duration>)], seed: &str) -> Files {
+    let mut contest = template!("packages.toml").replace("@SEED@", seed);
+    let mut ids: Vec<String> = Vec::new();
+    for (path, time) in packages {
+        let stem = path.file_stem().unwrap_or("problem".as_ref()).to_string_lossy().to_lowercase();
+        let mut id = stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-");
+        if ids.contains(&id) {
+            id = format!("{id}-{}", ids.len() + 1);
+        }
+        let path = toml::Value::from(path.to_string_lossy().trim_start_matches("./"));
+        contest += &format!("\n[[problem]]\nid = \"{id}\"\npackage = {path}\n");
+        if let Some(time) = time {
+            contest += &format!(
+                "\n[problem.limits]\ntime = \"{time:?}\"   # inferred from its accepted submissions, on this machine\n"
+            );
+        }
+        ids.push(id);
+    }
+    owned([("contest.toml", &contest)])
 }
 
 pub fn player(language: Language, role: Role) -> Files {

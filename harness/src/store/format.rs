@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::stored_dialogue::{StoredDialogue, StoredScore};
 use super::stored_game::StoredGame;
 use crate::judge::{Detail, Findings, GameFindings, Summary, Usage};
 use crate::rules::{
@@ -20,6 +21,8 @@ pub struct StoredSummary {
     counts: StoredCounts,
     histogram: StoredHistogram,
     usage: StoredUsage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<StoredScore>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +66,8 @@ pub struct StoredDetail {
     public_loss: Option<StoredGame>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     lost_cases: Vec<StoredGame>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dialogues: Option<Vec<StoredDialogue>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     wins: Vec<Vec<(StoredResult, u64)>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -102,8 +107,16 @@ struct StoredNode {
 
 impl From<&Summary> for StoredSummary {
     fn from(summary: &Summary) -> StoredSummary {
-        let Summary { revision, verdict, counts, usage, ref message, ref histogram, admitted: _ } =
-            *summary;
+        let Summary {
+            revision,
+            verdict,
+            counts,
+            usage,
+            ref message,
+            ref histogram,
+            ref score,
+            admitted: _,
+        } = *summary;
         let Counts {
             games,
             lost,
@@ -142,13 +155,14 @@ impl From<&Summary> for StoredSummary {
                 games: histogram.games.clone(),
             },
             usage: StoredUsage { cpu_microseconds, peak_memory_bytes },
+            score: score.as_ref().map(Into::into),
         }
     }
 }
 
 impl From<StoredSummary> for Summary {
     fn from(stored: StoredSummary) -> Summary {
-        let StoredSummary { revision, verdict, message, counts, histogram, usage } = stored;
+        let StoredSummary { revision, verdict, message, counts, histogram, usage, score } = stored;
         let StoredCounts {
             games,
             lost,
@@ -187,6 +201,7 @@ impl From<StoredSummary> for Summary {
                 games: histogram.games,
             },
             usage: Usage { cpu_microseconds, peak_memory_bytes },
+            score: score.map(Into::into),
             admitted: Vec::new(),
         }
     }
@@ -204,6 +219,9 @@ impl From<&Detail> for StoredDetail {
         };
         match findings {
             Findings::None => {}
+            Findings::Dialogues(public) => {
+                stored.dialogues = Some(public.iter().map(Into::into).collect())
+            }
             Findings::Games(findings) => {
                 stored.tree = findings.tree.as_ref().map(Into::into);
                 stored.strangest = findings.strangest.as_ref().map(Into::into);
@@ -217,7 +235,9 @@ impl From<&Detail> for StoredDetail {
 
 impl From<StoredDetail> for Detail {
     fn from(stored: StoredDetail) -> Detail {
-        let findings = if stored.lost_cases.is_empty() {
+        let findings = if let Some(public) = stored.dialogues {
+            Findings::Dialogues(public.into_iter().map(Into::into).collect())
+        } else if stored.lost_cases.is_empty() {
             Findings::Games(Box::new(GameFindings {
                 tree: stored.tree.map(Into::into),
                 strangest: stored.strangest.map(Into::into),

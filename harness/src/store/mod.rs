@@ -12,6 +12,7 @@ mod repair;
 mod schema;
 mod seed;
 mod sessions;
+mod stored_dialogue;
 mod stored_game;
 mod tokens;
 mod uploads;

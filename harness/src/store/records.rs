@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::Store;
 use super::format::{StoredDetail, StoredSummary};
-use super::stored_game::StoredGame;
+use super::stored_dialogue::StoredWitness;
 use crate::common::error::Result;
 use crate::common::packed::{self, pack};
 use crate::contest::TeamId;
@@ -30,7 +30,7 @@ impl Store {
             job.0,
             record.toolchain,
             json(&record.summary),
-            pack(&record.witness.as_ref().map(StoredGame::from)),
+            pack(&record.witness.as_ref().map(StoredWitness::from)),
             pack(&StoredDetail::from(&record.detail)),
             record.referee_toolchain
         ];
@@ -61,7 +61,7 @@ impl Store {
     }
 
     pub fn witness(&self, job: &JobKey) -> Result<Option<Witness>> {
-        let witness: Option<StoredGame> = self.with(|connection| {
+        let witness: Option<StoredWitness> = self.with(|connection| {
             connection
                 .prepare_cached("SELECT witness FROM records WHERE job = ?")?
                 .query_row([&job.0], |row| unpack(row, 0))
@@ -129,7 +129,7 @@ pub(super) fn unreadable_rows(
     let check = |row: &Row| {
         let id: i64 = row.get(3)?;
         let has_games =
-            || unpack::<Option<StoredGame>>(row, 1).and(unpack::<StoredDetail>(row, 2)).is_ok();
+            || unpack::<Option<StoredWitness>>(row, 1).and(unpack::<StoredDetail>(row, 2)).is_ok();
         let sound = parse(row, 0).is_ok() && (id < 0 || has_games());
         Ok((!sound).then_some((if id < 0 { "latest" } else { "records" }, id.abs())))
     };

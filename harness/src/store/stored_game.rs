@@ -187,15 +187,6 @@ impl From<StoredGame> for PlayedCase {
     }
 }
 
-impl From<&Witness> for StoredGame {
-    fn from(witness: &Witness) -> StoredGame {
-        match witness {
-            Witness::Game(game) => game.into(),
-            Witness::Case(played) => played.into(),
-        }
-    }
-}
-
 impl From<StoredGame> for Witness {
     fn from(stored: StoredGame) -> Witness {
         if stored.conduct.is_some() {
@@ -221,6 +212,9 @@ fn a_game_and_a_case_are_stored_as_they_were_released() {
         let released = format!("{start}{rest}");
         let witness = Witness::from(serde_json::from_str::<StoredGame>(&released).unwrap());
         assert_eq!(matches!(witness, Witness::Case(_)), is_case);
-        assert_eq!(serde_json::to_string(&StoredGame::from(&witness)).unwrap(), released);
+        assert_eq!(
+            serde_json::to_string(&super::stored_dialogue::StoredWitness::from(&witness)).unwrap(),
+            released
+        );
     }
 }

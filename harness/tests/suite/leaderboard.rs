@@ -43,9 +43,9 @@ fn no_public_format_holds_a_witness_message_path_or_seed_and_all_show_ties_and_a
             .exits(0)
             .says(&["wrong-answer", "late", tie])
             .out;
-        // The style sheet is the same on every page.
+        // The style sheet and the script are the same on every page.
         lacks(
-            public.rsplit("</style>").next().unwrap(),
+            public.rsplit("</style>").next().unwrap().split("<script>").next().unwrap(),
             &[
                 "Your Number",
                 "With secret",

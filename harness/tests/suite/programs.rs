@@ -256,8 +256,11 @@ fn each_classic_has_a_java_starter_that_wins_on_a_worker() {
     let room = Room::new();
     room.judge("init . --example classics").exits(0);
     let file = room.read("contest.toml");
-    let small =
-        file.split("# Example teams").next().unwrap().replace("min = ", "secrets = { sample = 1 }\nmin = ");
+    let small = file
+        .split("# Example teams")
+        .next()
+        .unwrap()
+        .replace("min = ", "secrets = { sample = 1 }\nmin = ");
     room.write(
         "contest.toml",
         small.replace("roster = \"classics/teams.csv\"", "roster = \"teams.csv\""),

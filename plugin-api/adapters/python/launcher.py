@@ -33,6 +33,8 @@ KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
 # The depth at which a game that is played again stops a recursion, and a source to debug.
 TRACE_DEPTH = int(os.environ.pop("GUESSJUDGE_TRACE", "0"))
 DEBUG_FILE = os.environ.pop("GUESSJUDGE_DEBUG", "")
+# The command line of an organizer's interactor or grader. A player has none.
+ARGUMENTS = os.environ.pop("GUESSJUDGE_ARGUMENTS", "").splitlines()
 CONTROL, MOVES, REPLIES, CODE, OUTPUT, PROGRAM_STDOUT = 1, 3, 4, 5, 6, 7
 IS_PROGRAM = ROLE == "program"
 CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
@@ -338,6 +340,11 @@ def run_program(module: ModuleType, lines: list[str], code: CodeType) -> NoRetur
 
     if "threading" in sys.modules:
         vars(sys.modules["threading"]).update(excepthook=report_for_a_thread)
+    if ARGUMENTS:
+        sys.argv[:], module.__file__ = ARGUMENTS, ARGUMENTS[0]
+        sys.path.insert(0, os.path.dirname(ARGUMENTS[0]))
+        if "random" in sys.modules:  # Players know the fixed seed, so a tool must not have it.
+            sys.modules["random"].seed()
     status = 0
     try:
         exec(code, module.__dict__)

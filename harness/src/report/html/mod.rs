@@ -11,11 +11,12 @@ use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use super::case::{self, Comparison};
+use super::dialogue::{self as dialogue_words, Row as DialogueRow};
 use super::game::{self as game_words, Row};
 use super::{Audience, Review, replay, tiers, ties, words};
 use crate::code::Language;
 use crate::contest::{Problem, TieBreak};
-use crate::rules::{Points, Verdict, Witness};
+use crate::rules::{Points, Speaker, Verdict, Witness};
 use crate::standings::{Counted, Standing, Standings};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
@@ -130,7 +131,7 @@ impl Feedback<'_> {
 impl Board<'_> {
     /// One cell for each problem, unless there is only one and it has figures to show.
     fn is_compact(&self) -> bool {
-        !matches!(&self.standings.contest.problems[..], [only] if only.play.counts_queries())
+        !matches!(&self.standings.contest.problems[..], [only] if only.play.counts_queries() && !only.tiers.is_empty())
     }
 
     /// How full a compact cell's colour is.

@@ -42,13 +42,16 @@ fn totals(out: &mut dyn Write, score: &Score) -> io::Result<()> {
     let (counts, usage) = (score.summary.counts, score.summary.usage);
     let (games, strange) = (
         count(counts.games, "game", "games"),
-        count(counts.strange, "strange guess", "strange guesses"),
+        match score.problem.play.interactive() {
+            Some(_) => String::new(),
+            None => format!(", {}", count(counts.strange, "strange guess", "strange guesses")),
+        },
     );
     let (cpu, memory) =
         (Duration::from_micros(usage.cpu_microseconds), text::bytes(usage.peak_memory_bytes));
     writeln!(
         out,
-        "\n{games}, {} lost, {strange}; {cpu:.0?} of CPU, at most {memory} of memory",
+        "\n{games}, {} lost{strange}; {cpu:.0?} of CPU, at most {memory} of memory",
         counts.lost
     )?;
     reproducibility(out, score)

@@ -1,6 +1,7 @@
 //! One submission or one game, for a terminal. Styles are stripped on the way to anything else.
 
 mod cases;
+mod dialogues;
 mod figures;
 mod games;
 mod style;
@@ -33,17 +34,24 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
     if !has_played {
         return Ok(());
     }
-    heading(out, "Tiers")?;
-    tiers(out, review)?;
+    if !problem.tiers.is_empty() {
+        heading(out, "Tiers")?;
+        tiers(out, review)?;
+    }
+    dialogues::groups(out, score)?;
     if review.outcome.withheld {
         figures::optimum(out, score)?;
         writeln!(out, "\n{}", words::withheld(&review.outcome))?;
         figures::reproducibility(out, score)?;
     }
+    for sample in &review.samples {
+        dialogues::sample(out, sample)?;
+    }
     let (Some(witness), Some(command)) = (witness, &review.replay) else { return Ok(()) };
     match witness {
         Witness::Game(game) => games::review(out, review, game)?,
         Witness::Case(played) => cases::review(out, played)?,
+        Witness::Dialogue(dialogue) => dialogues::review(out, review, dialogue)?,
     }
     output(out, witness.output(), SHOWN_LINES)?;
     if let Some(caveat) = replay::caveat(witness, score) {
@@ -64,19 +72,25 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
         let why = text::block(outcome.message.as_deref().unwrap_or_default());
         return writeln!(out, "{style}{verdict}{style:#}: {why}");
     };
-    let (who, win) = match witness {
+    let said_of = |who: &str, win: String| {
+        format!("the {who} {}", witness.ending().message.clone().unwrap_or(win))
+    };
+    let what = match witness {
         Witness::Game(game) => {
             games::whole(out, &outcome.score.problem.play, game)?;
-            ("player", games::win_in_words(game))
+            said_of("player", games::win_in_words(game))
         }
         Witness::Case(played) => {
             cases::whole(out, played)?;
-            ("auditor", "returned the right list".into())
+            said_of("auditor", "returned the right list".into())
+        }
+        Witness::Dialogue(dialogue) => {
+            dialogues::whole(out, dialogue)?;
+            dialogue.ending_in_words()
         }
     };
     output(out, witness.output(), usize::MAX - 1)?;
-    let what = text::block(witness.ending().message.as_ref().unwrap_or(&win));
-    writeln!(out, "\n{style}{verdict}{style:#}: the {who} {what}")
+    writeln!(out, "\n{style}{verdict}{style:#}: {}", text::block(what))
 }
 
 /// The transcript as a Python list; for an auditor, the one that it returned.

@@ -3,6 +3,7 @@
 mod higher_lower;
 mod higher_lower_optimum;
 mod hot_cold;
+mod interactive;
 mod liar;
 mod refereed;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use higher_lower::{Cost, HigherLower, compare};
 pub use hot_cold::HotCold;
+pub use interactive::Interactive;
 pub use liar::Liar;
 pub use refereed::{Referee, Refereed};
 
@@ -28,6 +30,7 @@ pub enum GameKind {
     Liar(Liar),
     HotCold(HotCold),
     Refereed(Refereed),
+    Interactive(Interactive),
 }
 
 /// All that differs between games. A reply is its code in the ABI.
@@ -160,6 +163,7 @@ impl Deref for GameKind {
             GameKind::Liar(game) => game,
             GameKind::HotCold(game) => game,
             GameKind::Refereed(game) => game,
+            GameKind::Interactive(game) => game,
         }
     }
 }

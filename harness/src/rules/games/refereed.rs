@@ -21,9 +21,9 @@ pub trait Referee {
     fn clock(&self) -> std::time::Duration;
 }
 
-struct Relay<'a> {
-    referee: Option<&'a dyn Referee>,
-    secret: i64,
+pub(super) struct Relay<'a> {
+    pub referee: Option<&'a dyn Referee>,
+    pub secret: i64,
 }
 
 impl GameRules for Refereed {

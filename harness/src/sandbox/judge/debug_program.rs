@@ -18,8 +18,8 @@ use rustix::stdio::{dup2_stdin, dup2_stdout};
 use super::debuggee::{DebugChannel, end_child, start_child, start_thread};
 use super::launcher::{Runnable, Runtime};
 use super::player::Death;
-use super::stall::{Housekeeping, Stall};
-use super::streams::{Heard, Streams};
+use super::stall::Housekeeping;
+use super::streams::Streams;
 use crate::common::error::{Cannot, Result};
 use crate::rules::Limits;
 use crate::sandbox::player::output;
@@ -32,7 +32,6 @@ static EXIT_STATUS: OnceLock<c_int> = OnceLock::new();
 pub struct DebugProgram {
     pub streams: Streams,
     frames: BufReader<PipeReader>,
-    housekeeping: Housekeeping,
     place: Place,
 }
 
@@ -50,8 +49,8 @@ impl DebugProgram {
         limits: &Limits,
     ) -> Result<DebugProgram> {
         let start = || {
-            let (streams, [stdin, stdout]) = Streams::open()?;
-            let mut housekeeping = runnable.housekeeping();
+            let (mut streams, [stdin, stdout]) = Streams::open()?;
+            let housekeeping = runnable.housekeeping();
             let place = if matches!(runnable.runtime, Runtime::Native)
                 && housekeeping == Housekeeping::None
             {
@@ -60,33 +59,21 @@ impl DebugProgram {
                 dup2_stdout(stdout)?;
                 catch_exit();
                 start_thread(&runnable.setup, file, limits.memory)?;
-                housekeeping = Housekeeping::Judge;
+                streams.belong_to(getpid(), Housekeeping::Judge, None);
                 Place::Thread(own_stdout)
             } else {
                 // Python's debugger reads its commands here, since stdin is the game's.
                 // SAFETY: a program has no use for the replies' descriptor.
                 unsafe { libc::dup2(libc::STDIN_FILENO, REPLIES) };
-                let mut command = runnable.launcher(limits, false);
-                Place::Process(start_child(
-                    command.env(DEBUG_VARIABLE, file).stdin(stdin).stdout(stdout),
-                )?)
+                let mut command = runnable.launcher(limits, &[], false);
+                let child =
+                    start_child(command.env(DEBUG_VARIABLE, file).stdin(stdin).stdout(stdout))?;
+                streams.belong_to(Pid::from_child(&child), housekeeping, None);
+                Place::Process(child)
             };
-            io::Result::Ok(DebugProgram {
-                streams,
-                frames: BufReader::new(channel.0),
-                housekeeping,
-                place,
-            })
+            io::Result::Ok(DebugProgram { streams, frames: BufReader::new(channel.0), place })
         };
         start().cannot("start the player")
-    }
-
-    pub fn hear(&mut self) -> Result<Heard<'_>> {
-        let pid = match &self.place {
-            Place::Thread(_) => getpid(),
-            Place::Process(child) => Pid::from_child(child),
-        };
-        self.streams.hear(&mut Stall::new(pid, self.housekeeping)).cannot("read a line")
     }
 
     /// Its stdout has closed. Returns how it ended, and what its runtime said of that.

@@ -52,8 +52,8 @@ impl Debuggee {
         let start = || {
             let python = match &runnable.runtime {
                 Runtime::Native => start_thread(&runnable.setup, file, stack).map(|()| None)?,
-                Runtime::Python { .. } | Runtime::Java(_) => {
-                    let mut command = runnable.launcher(&Limits::default(), false);
+                _ => {
+                    let mut command = runnable.launcher(&Limits::default(), &[], false);
                     Some(start_child(command.env(DEBUG_VARIABLE, file))?)
                 }
             };

@@ -1,15 +1,17 @@
 //! The judge's side of a launcher.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, Read, Write};
 use std::mem::{self, MaybeUninit};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::net::{self, SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
-use rustix::process::Resource;
+use rustix::process::{Pid, Resource, Signal, kill_process_group};
 
 use super::core_pin::CorePin;
 use super::java::Jvm;
@@ -45,6 +47,17 @@ pub enum Runtime {
     Python { interpreter: Interpreter, function: Option<String> },
     /// The code is a program's classes.
     Java(Jvm),
+    /// There is no code, but a `run` file. It may read these files, and finds commands on this path.
+    Script { files: Vec<PathBuf>, path: OsString },
+}
+
+/// Where an organizer's tool runs, and what it may touch beside its own folder.
+pub struct Workplace {
+    pub home: PathBuf,
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+    /// Its own name comes first.
+    pub arguments: Vec<String>,
 }
 
 impl Runnable {
@@ -56,19 +69,30 @@ impl Runnable {
         match self.runtime {
             Runtime::Java(_) => Housekeeping::Java,
             Runtime::Native if self.setup.awaits_runtime => Housekeeping::Go,
-            Runtime::Native | Runtime::Python { .. } => Housekeeping::None,
+            Runtime::Native | Runtime::Python { .. } | Runtime::Script { .. } => Housekeeping::None,
         }
     }
 
     /// The command that starts its launcher.
-    pub(super) fn launcher(&self, limits: &Limits, confined: bool) -> Command {
-        let mut setup = self.setup.clone();
+    pub(super) fn launcher(
+        &self,
+        limits: &Limits,
+        arguments: &[String],
+        mut confined: bool,
+    ) -> Command {
+        let mut setup = LaunchSetup { arguments: arguments.into(), ..self.setup.clone() };
         let mut command = own_binary::command(SUBCOMMAND);
         match &self.runtime {
             Runtime::Python { interpreter, function } => {
                 return interpreter.launcher(&setup, function.as_deref(), confined);
             }
             Runtime::Java(jvm) => setup.jvm = Some(jvm.setup(limits.memory)),
+            Runtime::Script { path, .. } => {
+                command.env("PATH", path);
+                setup.is_script = true;
+                // The launcher's own walls stay. A player's further filter would keep it from starting.
+                confined = false;
+            }
             Runtime::Native => {
                 command.envs(environment::for_library(&self.code));
             }
@@ -93,7 +117,7 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start(runnable: &Runnable, limits: &Limits, guard: &Guard) -> Result<Launcher> {
-        Launcher::start_with(runnable, limits, guard, None)
+        Launcher::start_with(runnable, limits, guard, None, None)
     }
 
     /// Its players say where they die. Python's do so when their calls are `depth` deep.
@@ -103,7 +127,16 @@ impl Launcher {
         guard: &Guard,
         depth: u64,
     ) -> Result<Launcher> {
-        Launcher::start_with(runnable, limits, guard, Some(depth))
+        Launcher::start_with(runnable, limits, guard, Some(depth), None)
+    }
+
+    pub fn for_tool(
+        runnable: &Runnable,
+        limits: &Limits,
+        guard: &Guard,
+        place: Workplace,
+    ) -> Result<Launcher> {
+        Launcher::start_with(runnable, limits, guard, None, Some(place))
     }
 
     fn start_with(
@@ -111,16 +144,30 @@ impl Launcher {
         limits: &Limits,
         guard: &Guard,
         depth: Option<u64>,
+        place: Option<Workplace>,
     ) -> Result<Launcher> {
         let confined = guard.isolation == Isolation::Confined;
-        let mut command = runnable.launcher(limits, confined);
-        let (profile, readable) = match &runnable.runtime {
+        let arguments = place.as_ref().map_or(&[][..], |place| &place.arguments);
+        let mut command = runnable.launcher(limits, arguments, confined);
+        command.current_dir("/");
+        let (mut profile, readable) = match &runnable.runtime {
             Runtime::Native => (Profile::Library, vec![own_binary::path()]),
             Runtime::Python { interpreter, .. } => (Profile::Python, interpreter.files.clone()),
+            Runtime::Script { files, .. } => {
+                (Profile::Organizer, [&files[..], &[own_binary::path()]].concat())
+            }
             Runtime::Java(jvm) => (Profile::Java, [&jvm.files[..], &[own_binary::path()]].concat()),
         };
         command.envs(depth.map(|depth| (TRACE_VARIABLE, depth.to_string())));
-        let files = Access { readable, writable: Vec::new() };
+        let mut files = Access { readable, writable: Vec::new() };
+        if let Some(place) = place {
+            profile = Profile::Organizer;
+            command.current_dir(&place.home);
+            files
+                .readable
+                .extend(place.readable.into_iter().chain([place.home, "/dev/urandom".into()]));
+            files.writable.extend(place.writable.into_iter().chain(["/dev/null".into()]));
+        }
         let mut policy = Policy { profile, files, limits: rlimits::for_players(limits)? };
         if own_binary::under_valgrind() {
             // Valgrind keeps descriptors of its own, and refuses a limit on them.
@@ -144,7 +191,7 @@ impl Launcher {
         let (code, log) = (memory_file::sealed(&runnable.code)?, Capture::new()?);
         let (control, theirs) = UnixStream::pair()?;
         // In a group of its own, a Ctrl-C cannot reach a player and pass for its crash.
-        command.process_group(0).current_dir("/");
+        command.process_group(0);
         // Python looks at what kind of file its stdin is only once, as it starts.
         command.stdin(if runnable.is_program() { Stdio::piped() } else { Stdio::null() });
         command.stdout(OwnedFd::from(theirs)).stderr(log.0.try_clone()?);
@@ -197,6 +244,8 @@ impl Launcher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         self.watch.end();
+        // The group holds whatever an organizer's script has left running.
+        let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
         let _ = self.process.kill();
         let _ = self.process.wait();
     }

@@ -1,13 +1,9 @@
-//! The judge's side of a player that talks in lines.
-
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{PidfdFlags, pidfd_open};
+//! The judge's side of a program that talks in lines: a player, or a tool of the organizer's.
 
 use super::launcher::Launcher;
 use super::player::{Aftermath, Player};
-use super::stall::Stall;
-use super::streams::{Heard, PATIENCE, Streams};
-use super::watch::Budget;
+use super::streams::Streams;
+use super::watch::{Budget, Excuse};
 use crate::common::error::{Cannot, Result};
 
 pub struct Program<'a> {
@@ -16,43 +12,29 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    /// Takes the launcher mutably, since it serves one player at a time.
+    /// Takes the launcher mutably, since it serves one program at a time.
     pub fn start(launcher: &'a mut Launcher, budget: Budget) -> Result<Program<'a>> {
-        let (streams, their_ends) = Streams::open().cannot("open a channel")?;
-        Ok(Program { player: Player::start_program(launcher, budget, their_ends)?, streams })
+        let launcher = &*launcher;
+        let (mut streams, their_ends) = Streams::open().cannot("open a channel")?;
+        let player = Player::start_program(launcher, budget, their_ends)?;
+        streams.belong_to(player.pid, launcher.housekeeping, Some(launcher.watch.turns()));
+        Ok(Program { player, streams })
     }
 
-    /// Waits until it prints. A program that the watch has killed is `Closed`.
-    pub fn hear(&mut self) -> Result<Heard<'_>> {
-        let mut stall = self.stall();
-        let streams = &mut self.streams;
-        self.player.launcher.watch.waiting(|| streams.hear(&mut stall)).cannot("read a line")
+    /// From now on its sleep is not its own while `other` is busy or asleep.
+    pub fn wait_for(&self, other: &Program) {
+        self.player.launcher.watch.excuse(Excuse::WhileAtWork(other.player.pid));
     }
 
-    /// Its stdout has closed. Lets it end, and returns false if it waits for input instead.
-    pub fn await_exit(&mut self) -> Result<bool> {
-        let process =
-            pidfd_open(self.player.pid, PidfdFlags::empty()).cannot("wait for the player")?;
-        let mut stall = self.stall();
-        let wait = || loop {
-            let mut ended = [PollFd::new(&process, PollFlags::IN)];
-            if rustix::io::retry_on_intr(|| poll(&mut ended, Some(&PATIENCE)))? > 0 {
-                return rustix::io::Result::Ok(true);
-            } else if stall.is_certain() {
-                return Ok(false);
-            }
-        };
-        self.player.died =
-            self.player.launcher.watch.waiting(wait).cannot("wait for the player")?;
-        Ok(self.player.died)
+    /// From now on its waits for input are not its own time.
+    pub fn excuse_waiting(&self) {
+        self.player.launcher.watch.excuse(Excuse::WhileItWaits);
     }
 
-    pub fn finish(self) -> Result<Aftermath> {
+    /// Measures it, and kills it unless it has ended.
+    pub fn finish(mut self) -> Result<Aftermath> {
+        self.player.died = self.streams.has_ended();
         // The streams stay open until it is dead, or it could see them close and fail for that.
         self.player.finish()
-    }
-
-    fn stall(&self) -> Stall {
-        Stall::new(self.player.pid, self.player.launcher.housekeeping)
     }
 }

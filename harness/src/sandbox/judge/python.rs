@@ -44,6 +44,9 @@ impl Interpreter {
             &size_of::<Exit>().to_string(),
         ]);
         command.args(&setup.preload);
+        if !setup.arguments.is_empty() {
+            command.env("GUESSJUDGE_ARGUMENTS", setup.arguments.join("\n"));
+        }
         command
     }
 }

@@ -48,6 +48,7 @@ pub struct ToolRun {
 /// Runs `command` in `work`, the only folder that it may write to.
 pub fn run_tool(
     mut command: Command,
+    profile: Profile,
     readable: Vec<PathBuf>,
     work: &Path,
     limits: ToolLimits,
@@ -56,11 +57,7 @@ pub fn run_tool(
     let files = Access { readable, writable: vec![work.into(), "/dev/null".into()] };
     let backstops =
         vec![(Resource::Fsize, limits.written + 1), (Resource::Data, 4 * limits.memory)];
-    confine(
-        &mut command,
-        Policy { profile: Profile::Build, files, limits: backstops },
-        guard.isolation,
-    )?;
+    confine(&mut command, Policy { profile, files, limits: backstops }, guard.isolation)?;
     let action = format!("run {}", command.get_program().display());
     let kills_before = procfs::out_of_memory_kills();
     let output = Capture::new().cannot(&action)?;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
+use super::stall::{Housekeeping, waits_on_streams};
 use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 use crate::rules::Limits;
@@ -53,6 +54,24 @@ pub enum Breach {
     Clock,
 }
 
+/// When a program's sleep is not its own time.
+#[derive(Clone, Copy)]
+pub enum Excuse {
+    /// While this other program does anything but wait for its streams.
+    WhileAtWork(Pid),
+    /// While it waits for its own streams.
+    WhileItWaits,
+}
+
+/// Tells a watch when the judge begins to wait, and when it stops.
+pub struct Turns(Arc<Shared>);
+
+impl Turns {
+    pub fn flip(&self) {
+        self.0.turn.fetch_add(1, SeqCst);
+    }
+}
+
 /// One player's account.
 pub struct Meter {
     pid: Pid,
@@ -63,6 +82,7 @@ pub struct Meter {
     /// The time and the CPU at the last look, if the player was asleep then.
     dozing: Option<(Instant, Duration)>,
     census: Census,
+    excuse: Option<Excuse>,
     /// The turn, the CPU and the clock from which the budget counts.
     renewed: (u64, Duration, Duration),
     pub cpu: Duration,
@@ -79,6 +99,7 @@ impl Meter {
             asleep: Duration::ZERO,
             dozing: None,
             census: Census::new(budget.spare_threads),
+            excuse: None,
             renewed: Default::default(),
             cpu: Duration::ZERO,
             breach: None,
@@ -92,6 +113,17 @@ impl Meter {
     /// Time on the clock that was the player's own: no wait for a core or for the judge.
     pub fn clock(&self) -> Duration {
         (self.cpu + self.asleep).min(self.started.elapsed())
+    }
+
+    fn is_excused(&self) -> bool {
+        match self.excuse {
+            None => false,
+            Some(Excuse::WhileItWaits) => waits_on_streams(self.pid, Housekeeping::None),
+            Some(Excuse::WhileAtWork(other)) => {
+                Task::of(other).is_some_and(|task| !task.exiting)
+                    && !waits_on_streams(other, Housekeeping::None)
+            }
+        }
     }
 
     pub fn read_cpu(&mut self) -> Duration {
@@ -161,6 +193,16 @@ impl Watch {
         }
     }
 
+    pub fn excuse(&self, excuse: Excuse) {
+        if let Some(meter) = lock(&self.shared.meter).as_mut() {
+            meter.excuse = Some(excuse);
+        }
+    }
+
+    pub fn turns(&self) -> Turns {
+        Turns(Arc::clone(&self.shared))
+    }
+
     /// The player's own time, as of the last look.
     pub fn clock(&self) -> Duration {
         lock(&self.shared.meter).as_ref().map(Meter::clock).unwrap_or_default()
@@ -191,6 +233,7 @@ impl Shared {
         // move to read, is not runnable either.
         let asleep = turn % 2 == 1
             && !threads.iter().any(|thread| thread.busy)
+            && !meter.is_excused()
             && Task::of(self.judge).is_some_and(|judge| !judge.busy)
             && self.turn.load(SeqCst) == turn;
         let now = Instant::now();

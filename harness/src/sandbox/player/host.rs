@@ -39,6 +39,9 @@ pub fn play(setup: &LaunchSetup, plugin: &Plugin) -> ! {
     if let Some(jvm) = &setup.jvm {
         java::play(jvm, &plugin.path);
     }
+    if setup.is_script {
+        program::run_script(setup);
+    }
     let mut landing = MaybeUninit::uninit();
     // SAFETY: this function never returns, and `load_and_play` is inlined into it.
     unsafe { last_words::catch_thread_exit(landing.as_mut_ptr()) };

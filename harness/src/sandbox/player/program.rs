@@ -1,12 +1,13 @@
 //! Calls a program's `main`, and ends as the C library would after it.
 
 use std::convert::Infallible;
-use std::ffi::{c_char, c_int};
+use std::ffi::{CString, c_char, c_int};
 use std::ptr;
 
 use libloading::os::unix::Library;
 
 use super::{frames, output};
+use crate::sandbox::protocol::channel::tag;
 use crate::sandbox::protocol::setup::{GO_MAIN, LaunchSetup, MAIN};
 
 type Main = unsafe extern "C-unwind" fn(c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
@@ -28,14 +29,35 @@ pub fn prepare() {
 /// The submission runs, and may do anything to this process.
 #[inline(always)]
 pub unsafe fn run(library: &Library, setup: &LaunchSetup) -> Result<Infallible, libloading::Error> {
-    let mut name = *b"player\0";
-    let mut arguments = [name.as_mut_ptr().cast(), ptr::null_mut()];
+    let mut arguments = command_line(setup);
+    let count = arguments.len() as c_int - 1;
     let mut environment = [ptr::null_mut()];
     // SAFETY: the caller's promise. Both lists end in a null pointer, and outlive the call.
     unsafe {
         let main = library.get::<Main>(if setup.awaits_runtime { GO_MAIN } else { MAIN })?;
         frames::ready();
-        let status = main(1, arguments.as_mut_ptr(), environment.as_mut_ptr());
+        let status = main(count, arguments.as_mut_ptr(), environment.as_mut_ptr());
         libc::exit(if setup.has_void_main { 0 } else { status })
     }
+}
+
+/// Starts an organizer's `run` file in place of this process.
+pub fn run_script(setup: &LaunchSetup) -> ! {
+    let arguments = command_line(setup);
+    // SAFETY: the list holds C strings, and ends in a null pointer. A file with no `#!` goes to the shell.
+    unsafe { libc::execvp(arguments[0], arguments.as_ptr().cast()) };
+    let cause = format!("cannot start `run`: {}", std::io::Error::last_os_error());
+    frames::end(tag::LOAD_FAILED, cause.as_bytes())
+}
+
+/// The strings are never freed.
+#[inline(always)]
+fn command_line(setup: &LaunchSetup) -> Vec<*mut c_char> {
+    let pointer = |word: &str| CString::new(word).unwrap_or_default().into_raw();
+    let mut words: Vec<_> = setup.arguments.iter().map(|word| pointer(word)).collect();
+    if words.is_empty() {
+        words.push(pointer("player"));
+    }
+    words.push(ptr::null_mut());
+    words
 }

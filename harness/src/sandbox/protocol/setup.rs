@@ -48,6 +48,10 @@ pub struct LaunchSetup {
     /// A program whose `main` is declared `void` leaves nonsense for its status.
     pub has_void_main: bool,
     pub jvm: Option<JvmSetup>,
+    /// The command line of an organizer's tool, its own name first. A player has none.
+    pub arguments: Vec<String>,
+    /// The tool is an executable file, which is started as any command is.
+    pub is_script: bool,
 }
 
 /// How a Java player starts its virtual machine.
@@ -65,6 +69,24 @@ pub enum EntryPoint {
     Program,
     /// The organizer's referee, whose one process rules on every game.
     Referee,
+}
+
+impl LaunchSetup {
+    /// For a program, which is told nothing of its game.
+    pub fn for_a_program(preload: Vec<String>) -> LaunchSetup {
+        LaunchSetup {
+            entry_point: EntryPoint::Program,
+            range: Range { min: 0, max: 0 },
+            rules: Default::default(),
+            seed: 0,
+            preload,
+            awaits_runtime: false,
+            has_void_main: false,
+            jvm: None,
+            arguments: Vec::new(),
+            is_script: false,
+        }
+    }
 }
 
 impl EntryPoint {

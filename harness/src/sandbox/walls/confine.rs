@@ -65,7 +65,7 @@ pub fn check_kernel() -> Result<()> {
 pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> Result<()> {
     let walls = match isolation {
         Isolation::Confined => {
-            Some((files::ruleset(&policy.files)?, syscalls::filter(policy.profile)))
+            Some((files::ruleset(&policy.files)?, syscalls::filters(policy.profile)))
         }
         Isolation::Unconfined => None,
     };
@@ -83,8 +83,8 @@ pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> R
                 Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
             process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
         }
-        if let Some((ruleset, filter)) = &walls {
-            raise_walls(ruleset, filter)?;
+        if let Some((ruleset, filters)) = &walls {
+            raise_walls(ruleset, filters)?;
         }
         Ok(())
     };
@@ -113,7 +113,7 @@ fn start_afresh() {
     }
 }
 
-fn raise_walls(ruleset: &OwnedFd, filter: &BpfProgram) -> io::Result<()> {
+fn raise_walls(ruleset: &OwnedFd, filters: &[BpfProgram]) -> io::Result<()> {
     // Root keeps only the right to read, since toolchains often live in some user's home.
     // With the rest still in its bounding set, exec would also turn address randomization back on.
     for other in (0..64).map(|bit| CapabilitySet::from_bits_retain(1 << bit)) {
@@ -133,5 +133,8 @@ fn raise_walls(ruleset: &OwnedFd, filter: &BpfProgram) -> io::Result<()> {
     if unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0 {
         return Err(io::Error::last_os_error());
     }
-    seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+    for filter in filters {
+        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+    }
+    Ok(())
 }

@@ -19,6 +19,8 @@ pub enum Profile {
     Java,
     /// A compiler and all that it starts.
     Build,
+    /// An organizer's interactor, grader or build script. It may write files and start processes.
+    Organizer,
 }
 
 #[rustfmt::skip]
@@ -89,6 +91,13 @@ const OLDER_CHECKING: &[c_long] = &[SYS_access];
 #[cfg(not(target_arch = "x86_64"))]
 const OLDER_CHECKING: &[c_long] = &[];
 
+/// Build scripts need these to succeed, but Landlock does not govern them. So they succeed and do
+/// nothing, and the judge makes all that a build leaves executable.
+#[cfg(target_arch = "x86_64")]
+const CHANGING_MODES: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_chmod];
+#[cfg(not(target_arch = "x86_64"))]
+const CHANGING_MODES: &[c_long] = &[SYS_fchmod, SYS_fchmodat];
+
 const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWCGROUP
     | CLONE_NEWUTS
@@ -97,19 +106,24 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWPID
     | CLONE_NEWNET;
 
-pub fn filter(profile: Profile) -> BpfProgram {
+/// To be installed in this order.
+pub fn filters(profile: Profile) -> Vec<BpfProgram> {
     let mut allowed = Allowed::default();
     allowed.always(&[COMPUTING, OLDER_FORMS]);
     match profile {
         // This is how the C library spells fstat.
         Profile::Library => allowed.when(SYS_newfstatat, [vec![is(3, AT_EMPTY_PATH)]]),
-        Profile::Python | Profile::Java | Profile::Build => {
+        Profile::Python | Profile::Java | Profile::Build | Profile::Organizer => {
             allowed.always(&[BROWSING, OLDER_BROWSING])
         }
     }
     match profile {
         Profile::Library | Profile::Python | Profile::Java => allow_playing(&mut allowed),
         Profile::Build => allow_building(&mut allowed),
+        Profile::Organizer => {
+            allow_building(&mut allowed);
+            allowed.always(&[LAUNCHING, SIGNALLING, CHANGING_MODES]);
+        }
     }
     if profile == Profile::Python {
         allow_event_loop(&mut allowed);
@@ -121,7 +135,13 @@ pub fn filter(profile: Profile) -> BpfProgram {
         allowed.when(SYS_ioctl, [vec![is(1, FIONREAD as c_int)]]);
         allowed.always(&[&[SYS_statx, SYS_faccessat, SYS_faccessat2], OLDER_CHECKING]);
     }
-    allowed.compile()
+    let allow_list = allowed.compile(SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow);
+    if profile != Profile::Organizer {
+        return vec![allow_list];
+    }
+    let mut pretended = Allowed::default();
+    pretended.always(&[CHANGING_MODES]);
+    vec![pretended.compile(SeccompAction::Allow, SeccompAction::Errno(0)), allow_list]
 }
 
 fn allow_building(allowed: &mut Allowed) {
@@ -172,10 +192,9 @@ impl Allowed {
         self.0.insert(call, cases.into_iter().map(rule).collect());
     }
 
-    fn compile(self) -> BpfProgram {
+    fn compile(self, for_others: SeccompAction, for_these: SeccompAction) -> BpfProgram {
         let processor = std::env::consts::ARCH.try_into().expect("seccompiler knows the processor");
-        let refuse = SeccompAction::Errno(ENOSYS as u32);
-        SeccompFilter::new(self.0, refuse, SeccompAction::Allow, processor)
+        SeccompFilter::new(self.0, for_others, for_these, processor)
             .and_then(BpfProgram::try_from)
             .expect("the allow-list is a valid filter")
     }

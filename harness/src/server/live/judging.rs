@@ -18,7 +18,9 @@ pub fn until_closed(server: &Server, jobs: usize) {
     // What nobody can judge just now must not hold its team's turn, or a thread.
     let must_wait = |problem: &Problem, submission: &Submission| {
         let language = crate::code::Language::to_try(&submission.name);
-        let mut needed = problem.referee.iter().map(|file| file.code.language).chain([language]);
+        let referee = problem.referee.iter().map(|file| file.code.language);
+        let interactor = problem.interactor.iter().map(|source| source.tool.language());
+        let mut needed = referee.chain(interactor).chain([language]);
         problem.languages.contains(&language)
             && needed.any(|language| server.engine.lacks(language))
     };

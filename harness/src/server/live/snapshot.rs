@@ -32,7 +32,8 @@ pub struct Snapshot {
 /// Refuses a contest whose secrets the teams could work out.
 pub fn check_secrets(contest: &Contest) -> Result<()> {
     for problem in &contest.problems {
-        if problem.play.secrets.coverage() == Coverage::Listed {
+        // No count of a package's games is shown until the reveal.
+        if problem.play.secrets.coverage() == Coverage::Listed && problem.package().is_none() {
             return Err(Error::Input(format!(
                 "`{}` lists its secrets, and a team's counts would give them away; use \"all\" or a sample",
                 problem.id
@@ -82,14 +83,16 @@ impl Snapshot {
     }
 
     /// The files that are watched: saving one of them makes a new snapshot.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let contest = &self.contest;
-        let of_problems = contest
-            .problems
-            .iter()
-            .flat_map(|problem| problem.referee.iter().map(|file| &file.path));
+        let of_problems = contest.problems.iter().flat_map(|problem| problem.own_files());
         let statements = self.statements.iter().flat_map(|statement| &statement.files);
-        [&contest.path].into_iter().chain(&contest.roster).chain(of_problems).chain(statements)
+        [&contest.path]
+            .into_iter()
+            .chain(&contest.roster)
+            .chain(statements)
+            .cloned()
+            .chain(of_problems)
     }
 
     /// A hidden team need not wait, so that the jury can try the contest.

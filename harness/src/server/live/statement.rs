@@ -13,7 +13,9 @@ use sha2::{Digest, Sha256};
 use crate::common::error::{Cannot, Result};
 use crate::common::text;
 use crate::contest::Problem;
+use crate::package::Package;
 
+const MAX_PDF: u64 = 32 << 20;
 const MAX_IMAGE: u64 = 8 << 20;
 const IMAGE_TYPES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -27,36 +29,85 @@ const IMAGE_TYPES: [(&str, &str); 6] = [
 #[derive(Default)]
 pub struct Statement {
     pub html: String,
+    /// A statement that is not Markdown.
+    pub pdf: Option<Bytes>,
     /// By the name that the statement gives, each with its media type.
     pub images: BTreeMap<String, (&'static str, Bytes)>,
-    /// Its own file, and those that it names.
+    /// Its own file, and those that it names. A package's are watched with the package.
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
+/// Where a statement and its images lie.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Disk,
+    Package(&'a Package),
+}
+
 impl Statement {
     pub fn load(problem: &Problem) -> Result<Statement> {
-        let Some(path) = &problem.statement else { return Ok(Statement::default()) };
-        let markdown = fs::read_to_string(path)
-            .cannot_use(format!("read the statement {} as UTF-8 text", path.display()))?;
-        let mut statement = Statement { files: vec![path.clone()], ..Statement::default() };
+        let mut statement = Statement::default();
+        let (origin, path) = match (&problem.statement, problem.package()) {
+            (Some(path), _) => (Origin::Disk, path.clone()),
+            (None, Some(package)) => match package.statement() {
+                Some(path) => (Origin::Package(package), path.into()),
+                None => {
+                    let id = &problem.id;
+                    statement.warnings.push(format!("the package of `{id}` has no statement in Markdown or PDF, and TeX is not converted; name one with `statement`"));
+                    return Ok(statement);
+                }
+            },
+            (None, None) => return Ok(statement),
+        };
+        let action = format!("read the statement {}", path.display());
+        let bytes = statement.read(origin, &path, MAX_PDF).cannot_use(&action)?;
+        if bytes.starts_with(b"%PDF") {
+            return Ok(Statement { pdf: Some(bytes.into()), ..statement });
+        }
+        let mut markdown =
+            String::from_utf8(bytes).cannot_use(format!("{action} as UTF-8 text"))?;
+        if problem.package().is_some() {
+            // The samples have a place of their own on the page.
+            markdown = markdown.replace("{{nextsample}}", "").replace("{{remainingsamples}}", "");
+        }
         let html = render(markdown.trim_start_matches('\u{feff}'), |address| {
-            statement.add_image(path, &problem.id, address)
+            statement.add_image(origin, &path, &problem.id, address)
         });
         Ok(Statement { html, ..statement })
     }
 
+    fn read(&mut self, origin: Origin, path: &Path, most: u64) -> Result<Vec<u8>, String> {
+        if let Origin::Package(package) = origin {
+            return package.files.read(&path.to_string_lossy(), most);
+        }
+        self.files.push(path.into());
+        let file = path.metadata().map_err(|error| error.to_string())?;
+        if !file.is_file() || file.len() > most {
+            return Err(format!("it is no file of up to {}", text::bytes(most)));
+        }
+        fs::read(path).map_err(|error| error.to_string())
+    }
+
     /// Returns the address at which it is served.
-    fn add_image(&mut self, statement: &Path, problem: &str, address: &str) -> Option<String> {
+    fn add_image(
+        &mut self,
+        origin: Origin,
+        statement: &Path,
+        problem: &str,
+        address: &str,
+    ) -> Option<String> {
         let name =
             percent_decode_str(address.trim_start_matches("./")).decode_utf8_lossy().into_owned();
         let path = statement.with_file_name("").join(&name);
         let is_beside =
             Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let mut image = None;
-        if is_beside {
-            image = read_image(&path);
-            self.files.push(path);
+        if is_beside
+            && let Some(&(_, kind)) = IMAGE_TYPES.iter().find(|(known, _)| extension == *known)
+        {
+            image = self.read(origin, &path, MAX_IMAGE).ok().map(|bytes| (kind, bytes));
         }
         let Some((kind, bytes)) = image else {
             let (statement, most) = (statement.display(), text::bytes(MAX_IMAGE));
@@ -72,17 +123,6 @@ impl Statement {
         self.images.insert(name, (kind, bytes.into()));
         Some(served)
     }
-}
-
-/// Returns the media type and the bytes, if the file is an image that may be served.
-fn read_image(path: &Path) -> Option<(&'static str, Vec<u8>)> {
-    let extension = path.extension()?.to_ascii_lowercase();
-    let (_, kind) = IMAGE_TYPES.iter().find(|(known, _)| extension == *known)?;
-    let file = path.metadata().ok()?;
-    if !file.is_file() || file.len() > MAX_IMAGE {
-        return None;
-    }
-    Some((kind, fs::read(path).ok()?))
 }
 
 /// An image that `serve` has no address for becomes a link.

@@ -1,5 +1,7 @@
 //! Statements, rules and starter files, from the start of the contest.
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
@@ -13,11 +15,14 @@ use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
-use crate::rules::TrialKind;
+use crate::rules::{Limits, Speaker, TrialKind};
+use crate::server::http::address::in_address;
 use crate::server::http::download::download;
 use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
 use crate::starter;
+
+const MAX_ATTACHMENT: u64 = 64 << 20;
 
 #[derive(Template)]
 #[template(path = "live/problems.html")]
@@ -31,6 +36,7 @@ struct Statement<'a> {
     contest: &'a Contest,
     problem: &'a Problem,
     statement: &'a str,
+    has_pdf: bool,
     form: UploadForm<'a>,
     starters: Vec<(String, String)>,
 }
@@ -49,15 +55,19 @@ impl Statement<'_> {
         if let Some(best) = problem.optimum().worst {
             rows.push(("The optimum", format!("{best} for the {} game", words::worst(problem))));
         }
-        let each_game = format!(
-            "{:?} of CPU, {} of memory, {} of output, {} queries",
+        let mut each_game = format!(
+            "{:?} of CPU, {} of memory, {} of output",
             limits.time,
             text::bytes(limits.memory),
-            text::bytes(limits.output),
-            limits.queries
+            text::bytes(limits.output)
         );
+        if limits.queries != Limits::NO_QUERY_LIMIT {
+            each_game += &format!(", {} queries", limits.queries);
+        }
         rows.push(("Each game", each_game));
-        rows.push(("All games", format!("{:?} of CPU", limits.total_time)));
+        if limits.total_time < Duration::from_secs(24 * 3600) {
+            rows.push(("All games", format!("{:?} of CPU", limits.total_time)));
+        }
         rows.push(("Hand in", Language::list(&problem.languages)));
         if let Some(imports) = &problem.go_imports {
             rows.push(("Go imports", imports.join(", ")));
@@ -90,6 +100,7 @@ fn statement(visit: &Visit, id: &str) -> Result<Page, HttpError> {
             contest: visit.contest(),
             problem,
             statement,
+            has_pdf: visit.snapshot.statements[place].pdf.is_some(),
             form: UploadForm::new(visit, problem),
             starters: starters(problem),
         },
@@ -107,6 +118,26 @@ pub async fn image(visit: Visit, Path((id, file)): Path<(String, String)>) -> An
     Ok(([(header::CONTENT_TYPE, kind)], bytes).into_response())
 }
 
+pub async fn pdf(visit: Visit, Path(id): Path<String>) -> Answer {
+    let (place, problem) = visit.problem(&id)?;
+    let bytes =
+        visit.snapshot.statements[place].pdf.clone().ok_or_else(|| HttpError::not_found("file"))?;
+    Ok(download(&format!("{}.pdf", problem.id), bytes))
+}
+
+pub async fn attachment(visit: Visit, Path((id, file)): Path<(String, String)>) -> Answer {
+    visit
+        .blocking(move |visit| {
+            let package = visit.problem(&id)?.1.package();
+            let bytes = package.and_then(|package| {
+                package.files.read(&format!("attachments/{file}"), MAX_ATTACHMENT).ok()
+            });
+            let name = file.rsplit('/').next().unwrap_or(&file);
+            Ok(download(name, bytes.ok_or_else(|| HttpError::not_found("file"))?))
+        })
+        .await
+}
+
 pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
     visit
         .blocking(move |visit| {
@@ -118,17 +149,21 @@ pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
                 )
             };
             let text = visit.contest().rules_for_teams(place).ok_or_else(private)?;
-            let Some(referee) = &problem.referee else { return Ok(download("contest.toml", text)) };
-            let files = [
-                ("contest.toml".into(), text.into_bytes()),
-                (referee.shared_name(), referee.code.bytes.clone()),
-            ];
+            let mut files = problem.shared_files();
+            if files.is_empty() {
+                return Ok(download("contest.toml", text));
+            }
+            files.insert(0, ("contest.toml".into(), text.into_bytes()));
             Ok(download(&format!("{}.zip", problem.id), crate::export::zipped(files)?))
         })
         .await
 }
 
 fn starters(problem: &Problem) -> Vec<(String, String)> {
+    // Only the statement says what a program must say to an interactor.
+    if problem.interactor.is_some() {
+        return Vec::new();
+    }
     let sources = problem.languages.iter().filter(|&&language| language != Language::Library);
     let players = sources
         .map(|&language| (starter::file_name(language), build::starter(language, &problem.play)));
