@@ -91,6 +91,11 @@ pub fn calls_of(pid: Pid) -> Vec<(i32, String, Call)> {
     calls
 }
 
+/// How often a thread has gone to sleep.
+pub fn sleeps_of(thread: i32) -> Option<u64> {
+    Process::new(thread).ok()?.status().ok()?.voluntary_ctxt_switches
+}
+
 /// The line is the call's number, and then its arguments in hex.
 fn read_call(line: &str) -> Option<Call> {
     let words: Vec<&str> = line.split(' ').collect();

@@ -1,7 +1,5 @@
 //! Tells whether a program can only go on once the judge writes to it, or reads from it.
 
-use std::time::Duration;
-
 use rustix::process::Pid;
 
 use crate::sandbox::procfs::{self, Call};
@@ -34,8 +32,8 @@ pub enum Housekeeping {
 pub struct Stall {
     pid: Pid,
     housekeeping: Housekeeping,
-    /// Its CPU time at the last look, if it was waiting then.
-    waited_at: Option<Duration>,
+    /// How often its threads had gone to sleep by the last look, if it was waiting then.
+    waited_at: Option<u64>,
 }
 
 impl Stall {
@@ -43,23 +41,24 @@ impl Stall {
         Stall { pid, housekeeping, waited_at: None }
     }
 
-    /// Its threads are seen one after another, so only two looks with no CPU used between them prove it.
+    /// Its threads are seen one after another, so only two looks between which none has run prove it.
     pub fn is_certain(&mut self) -> bool {
         let before = self.waited_at.take();
-        if waits_on_streams(self.pid, self.housekeeping) {
-            self.waited_at = match self.housekeeping {
-                Housekeeping::Judge => Some(Duration::ZERO),
-                _ => procfs::cpu_time(self.pid),
-            };
+        if let Some(threads) = waiting_threads(self.pid, self.housekeeping) {
+            self.waited_at = threads.into_iter().map(procfs::sleeps_of).sum();
         }
         before.is_some() && before == self.waited_at
     }
 }
 
-/// One thread waits for stdin or stdout, and no other can wake by itself. Where the kernel does not
-/// say, this is false, and the idle limit ends the wait.
-pub fn waits_on_streams(pid: Pid, housekeeping: Housekeeping) -> bool {
-    let mut waits = false;
+pub fn waits_on_streams(pid: Pid) -> bool {
+    waiting_threads(pid, Housekeeping::None).is_some()
+}
+
+/// Its own threads, if one waits for stdin or stdout and no other can wake by itself. Where the
+/// kernel does not say, this is `None`, and the idle limit ends the wait.
+fn waiting_threads(pid: Pid, housekeeping: Housekeeping) -> Option<Vec<i32>> {
+    let (mut threads, mut waits) = (Vec::new(), false);
     for (id, name, call) in procfs::calls_of(pid) {
         let is_housekeeper = match housekeeping {
             Housekeeping::None => false,
@@ -70,10 +69,11 @@ pub fn waits_on_streams(pid: Pid, housekeeping: Housekeeping) -> bool {
         };
         match call {
             Call::Stream => waits = true,
+            _ if is_housekeeper => continue,
             Call::Endless => {}
-            _ if is_housekeeper => {}
-            Call::TimedFutex | Call::Other => return false,
+            Call::TimedFutex | Call::Other => return None,
         }
+        threads.push(id);
     }
-    waits
+    waits.then_some(threads)
 }

@@ -11,8 +11,10 @@ use rustix::process::{Pid, PidfdFlags, pidfd_open};
 use super::stall::{Housekeeping, Stall};
 use super::watch::Turns;
 
-/// How long programs are silent before the judge looks at what they are doing.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+/// How long programs are silent before the judge looks at what they are doing, in nanoseconds.
+const PATIENCE: i64 = 10_000_000;
+/// Each silence doubles that, so many times, since a watch sees no sleep begin while the judge is awake.
+const MOST_DOUBLINGS: u32 = 5;
 const CHUNK: usize = 32 << 10;
 
 pub struct Streams {
@@ -29,6 +31,8 @@ pub struct Streams {
     /// It becomes readable when the program ends. Without it, closing stdout counts as the end.
     process: Option<OwnedFd>,
     has_ended: bool,
+    /// Since the last event.
+    silences: u32,
     stall: Option<Stall>,
     turns: Option<Turns>,
 }
@@ -66,6 +70,7 @@ impl Streams {
             printed: Vec::with_capacity(CHUNK),
             process: None,
             has_ended: false,
+            silences: 0,
             stall: None,
             turns: None,
         };
@@ -148,7 +153,11 @@ impl Streams {
                     return Ok(Some((place, Event::Ended)));
                 }
             }
-            let Some(ready) = Streams::await_any(&all)? else { return Ok(None) };
+            let ready = Streams::await_any(&all)?;
+            for streams in &mut all {
+                streams.silences = if ready.is_some() { 0 } else { streams.silences + 1 };
+            }
+            let Some(ready) = ready else { return Ok(None) };
             for (place, [can_read, can_write, has_ended]) in ready.into_iter().enumerate() {
                 let streams = &mut *all[place];
                 if can_write {
@@ -192,8 +201,10 @@ impl Streams {
         }
         let flip_turns =
             || all.iter().filter_map(|streams| streams.turns.as_ref()).for_each(Turns::flip);
+        let patience =
+            Timespec { tv_sec: 0, tv_nsec: PATIENCE << all[0].silences.min(MOST_DOUBLINGS) };
         flip_turns();
-        let polled = rustix::io::retry_on_intr(|| poll(&mut ends, Some(&PATIENCE)));
+        let polled = rustix::io::retry_on_intr(|| poll(&mut ends, Some(&patience)));
         flip_turns();
         let mut ready = [[false; 3]; N];
         for (end, (place, kind)) in ends.iter().zip(places) {

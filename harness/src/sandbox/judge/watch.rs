@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
-use super::stall::{Housekeeping, waits_on_streams};
+use super::stall::waits_on_streams;
 use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 use crate::rules::Limits;
@@ -118,10 +118,9 @@ impl Meter {
     fn is_excused(&self) -> bool {
         match self.excuse {
             None => false,
-            Some(Excuse::WhileItWaits) => waits_on_streams(self.pid, Housekeeping::None),
+            Some(Excuse::WhileItWaits) => waits_on_streams(self.pid),
             Some(Excuse::WhileAtWork(other)) => {
-                Task::of(other).is_some_and(|task| !task.exiting)
-                    && !waits_on_streams(other, Housekeeping::None)
+                Task::of(other).is_some_and(|task| !task.exiting) && !waits_on_streams(other)
             }
         }
     }
@@ -229,17 +228,20 @@ impl Shared {
         let turn = self.turn.load(SeqCst);
         let threads = Task::threads_of(meter.pid);
         let cpu = meter.read_cpu();
-        // The player is asleep by choice if it is not runnable while the judge, which has no
-        // move to read, is not runnable either.
-        let asleep = turn % 2 == 1
-            && !threads.iter().any(|thread| thread.busy)
-            && !meter.is_excused()
-            && Task::of(self.judge).is_some_and(|judge| !judge.busy)
-            && self.turn.load(SeqCst) == turn;
+        let unbroken = meter.dozing.filter(|&(_, cpu_then)| cpu_then == cpu);
+        // The player falls asleep by choice if it is not runnable while the judge, which has no
+        // move to read, is not runnable either. That sleep lasts until it runs.
+        let has_no_move_to_wait_for = || {
+            turn % 2 == 1
+                && !meter.is_excused()
+                && Task::of(self.judge).is_some_and(|judge| !judge.busy)
+                && self.turn.load(SeqCst) == turn
+        };
+        let asleep = !threads.iter().any(|thread| thread.busy)
+            && (unbroken.is_some() || has_no_move_to_wait_for());
         let now = Instant::now();
         if asleep {
             // A late look proves a longer sleep only if the player has not run since the last.
-            let unbroken = meter.dozing.filter(|&(_, cpu_then)| cpu_then == cpu);
             meter.asleep += unbroken.map_or(period, |(then, _)| now - then);
         }
         meter.dozing = asleep.then_some((now, cpu));
