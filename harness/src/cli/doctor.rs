@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use super::{Status, console};
 use crate::code::Language;
+use crate::common::cancel::Cancel;
 use crate::common::error::Result;
 use crate::judge::{Job, Judge, OneTrial, Record, try_language};
 use crate::report::terminal::{indented, verdict_style};
-use crate::rules::{Secret, Verdict};
-use crate::sandbox::Isolation;
+use crate::rules::{Secret, Verdict, Witness};
+use crate::sandbox::{Isolation, check_branching};
 
 /// Plays the probe that the secret picks; see `probe.c`.
 const PROBE: &str = include_str!("../../assets/probe.c");
+const BRANCHING_PROBE: &str = include_str!("../../assets/branching_probe.c");
 const GUARDS: [(&str, Verdict); 8] = [
     ("files are out of reach", Verdict::Ok),
     ("sockets are refused", Verdict::Ok),
@@ -56,6 +58,7 @@ pub fn execute() -> Result<Status> {
         };
         sound &= report(guard, outcome)?;
     }
+    report("players are forked at their queries", try_branching(&judge))?;
     for language in Language::SOURCES {
         let tried = try_language(&judge, language).map(|toolchain| format!(": {toolchain}"));
         report(
@@ -64,6 +67,21 @@ pub fn execute() -> Result<Status> {
         )?;
     }
     Ok(if sound { Status::Done } else { Status::JudgeFailed })
+}
+
+fn try_branching(judge: &Judge) -> Result<String, String> {
+    let without = |why: &str| {
+        format!(
+            "branching is off, since {why}. Each game starts anew, so shared work counts in each."
+        )
+    };
+    check_branching().map_err(without)?;
+    let mut job = Job::sample(Language::C, BRANCHING_PROBE);
+    job.terms.play.range.max = 4;
+    match judge.judge(&job, &Cancel::default(), &|_| {}).witness {
+        Some(Witness::Game(game)) if game.output == "forked" => Ok(": branching is on".into()),
+        _ => Err(without("a player that was tried went game by game")),
+    }
 }
 
 fn probe(judge: &Judge, secret: i64, expected: Verdict) -> Record {

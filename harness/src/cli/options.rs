@@ -33,6 +33,13 @@ pub struct Trust {
     unconfined: bool,
 }
 
+#[derive(Args, Clone, Copy)]
+pub struct Branching {
+    /// Start a player anew for each game, and never fork it at its queries
+    #[arg(long)]
+    no_branching: bool,
+}
+
 #[derive(Args)]
 pub struct Jobs {
     /// How many cores to judge on [default: one for each core]
@@ -50,6 +57,8 @@ pub struct Judging {
     nats: Option<String>,
     #[command(flatten)]
     trust: Trust,
+    #[command(flatten)]
+    branching: Branching,
 }
 
 impl Judging {
@@ -58,8 +67,12 @@ impl Judging {
     /// `tell` hears what is being waited for.
     pub fn engine(&self, tell: impl Fn(&str) + Send + Sync + 'static) -> Result<Box<dyn Engine>> {
         Ok(match &self.nats {
-            Some(url) => Box::new(Dispatcher::new(Address::parse(url)?, tell)?),
-            None => Box::new(self.trust.judge()?.with_jobs(self.jobs.count())),
+            Some(url) => {
+                Box::new(Dispatcher::new(Address::parse(url)?, !self.branching.no_branching, tell)?)
+            }
+            None => {
+                Box::new(self.branching.apply_to(self.trust.judge()?).with_jobs(self.jobs.count()))
+            }
         })
     }
 
@@ -126,6 +139,12 @@ impl Trust {
 
     pub fn judge(&self) -> Result<Judge> {
         Judge::new(if self.unconfined { Isolation::Unconfined } else { Isolation::Confined })
+    }
+}
+
+impl Branching {
+    pub fn apply_to(self, judge: Judge) -> Judge {
+        if self.no_branching { judge.without_branching() } else { judge }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console;
-use super::options::Trust;
+use super::options::{Branching, Trust};
 use crate::code::{Code, Language, Links, Signs};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
@@ -43,6 +43,8 @@ pub struct Single {
     set: Vec<String>,
     #[command(flatten)]
     trust: Trust,
+    #[command(flatten)]
+    branching: Branching,
 }
 
 pub struct Prepared {
@@ -57,7 +59,7 @@ pub struct Prepared {
 
 impl Single {
     pub fn prepare(&self) -> Result<Prepared> {
-        self.prepare_with(|| self.trust.judge())
+        self.prepare_with(|| Ok(self.branching.apply_to(self.trust.judge()?)))
     }
 
     pub fn prepare_with(&self, judge: impl FnOnce() -> Result<Judge>) -> Result<Prepared> {

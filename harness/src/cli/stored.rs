@@ -72,6 +72,7 @@ impl StoredOptions {
         };
         let standard = Standard {
             takes_outdated: purpose == Purpose::Show,
+            takes_unbranched: &|| true,
             takes_toolchain: &takes_toolchain,
         };
         let submissions = entrants.submissions.drain(..);

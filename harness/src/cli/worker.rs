@@ -1,6 +1,6 @@
 use clap::Args;
 
-use super::options::{Jobs, Trust};
+use super::options::{Branching, Jobs, Trust};
 use super::{Status, console};
 use crate::common::error::Result;
 use crate::remote::{self, Address};
@@ -14,6 +14,8 @@ pub struct Worker {
     jobs: Jobs,
     #[command(flatten)]
     trust: Trust,
+    #[command(flatten)]
+    branching: Branching,
 }
 
 impl Worker {
@@ -21,7 +23,7 @@ impl Worker {
         console::start_log()?;
         remote::work(
             Address::parse(&self.nats)?,
-            self.trust.judge()?.with_jobs(self.jobs.count()),
+            self.branching.apply_to(self.trust.judge()?).with_jobs(self.jobs.count()),
             self.jobs.count(),
         )
         .map(|()| Status::Done)

@@ -52,6 +52,8 @@ pub trait Engine: Send + Sync {
     fn judge(&self, job: &Job, oversight: &Oversight) -> Option<Record>;
     /// Whether a record made with this toolchain can stand.
     fn accepts(&self, language: Language, toolchain: &str) -> bool;
+    /// Whether it would fork a player that can be forked.
+    fn branches(&self) -> bool;
 
     /// Describes each worker for the organizer. It must answer at once.
     fn workers(&self) -> Vec<String> {
@@ -74,6 +76,10 @@ impl Engine for Judge {
         (oversight.on_progress)(Progress::default());
         let record = Judge::judge(self, job, &oversight.cancel, oversight.on_progress);
         (!oversight.cancel.is_set()).then_some(record)
+    }
+
+    fn branches(&self) -> bool {
+        Judge::branches(self)
     }
 
     /// Losing a compiler does not void what it built.
@@ -224,7 +230,11 @@ impl<'a> Grader<'a> {
 
     fn with_standard<T>(&self, read: impl FnOnce(Standard) -> T) -> T {
         let takes_toolchain = |language, toolchain: &str| self.engine.accepts(language, toolchain);
-        read(Standard { takes_outdated: false, takes_toolchain: &takes_toolchain })
+        read(Standard {
+            takes_outdated: false,
+            takes_unbranched: &|| !self.engine.branches(),
+            takes_toolchain: &takes_toolchain,
+        })
     }
 }
 
@@ -249,6 +259,10 @@ mod tests {
 
         fn accepts(&self, _: Language, _: &str) -> bool {
             true
+        }
+
+        fn branches(&self) -> bool {
+            false
         }
     }
 

@@ -13,6 +13,8 @@ use crate::submission::Submission;
 pub struct Standard<'a> {
     /// Those that an earlier revision of the rules may have got wrong.
     pub takes_outdated: bool,
+    /// Those that ran out of time or queries for want of branching.
+    pub takes_unbranched: &'a dyn Fn() -> bool,
     pub takes_toolchain: &'a dyn Fn(Language, &str) -> bool,
 }
 
@@ -38,6 +40,9 @@ impl Standard<'_> {
 
     fn is_met_by(self, stored: &FoundRecord, job: &Job, problem: &Problem) -> bool {
         if !self.takes_outdated && is_outdated(&stored.summary, &job.code, problem) {
+            return false;
+        }
+        if stored.summary.lacked_branching && !(self.takes_unbranched)() {
             return false;
         }
         let toolchains = [&stored.toolchain, &stored.referee_toolchain];

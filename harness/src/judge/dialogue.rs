@@ -151,10 +151,7 @@ impl<'a> Table<'a> {
                 Verdict::QueryLimit,
                 format!("made more than {in_one_game} queries in one game"),
             )),
-            Halt::TooManyQueries => Stop::Decided(Ending::over_all_games(
-                Verdict::QueryLimit,
-                &format!("made more than {MAX_SUBMISSION_QUERIES} queries"),
-            )),
+            Halt::TooManyQueries => Stop::Decided(Ending::too_many_queries()),
         };
         let (remains, ended_well) = guest.dismiss()?;
         let word = relay.conclude(ended_well && halt == Halt::PlayerEnded)?;

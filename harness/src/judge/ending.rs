@@ -3,10 +3,14 @@
 use std::time::Duration;
 
 use super::death;
+use super::game::Spent;
 use crate::build::explain_load_failure;
 use crate::common::text;
 use crate::rules::{Ending, Failure, Limits, Verdict};
 use crate::sandbox::{Aftermath, Breach, Budget, Death, MAX_THREADS, Message, Received, Runtime};
+
+const COMPUTED: &str = "computed for";
+const SLEPT: &str = "slept or waited, taking";
 
 /// Why the exchange of moves stopped.
 pub enum Stop {
@@ -87,6 +91,22 @@ pub fn load_failure(runtime: &Runtime, said: &str) -> Failure {
     }
 }
 
+/// Where games share their work, the time over all of them is looked at as each one ends.
+pub fn passed_total_time(limits: &Limits, spent: Spent) -> Option<Ending> {
+    let most_clock = limits.total_time * Limits::CLOCK_FACTOR;
+    if spent.cpu > limits.total_time {
+        let what = format!("{COMPUTED} more than {:?}", limits.total_time);
+        Some(Ending::over_all_games(Verdict::TimeLimit, &what))
+    } else if spent.clock > most_clock {
+        Some(Ending::over_all_games(
+            Verdict::IdleLimit,
+            &format!("{SLEPT} more than {most_clock:?}"),
+        ))
+    } else {
+        None
+    }
+}
+
 /// The player stands still after its last move, so any limit that it passed came before that.
 pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> Option<Ending> {
     let Limits { time, total_time, memory, output, .. } = *limits;
@@ -113,13 +133,10 @@ pub fn passed_limit(limits: &Limits, budget: Budget, aftermath: &Aftermath) -> O
             Verdict::OutputLimit,
             format!("printed more than {} in one game", text::bytes(output)),
         ),
-        Some(Breach::Cpu) => out_of_time(Verdict::TimeLimit, "computed for", budget.cpu, 1),
-        Some(Breach::Clock) => out_of_time(
-            Verdict::IdleLimit,
-            "slept or waited, taking",
-            budget.clock,
-            Limits::CLOCK_FACTOR,
-        ),
+        Some(Breach::Cpu) => out_of_time(Verdict::TimeLimit, COMPUTED, budget.cpu, 1),
+        Some(Breach::Clock) => {
+            out_of_time(Verdict::IdleLimit, SLEPT, budget.clock, Limits::CLOCK_FACTOR)
+        }
         None => return None,
     })
 }

@@ -20,9 +20,9 @@ const ATTEMPTS: usize = 4;
 
 /// Plays one submission's games, one after another.
 pub struct GameRunner<'a> {
-    runnable: &'a Runnable,
-    play: &'a GamePlan,
-    referee: Option<&'a dyn Referee>,
+    pub runnable: &'a Runnable,
+    pub play: &'a GamePlan,
+    pub referee: Option<&'a dyn Referee>,
     guard: &'a Guard,
     launcher: Option<Launcher>,
     first_game: bool,
@@ -184,11 +184,14 @@ impl<'a> GameRunner<'a> {
 
     fn try_once<T>(&mut self, attempt: Attempt<T>) -> Result<(T, Stop, Aftermath), Failure> {
         let budget = self.budget();
-        let launcher = match &mut self.launcher {
+        attempt(self.launcher()?, budget)
+    }
+
+    pub fn launcher(&mut self) -> Result<&mut Launcher> {
+        Ok(match &mut self.launcher {
             Some(launcher) => launcher,
             none => none.insert(Launcher::start(self.runnable, &self.play.limits, self.guard)?),
-        };
-        attempt(launcher, budget)
+        })
     }
 
     fn budget(&self) -> Budget {
@@ -198,7 +201,7 @@ impl<'a> GameRunner<'a> {
 
 impl Spent {
     /// What the next game may use.
-    fn budget(self, limits: &Limits) -> Budget {
+    pub fn budget(self, limits: &Limits) -> Budget {
         let Limits { time, total_time, .. } = *limits;
         Budget {
             cpu: time.min(total_time.saturating_sub(self.cpu)),

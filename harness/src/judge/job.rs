@@ -14,6 +14,8 @@ pub struct Job {
     pub referee: Option<Arc<Code>>,
     pub interactor: Option<Arc<Tool>>,
     pub package: Option<Arc<Package>>,
+    /// It is no part of the key, since a record says itself where it could matter.
+    pub may_branch: bool,
 }
 
 /// All that governs a verdict, beside the file and the toolchain.
@@ -40,6 +42,7 @@ impl Job {
             referee: problem.referee.as_ref().map(|file| Arc::clone(&file.code)),
             interactor: problem.interactor.as_ref().map(|source| Arc::clone(&source.tool)),
             package: problem.package().cloned(),
+            may_branch: true,
         }
     }
 

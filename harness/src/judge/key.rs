@@ -193,6 +193,7 @@ mod tests {
             referee: None,
             interactor: None,
             package: None,
+            may_branch: true,
         }
     }
 

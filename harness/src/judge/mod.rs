@@ -13,6 +13,7 @@ mod interactive;
 mod job;
 mod key;
 mod lines;
+mod pass;
 mod passes;
 mod progress;
 mod recheck;
@@ -22,6 +23,8 @@ mod relay;
 mod round;
 mod tool;
 mod try_out;
+mod walk;
+mod walks;
 
 pub use debug::debug;
 pub use interactive::play_every_case;
@@ -59,6 +62,7 @@ pub struct Judge {
     pub builder: Builder,
     isolation: Isolation,
     cores: Cores,
+    may_branch: bool,
 }
 
 impl Judge {
@@ -66,7 +70,12 @@ impl Judge {
         if isolation == Isolation::Confined {
             sandbox::check_kernel()?;
         }
-        Ok(Judge { builder: Builder::new(isolation), isolation, cores: Cores::new(1) })
+        Ok(Judge {
+            builder: Builder::new(isolation),
+            isolation,
+            cores: Cores::new(1),
+            may_branch: true,
+        })
     }
 
     /// While it has fewer submissions in hand than `jobs`, their games use the idle cores.
@@ -76,6 +85,17 @@ impl Judge {
         let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
         let room = descriptors.map_or(usize::MAX, |most| most as usize / DESCRIPTORS_A_CORE);
         Judge { cores: Cores::new(jobs.min(cores).min(room)), ..self }
+    }
+
+    pub fn without_branching(self) -> Judge {
+        Judge { may_branch: false, ..self }
+    }
+
+    /// An unconfined player could do too much that a fork would not keep apart.
+    pub fn branches(&self) -> bool {
+        self.may_branch
+            && self.isolation == Isolation::Confined
+            && sandbox::check_branching().is_ok()
     }
 
     pub fn toolchain(&self, language: Language) -> Result<String> {
@@ -138,6 +158,7 @@ impl Judge {
             play,
             guard,
             cores: &self.cores,
+            may_branch: job.may_branch && self.branches(),
         };
         let grade = |cases| {
             auditor::grade(GameRunner::new(&runnable, play, None, guard), cases, on_progress)

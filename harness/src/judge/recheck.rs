@@ -1,6 +1,7 @@
-//! Plays a submission's first games again. Its other games cannot show all its chance: not what it
-//! does once the replies have told a game from the rest, and not a seed from the time of day, which
-//! stays the same for a second.
+//! Plays a few of a submission's games again, each from a fresh start. Its other games cannot show
+//! all its chance: not what it does once the replies have told a game from the rest, not a coin
+//! that it tossed before it was forked, and not a seed from the time of day, which stays the same
+//! for a second.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -9,6 +10,9 @@ use super::game::{GameRunner, Spent};
 use crate::rules::{Failure, Game, Scenario};
 
 const GAMES: usize = 8;
+/// A slow player has played enough of them once they have taken this long, and there were `FEWEST`.
+const ENOUGH: Duration = Duration::from_millis(500);
+const FEWEST: usize = 4;
 /// After so many, one coin that is tossed each second has gone unnoticed less than once in 1,000.
 const LATER_SECONDS: usize = 11;
 /// `time` reads a coarse clock, which lags by up to a tick.
@@ -16,40 +20,68 @@ const TICK: Duration = Duration::from_millis(20);
 
 pub struct Recheck {
     reads_clock: bool,
+    /// Those that are picked, but have not been played yet.
+    picked: Vec<Scenario>,
     /// Each with the hash of its moves.
     games: Vec<(Scenario, u64)>,
     hasher: RandomState,
 }
 
+#[derive(PartialEq, Eq)]
+pub enum Replays {
+    Agree,
+    Differ,
+    /// That proves nothing either way.
+    MeetALimit,
+}
+
 impl Recheck {
     pub fn new(reads_clock: bool) -> Recheck {
-        Recheck { reads_clock, games: Vec::new(), hasher: RandomState::new() }
+        Recheck { reads_clock, picked: Vec::new(), games: Vec::new(), hasher: RandomState::new() }
     }
 
-    pub fn observe(&mut self, game: &Game) {
-        if self.games.len() < GAMES {
-            self.games.push((game.scenario(), self.hash(game)));
+    /// Picks the first games of the first rounds, whose order no player can know.
+    pub fn pick_from(&mut self, round: &[Scenario]) {
+        self.picked = round.iter().copied().take(GAMES - self.games.len()).collect();
+    }
+
+    pub fn observe(&mut self, scenario: Scenario, game: &Game) {
+        if self.picked.contains(&scenario) {
+            self.games.push((scenario, self.hash(game)));
         }
     }
 
-    /// Whether the games come out as they did. A limit proves nothing either way.
-    pub fn repeats(&self, runner: &mut GameRunner) -> Result<bool, Failure> {
-        runner.spent = Spent::default();
-        let times = if self.reads_clock { LATER_SECONDS } else { 1 };
+    pub fn play(
+        mut self,
+        runner: &mut GameRunner,
+        witness: Option<&Game>,
+    ) -> Result<Replays, Failure> {
+        if let Some(witness) = witness {
+            self.games.insert(0, (witness.scenario(), self.hash(witness)));
+        }
+        let (times, fewest) = if self.reads_clock { (LATER_SECONDS, 1) } else { (1, FEWEST) };
+        let mut games = self.games.iter().cycle();
         for _ in 0..times {
             if self.reads_clock {
                 await_next_second();
             }
-            for &(scenario, before) in &self.games {
+            let mut taken = Duration::ZERO;
+            for (&(scenario, before), played) in games.by_ref().take(self.games.len()).zip(1..) {
+                // These games count against no limit over all games.
+                runner.spent = Spent::default();
                 let game = runner.play(scenario)?;
                 if game.verdict().stops_submission() {
-                    return Ok(true);
+                    return Ok(Replays::MeetALimit);
                 } else if self.hash(&game) != before {
-                    return Ok(false);
+                    return Ok(Replays::Differ);
+                }
+                taken += runner.spent.clock;
+                if played >= fewest && taken > ENOUGH {
+                    break;
                 }
             }
         }
-        Ok(true)
+        Ok(Replays::Agree)
     }
 
     fn hash(&self, game: &Game) -> u64 {

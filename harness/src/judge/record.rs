@@ -35,6 +35,8 @@ pub struct Summary {
     pub usage: Usage,
     /// Only a package gives one.
     pub score: Option<PackageScore>,
+    /// It ran out of `total_time` or of queries on a judge that did not branch, and could have been forked.
+    pub lacked_branching: bool,
     /// How many secrets each tier admits, where one has a share. It is no part of a stored record.
     #[serde(skip)]
     pub admitted: Vec<u64>,
@@ -130,6 +132,7 @@ impl Record {
             histogram: Histogram::of(&detail.games),
             usage,
             score: None,
+            lacked_branching: false,
             admitted: Vec::new(),
         };
         Record { summary, witness, detail, toolchain: None, referee_toolchain: None, blame: None }

@@ -19,8 +19,9 @@ const WORTH_SHARING: usize = 32;
 /// How many games may wait for their turn, which bounds their memory.
 const MOST_AHEAD: usize = 64;
 
+pub type Work<'a> = &'a dyn Fn(&mut GameRunner);
 /// Calls its argument with a new runner, which shares no process with another.
-pub type WithRunner<'a> = &'a (dyn Fn(&dyn Fn(&mut GameRunner)) -> Result<(), Failure> + Sync);
+pub type WithRunner<'a> = &'a (dyn Fn(Work) -> Result<(), Failure> + Sync);
 
 pub struct Round<'a> {
     scenarios: &'a [Scenario],

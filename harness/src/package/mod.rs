@@ -179,10 +179,11 @@ impl Package {
         let mut groups = Vec::new();
         for name in self.shown_groups() {
             if let Some(result) = results.iter().find(|result| result.name == name) {
+                let counts = name != "sample" || !self.ignores_the_sample();
                 groups.push(GroupScore {
                     name: name.into(),
                     verdict: result.verdict,
-                    points: points(result)?,
+                    points: if counts { points(result)? } else { Points::default() },
                 });
             }
         }
@@ -190,6 +191,11 @@ impl Package {
             points: results.last().map(points).transpose()?.unwrap_or_default(),
             groups,
         })
+    }
+
+    fn ignores_the_sample(&self) -> bool {
+        let Scoring::Legacy(grading) = &self.root.scoring else { return true };
+        grading.grader_flags.iter().any(|flag| flag == "ignore_sample")
     }
 
     /// The sample, and the groups directly in `secret`; or `secret` itself, if it has none.

@@ -37,6 +37,7 @@ pub struct Dispatcher {
 
 struct Shared {
     address: Address,
+    may_branch: bool,
     hub: OnceCell<Hub>,
     /// How many jobs are out in each language. A count of 0 means that jobs are being held back.
     wanted: Mutex<BTreeMap<Language, usize>>,
@@ -58,6 +59,7 @@ impl Dispatcher {
     /// `tell` hears what is being waited for.
     pub fn new(
         address: Address,
+        may_branch: bool,
         tell: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Dispatcher> {
         let runtime = super::runtime()?;
@@ -67,6 +69,7 @@ impl Dispatcher {
         };
         let shared = Arc::new(Shared {
             address,
+            may_branch,
             hub,
             wanted: Mutex::default(),
             roll: Mutex::default(),
@@ -75,6 +78,15 @@ impl Dispatcher {
         });
         runtime.spawn(Arc::clone(&shared).explain_waits());
         Ok(Dispatcher { runtime, shared, first_roll: OnceLock::new() })
+    }
+
+    fn ask_the_roll(&self, question: impl Fn(&Roll) -> bool) -> bool {
+        let call = || {
+            let hub = self.shared.hub.get();
+            hub.and_then(|hub| self.runtime.block_on(Roll::call(hub)).ok()).unwrap_or_default()
+        };
+        let by_latest = lock(&self.shared.roll).as_ref().map(&question);
+        by_latest.unwrap_or_else(|| question(self.first_roll.get_or_init(call)))
     }
 }
 
@@ -116,19 +128,14 @@ impl Engine for Dispatcher {
     }
 
     fn accepts(&self, language: Language, toolchain: &str) -> bool {
-        let call = || {
-            self.shared
-                .hub
-                .get()
-                .and_then(|hub| self.runtime.block_on(Roll::call(hub)).ok())
-                .unwrap_or_default()
-        };
-        let accepts = |roll: &Roll| {
+        self.ask_the_roll(|roll| {
             let current = roll.toolchains(language);
             current.contains(&toolchain) || (current.is_empty() && !toolchain.ends_with(UNCONFINED))
-        };
-        let by_latest = lock(&self.shared.roll).as_ref().map(accepts);
-        by_latest.unwrap_or_else(|| accepts(self.first_roll.get_or_init(call)))
+        })
+    }
+
+    fn branches(&self) -> bool {
+        self.shared.may_branch && self.ask_the_roll(Roll::branches)
     }
 }
 
@@ -209,7 +216,7 @@ impl Shared {
                 return;
             }
         }
-        match offer(hub, id, job).await {
+        match offer(hub, id, job, self.may_branch).await {
             Ok(new) => *offered = Some(new),
             Err(cause) => {
                 (self.tell)(&format!(
@@ -267,12 +274,13 @@ impl Shared {
     }
 }
 
-async fn offer(hub: &Hub, id: &str, job: &Job) -> Result<Offered, NatsError> {
+async fn offer(hub: &Hub, id: &str, job: &Job, may_branch: bool) -> Result<Offered, NatsError> {
     if let Some(package) = &job.package {
         packages::publish(hub, package).await?;
     }
     let payload = hub.wrap(id, &wire::encode_job(job)?).await?;
     let message = serde_json::to_vec(&Offer {
+        may_branch,
         id: id.into(),
         job: payload.clone(),
         referee: job.languages().nth(1),

@@ -40,6 +40,12 @@ impl Roll {
         self.0.iter().filter(|worker| worker.version == VERSION).map(|worker| worker.slots).sum()
     }
 
+    /// Whether a job is sure to reach a worker that branches.
+    pub fn branches(&self) -> bool {
+        let mut ours = self.0.iter().filter(|worker| worker.version == VERSION).peekable();
+        ours.peek().is_some() && ours.all(|worker| worker.branches)
+    }
+
     pub fn in_words(&self) -> Vec<String> {
         let describe = |worker: &Present| {
             if worker.version == VERSION {

@@ -79,6 +79,7 @@ impl RunningJob<'_> {
         let on_progress = move |now| *lock(&progress) = now;
         let judged = async {
             let mut job = wire::decode_job(&self.fetch().await?)?;
+            job.may_branch = self.offer.may_branch;
             if let Some(game) = job.terms.play.interactive()
                 && game.is_package
             {

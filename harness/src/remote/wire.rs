@@ -10,7 +10,7 @@ use crate::code::{Code, Language, Tool};
 use crate::judge::{Job, Progress};
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-5");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-6");
 
 pub const JOBS: &str = "guessjudge.jobs";
 /// Published for each new job, so that idle workers need not poll.
@@ -44,6 +44,8 @@ pub struct Present {
     pub toolchains: std::collections::BTreeMap<String, String>,
     #[serde(default)]
     pub slots: usize,
+    #[serde(default)]
+    pub branches: bool,
 }
 
 /// A line of JSON, then any referee's bytes, then the submission's. A package travels apart.
@@ -73,6 +75,7 @@ pub fn decode_job(bytes: &[u8]) -> Result<Job, NatsError> {
         referee,
         interactor: interactor.map(Into::into),
         package: None,
+        may_branch: true,
     })
 }
 
@@ -90,6 +93,7 @@ pub struct Offer {
     pub job: Payload,
     /// A worker must have this language too.
     pub referee: Option<Language>,
+    pub may_branch: bool,
 }
 
 /// From a worker to a job's owner.

@@ -137,6 +137,7 @@ impl Worker {
                 version: VERSION.into(),
                 toolchains: named,
                 slots: self.slots,
+                branches: self.judge.branches(),
             })?;
             if let Some(caller) = call.reply {
                 self.hub.client.publish(caller, answer.into()).await?;

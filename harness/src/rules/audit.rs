@@ -55,6 +55,7 @@ impl fmt::Display for Strikes {
 }
 
 /// Watches one game's guesses.
+#[derive(Clone)]
 pub struct Audit {
     range: Range,
     rules: &'static [AuditRule],

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{MAX_SUBMISSION_QUERIES, Verdict};
 
 /// How a game or a case ended. Only a win has no message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +25,11 @@ impl Ending {
 
     pub fn over_all_games(verdict: Verdict, what: &str) -> Ending {
         Ending { shared_limit: true, ..Ending::lost(verdict, format!("{what} over all games")) }
+    }
+
+    pub fn too_many_queries() -> Ending {
+        let what = format!("made more than {MAX_SUBMISSION_QUERIES} queries");
+        Ending::over_all_games(Verdict::QueryLimit, &what)
     }
 
     /// A loss that has a place in the source. That place goes between `what` and the `advice`.

@@ -84,8 +84,7 @@ impl<'a> GameState<'a> {
             return Some(Ending::lost(Verdict::QueryLimit, what));
         }
         if self.earlier_queries + queries == MAX_SUBMISSION_QUERIES {
-            let what = format!("made more than {MAX_SUBMISSION_QUERIES} queries");
-            return Some(Ending::over_all_games(Verdict::QueryLimit, &what));
+            return Some(Ending::too_many_queries());
         }
         None
     }

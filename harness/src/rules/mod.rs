@@ -12,6 +12,7 @@ mod game_state;
 mod games;
 mod histogram;
 mod limits;
+mod open_games;
 mod optimum;
 mod package_score;
 mod passes;
@@ -45,6 +46,7 @@ pub use games::{
 };
 pub use histogram::Histogram;
 pub use limits::{Limits, MAX_SUBMISSION_QUERIES};
+pub use open_games::OpenGames;
 pub use optimum::Optimum;
 pub use package_score::{GroupScore, PackageScore};
 pub use passes::{PASSES, Wins};

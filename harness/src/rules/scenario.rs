@@ -33,7 +33,7 @@ impl fmt::Display for Secret {
 pub const MAX_LIES: usize = 3;
 
 /// A secret, and the queries to lie to. It is small, since a million may be waiting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scenario {
     number: i64,
     is_adversary: bool,

@@ -61,6 +61,10 @@ impl<'a> Tally<'a> {
         self.reproducibility.holds()
     }
 
+    pub fn witness(&self) -> Option<&Game> {
+        self.witness.as_ref()
+    }
+
     pub fn end_round(&mut self) {
         self.games.sort_unstable();
         self.has_all_secrets = true;

@@ -20,9 +20,11 @@
 //!
 //! They share the [`protocol`] between them, and the [`walls`] that confine all but the judge.
 //!
+//! A player that branches asks its queries at a gate instead, where the judge may have it fork. All
+//! its processes are the launcher's children, and [`Branches`] keeps track of them.
+//!
 //! An organizer's referee, interactor or grader runs as a player does, under a launcher of its own.
-//! Only a [`Debuggee`],
-//! the user's own file, runs with no launcher and no watch.
+//! Only a [`Debuggee`], the user's own file, runs with no launcher and no watch.
 #![allow(unsafe_code)]
 
 mod judge;
@@ -33,10 +35,14 @@ mod procfs;
 mod protocol;
 mod walls;
 
+use std::ffi::{c_char, c_int};
+
+pub use judge::branches::{Branches, Move};
 pub use judge::census::MAX_THREADS;
 pub use judge::core_pin::leave_inherited_core;
 pub use judge::debug_program::{DebugProgram, exit_past_a_debugged_program};
 pub use judge::debuggee::{DebugChannel, Debuggee, restart_with};
+pub use judge::gate::check_branching;
 pub use judge::java::{Jvm, QUIET_AND_SMALL};
 pub use judge::launcher::{Launcher, Runnable, Runtime, Workplace};
 pub use judge::player::{Aftermath, Death, Player};
@@ -56,12 +62,12 @@ pub use walls::syscalls::Profile;
 /// would never get to say what it was.
 #[used]
 #[unsafe(link_section = ".init_array")]
-static BEFORE_MAIN: extern "C-unwind" fn() = take_over_if_internal;
+static BEFORE_MAIN: extern "C-unwind" fn(c_int, *mut *mut c_char) = take_over_if_internal;
 
 /// In the sandbox's own processes this does not return.
-extern "C-unwind" fn take_over_if_internal() {
+extern "C-unwind" fn take_over_if_internal(_: c_int, command_line: *mut *mut c_char) {
     match std::env::args_os().nth(1).as_ref().and_then(|word| word.to_str()) {
-        Some(launcher::SUBCOMMAND) => launcher::main(),
+        Some(launcher::SUBCOMMAND) => launcher::main(command_line),
         Some(keeper::SUBCOMMAND) => keeper::main(),
         _ => {}
     }

@@ -1,7 +1,7 @@
 //! What the kernel says about a process from outside.
 
-use std::mem;
 use std::time::Duration;
+use std::{io, mem};
 
 use procfs::process::{Process, Stat, StatFlags, all_processes};
 use procfs::{Current, LoadAverage};
@@ -51,6 +51,17 @@ impl From<Stat> for Task {
             cpu: Duration::from_secs(ticks) / procfs::ticks_per_second() as u32,
         }
     }
+}
+
+pub fn youngest_child(parent: Pid) -> Option<Pid> {
+    let thread = Process::new(parent.as_raw_pid()).ok()?.task_main_thread().ok()?;
+    Pid::from_raw(thread.children().ok()?.pop()? as i32)
+}
+
+/// At most so many bytes of a forked process are not its parent's too: each such page took a fault.
+pub fn own_memory(pid: Pid) -> io::Result<u64> {
+    let stat = Process::new(pid.as_raw_pid()).and_then(|it| it.stat()).map_err(io::Error::other)?;
+    Ok(stat.rss.min(stat.minflt + stat.majflt) * procfs::page_size())
 }
 
 /// What a thread is waiting in.

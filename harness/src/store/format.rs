@@ -23,6 +23,8 @@ pub struct StoredSummary {
     usage: StoredUsage,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<StoredScore>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacked_branching: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -115,6 +117,7 @@ impl From<&Summary> for StoredSummary {
             ref message,
             ref histogram,
             ref score,
+            lacked_branching,
             admitted: _,
         } = *summary;
         let Counts {
@@ -156,13 +159,27 @@ impl From<&Summary> for StoredSummary {
             },
             usage: StoredUsage { cpu_microseconds, peak_memory_bytes },
             score: score.as_ref().map(Into::into),
+            lacked_branching,
         }
     }
 }
 
 impl From<StoredSummary> for Summary {
     fn from(stored: StoredSummary) -> Summary {
-        let StoredSummary { revision, verdict, message, counts, histogram, usage, score } = stored;
+        let StoredSummary {
+            revision,
+            verdict,
+            message,
+            counts,
+            histogram,
+            usage,
+            score,
+            lacked_branching,
+        } = stored;
+        // Earlier releases did not branch, and told of a limit over all games in the message alone.
+        let ran_out = revision == 0
+            && verdict.stops_submission()
+            && message.as_ref().is_some_and(|message| message.ends_with(" over all games"));
         let StoredCounts {
             games,
             lost,
@@ -202,6 +219,7 @@ impl From<StoredSummary> for Summary {
             },
             usage: Usage { cpu_microseconds, peak_memory_bytes },
             score: score.map(Into::into),
+            lacked_branching: lacked_branching || ran_out,
             admitted: Vec::new(),
         }
     }

@@ -76,9 +76,19 @@ fn play_with(path: &str, file: &str, extension: &str, guards: bool, through: &st
         };
         let complaints: Vec<String> = players.iter().filter_map(complaint).collect();
         assert!(complaints.is_empty(), "{complaints:#?}");
+        without_usage(board)
     };
 
-    expect("", "ok");
+    let board = expect("", "ok");
+    if ["so", "py"].contains(&extension) && !file.starts_with("Programs") {
+        let one_by_one = expect("--no-branching --rejudge", "ok");
+        for player in players.iter().filter(|player| !player.verdict.ends_with("-limit")) {
+            let results = [&board, &one_by_one].map(|board| result_of(board, player.name));
+            if results[1]["reproducible"] != false {
+                assert_eq!(results[0], results[1], "{}", player.name);
+            }
+        }
+    }
     assert_eq!(room.read("private"), PRIVATE);
     assert!(parent_of_living(bystander.0.id()).is_some() && !room.path("made").exists());
     port.set_nonblocking(true).and(socket.set_nonblocking(true)).unwrap();

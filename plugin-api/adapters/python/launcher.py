@@ -27,7 +27,10 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any, NoReturn
 
-ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _usage_size, _exit_size, *PRELOAD = sys.argv[1:]
+ROLE, _numbers, FUNCTION, GENERATORS, FILTER, _branching, *_rest = sys.argv[1:]
+_usage_size, _exit_size, *PRELOAD = _rest
+GATE, AFTER_THE_GATE, *_calls = _branching.split()
+SYS_SECCOMP, GATE_FLAGS, QUERY_FLAGS, REPLIED, SYS_CLONE = map(int, _calls)
 MIN, MAX, SEED, _kind, LIES, TOO_HIGH_LIMIT = map(int, _numbers.split())
 KIND = ("higher-lower", "liar", "hot-cold", "referee")[_kind]
 # The depth at which a game that is played again stops a recursion, and a source to debug.
@@ -41,7 +44,9 @@ CONFINED, READY, GUESS, ANSWER, FINISHED = b"C", b"R", b"G", b"A", b"F"
 LOAD_FAILED, CRASHED, OUT_OF_MEMORY, RULING, NOTE = b"L", b"X", b"M", b"U", b"N"
 MAX_PAYLOAD = 2000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 4, 22, 2
-RLIMIT_STACK = 3
+PR_SET_THP_DISABLE, SECCOMP_SET_MODE_FILTER, RLIMIT_STACK = 41, 1, 3
+SOCKET_RIGHTS = 1 | 1 << 32  # SOL_SOCKET, and then SCM_RIGHTS.
+FOR_BRANCHING = b"b"
 GENERATOR_FLAG = 0x20
 SHOWN_FRAMES = 20
 DEBUG_DEPTH = 1_000_000
@@ -64,6 +69,9 @@ REPLY_WORDS = OTHER_REPLIES.get(KIND, SOLVER_REPLIES if ROLE == "solver" else GU
 LAUNCHER = sys.modules[__name__]  # It lives on when a program takes its name.
 libc = ctypes.PyDLL(None)
 prctl, pause, stdout, write, read = libc.prctl, libc.pause, sys.stdout, os.write, os.read
+syscall = libc.syscall
+syscall.restype = ctypes.c_long
+branches = False
 
 
 def flush(stream: Any) -> None:
@@ -73,11 +81,15 @@ def flush(stream: Any) -> None:
         pass  # The player has closed its own output, or put something else in its place.
 
 
-def send(tag: bytes, payload: bytes) -> None:
-    payload = payload[:MAX_PAYLOAD]
+def flush_stdout() -> None:
     flush(stdout)
     if sys.stdout is not stdout:
         flush(sys.stdout)
+
+
+def send(tag: bytes, payload: bytes) -> None:
+    payload = payload[:MAX_PAYLOAD]
+    flush_stdout()
     try:
         write(MOVES, b"\xfa" + tag + len(payload).to_bytes(2, "little") + payload)
     except OSError:
@@ -114,8 +126,21 @@ def ask(guess: object) -> int:
     except OverflowError:
         shown = guess if guess.bit_length() < 300 else f"a number of {guess.bit_length()} bits"
         end(CRASHED, f"guessed {shown}, which does not fit in 64 bits")
+    if branches:
+        return ask_at_the_gate(number)
     send(GUESS, number)
     return int.from_bytes(receive(4), "little", signed=True)
+
+
+def ask_at_the_gate(number: bytes) -> int:
+    """If the judge lets this call fork, both processes make it again. Python never knows."""
+    flush_stdout()
+    result = 0
+    while result < REPLIED // 2:
+        result = syscall(SYS_CLONE, QUERY_FLAGS, None, ctypes.c_long.from_buffer_copy(number))
+        if result < 0:
+            libc.close(MOVES)  # The judge notices that, and goes game by game.
+    return result - REPLIED
 
 
 class Game:
@@ -411,6 +436,30 @@ def keep_maps_private() -> None:
     vars(mmap).update(mmap=Map)
 
 
+def install(filter_in_hex: str, flags: int) -> int:
+    code = ctypes.create_string_buffer(bytes.fromhex(filter_in_hex))
+    program = words(len(code) // 8, ctypes.addressof(code))
+    result: int = syscall(SYS_SECCOMP, SECCOMP_SET_MODE_FILTER, flags, program)
+    if result < 0:
+        os._exit(3)
+    return result
+
+
+def set_up_the_gate(vector: ctypes.Array[ctypes.c_size_t]) -> None:
+    """Hands the judge the gate's listener, with the one byte that `vector` describes."""
+    global branches
+    if prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0):
+        os._exit(3)
+    listener = install(GATE, GATE_FLAGS)
+    rights = words(20, SOCKET_RIGHTS, listener)
+    message = words(0, 0, ctypes.addressof(vector), 1, ctypes.addressof(rights), 24, 0)
+    if libc.sendmsg(REPLIES, message, 0) < 0:
+        os._exit(3)
+    install(AFTER_THE_GATE, 0)
+    os.close(listener)
+    branches = True
+
+
 def prepare() -> ModuleType:
     # The judge can see which call a program waits in only if it is dumpable.
     prctl(PR_SET_DUMPABLE, int(IS_PROGRAM or bool(DEBUG_FILE)), 0, 0, 0)
@@ -487,7 +536,8 @@ def serve() -> None:
             pid = getpid()
             if prctl(PR_SET_PDEATHSIG, 9, 0, 0, 0) or getppid() != launcher:
                 os._exit(3)
-            if FILTER:
+            is_for_branching = byte.raw == FOR_BRANCHING
+            if FILTER and not is_for_branching:
                 own_pid[0] = pid
                 if prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0):
                     write(2, b"cannot confine the player")
@@ -502,15 +552,20 @@ def serve() -> None:
             dup2(OUTPUT, 2)
             close(OUTPUT)
             send(CONFINED, pid.to_bytes(8, "little"))
+            if is_for_branching:
+                set_up_the_gate(vector)
             play(module, *submission)
         if player < 0:
             write(2, b"cannot fork")
             break
         os.closerange(MOVES, PROGRAM_STDOUT + 1)
-        if not read(CONTROL, 1) or wait4(player, status_code, 0, status) < 0:
-            break
-        write(CONTROL, status)
-        ctypes.memset(status, 0, len(status))
+        asked = 0
+        while asked != player:
+            asked = int.from_bytes(read(CONTROL, 4), "little")
+            if not asked or wait4(asked, status_code, 0, status) < 0:
+                return
+            write(CONTROL, status)
+            ctypes.memset(status, 0, len(status))
         os.set_blocking(0, True)  # Or this flag could carry a note to the next game.
 
 

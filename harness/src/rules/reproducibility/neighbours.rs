@@ -27,11 +27,13 @@ impl Neighbours {
         Neighbours { shared_moves: vec![None; secrets.len()], secrets, adversary: None }
     }
 
-    /// An adversary game must come before all others.
+    /// An adversary's game is held to the most if it comes before all others.
     pub fn agree_with(&mut self, game: &Game, hasher: &RandomState) -> bool {
         let place = self.secrets.binary_search(&game.secret).unwrap_or_else(|place| {
             self.secrets.insert(place, game.secret);
-            self.shared_moves.push(None);
+            self.shared_moves.insert(place, None);
+            // Its two neighbours are a pair no longer.
+            self.shared_moves[place.saturating_sub(1)] = None;
             place
         });
         let whole = || hasher.hash_one((&game.guesses, game.last_move()));

@@ -18,13 +18,14 @@ use super::java::Jvm;
 use super::memory_file::{self, Capture};
 use super::python::Interpreter;
 use super::stall::Housekeeping;
+use super::tripwire::Tripwire;
 use super::watch::Watch;
 use super::{environment, own_binary};
 use crate::code::Language;
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
-use crate::rules::Limits;
-use crate::sandbox::launcher::SUBCOMMAND;
+use crate::rules::{Limits, Role};
+use crate::sandbox::launcher::{CONFINED, SUBCOMMAND};
 use crate::sandbox::protocol::setup::{DESCRIPTORS, EntryPoint, Exit, LaunchSetup, TRACE_VARIABLE};
 use crate::sandbox::walls::confine::{Guard, Isolation, Policy, confine};
 use crate::sandbox::walls::files::Access;
@@ -65,6 +66,12 @@ impl Runnable {
         self.setup.entry_point == EntryPoint::Program
     }
 
+    /// Whether it is a function player whose runtime survives a fork, as Go's does not.
+    pub fn can_branch(&self) -> bool {
+        matches!(self.setup.entry_point, EntryPoint::Player(Role::Solver | Role::Guesser))
+            && self.housekeeping() == Housekeeping::None
+    }
+
     pub(super) fn housekeeping(&self) -> Housekeeping {
         match self.runtime {
             Runtime::Java(_) => Housekeeping::Java,
@@ -98,7 +105,7 @@ impl Runnable {
             }
         }
         command.arg(serde_json::to_string(&setup).expect("a setup is plain data"));
-        command.args(confined.then_some("confined"));
+        command.args(confined.then_some(CONFINED)).args(arguments.iter().map(|_| "room"));
         command
     }
 }
@@ -112,6 +119,8 @@ pub struct Launcher {
     pub(super) watch: Watch,
     pub(super) cancel: Cancel,
     pub(super) housekeeping: Housekeeping,
+    /// Only a player that branches needs one.
+    tripwire: Option<Tripwire>,
     _pin: Option<CorePin>,
 }
 
@@ -204,12 +213,25 @@ impl Launcher {
             watch,
             cancel,
             housekeeping,
+            tripwire: None,
             _pin,
         })
     }
 
+    pub(super) fn pid(&self) -> Pid {
+        Pid::from_child(&self.process)
+    }
+
+    pub(super) fn set_tripwire(&mut self) -> io::Result<()> {
+        if self.tripwire.is_none() {
+            self.tripwire = Some(Tripwire::new(self.pid())?);
+        }
+        Ok(())
+    }
+
     pub(super) fn fork(
         &self,
+        request: u8,
         moves: BorrowedFd,
         replies: BorrowedFd,
         output: BorrowedFd,
@@ -220,12 +242,12 @@ impl Launcher {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
         let mut extras = SendAncillaryBuffer::new(&mut space);
         extras.push(SendAncillaryMessage::ScmRights(&descriptors));
-        net::sendmsg(&self.control, &[IoSlice::new(b"f")], &mut extras, SendFlags::NOSIGNAL)?;
+        net::sendmsg(&self.control, &[IoSlice::new(&[request])], &mut extras, SendFlags::NOSIGNAL)?;
         Ok(())
     }
 
-    pub(super) fn reap(&self) -> io::Result<Exit> {
-        (&self.control).write_all(b"r")?;
+    pub(super) fn reap(&self, player: Pid) -> io::Result<Exit> {
+        (&self.control).write_all(&player.as_raw_pid().to_ne_bytes())?;
         let mut bytes = [0; size_of::<Exit>()];
         (&self.control).read_exact(&mut bytes)?;
         // SAFETY: `Exit` is plain integers, for which any bytes are valid.
@@ -245,7 +267,7 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         self.watch.end();
         // The group holds whatever an organizer's script has left running.
-        let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
+        let _ = kill_process_group(self.pid(), Signal::KILL);
         let _ = self.process.kill();
         let _ = self.process.wait();
     }

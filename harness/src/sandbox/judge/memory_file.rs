@@ -22,9 +22,13 @@ impl Capture {
         Ok(Capture(file))
     }
 
+    pub fn size(&self) -> io::Result<u64> {
+        Ok(self.0.metadata()?.len())
+    }
+
     /// How many bytes were written, and the kept text.
     pub fn read(&self) -> io::Result<(u64, String)> {
-        let size = self.0.metadata()?.len();
+        let size = self.size()?;
         let part = |start: u64, length: u64| {
             let mut bytes = vec![0; length as usize];
             self.0.read_exact_at(&mut bytes, start)?;

@@ -16,6 +16,7 @@ use super::{census, java};
 use crate::common::error::{Cannot, Error, Result};
 use crate::sandbox::procfs::Task;
 use crate::sandbox::protocol::channel::{self, Message, Received};
+use crate::sandbox::protocol::setup::{FOR_BRANCHING, FOR_ONE_GAME};
 
 /// No process can start too many threads in less CPU than this, so most games need no count.
 const TOO_QUICK_FOR_THREADS: Duration = Duration::from_micros(300);
@@ -26,11 +27,11 @@ const JVM_START: Duration = Duration::from_secs(20);
 pub struct Player<'a> {
     pub(super) launcher: &'a Launcher,
     pub(super) pid: Pid,
-    moves: BufReader<PipeReader>,
+    pub(super) moves: BufReader<PipeReader>,
     /// A program has its streams in place of this.
     replies: Option<PipeWriter>,
-    output: Capture,
-    ready: bool,
+    pub(super) output: Capture,
+    pub(super) ready: bool,
     pub(super) died: bool,
 }
 
@@ -58,7 +59,7 @@ impl<'a> Player<'a> {
     pub fn start(launcher: &'a mut Launcher, budget: Budget) -> Result<Player<'a>> {
         let (their_replies, replies) = io::pipe().cannot("open a channel")?;
         fcntl_setfl(&replies, OFlags::NONBLOCK).cannot("open a channel")?;
-        let player = Player::fork(launcher, their_replies.into(), None)?;
+        let player = Player::fork(launcher, FOR_ONE_GAME, their_replies.into(), None)?;
         launcher.watch.begin(player.pid, budget);
         Ok(Player { replies: Some(replies), ..player })
     }
@@ -68,7 +69,7 @@ impl<'a> Player<'a> {
         budget: Budget,
         [stdin, stdout]: [OwnedFd; 2],
     ) -> Result<Player<'a>> {
-        let mut player = Player::fork(launcher, stdin, Some(stdout))?;
+        let mut player = Player::fork(launcher, FOR_ONE_GAME, stdin, Some(stdout))?;
         if launcher.housekeeping == Housekeeping::Java {
             player.await_jvm(budget)?;
         } else {
@@ -77,8 +78,14 @@ impl<'a> Player<'a> {
         Ok(player)
     }
 
+    /// Its watch has not begun.
+    pub(super) fn start_branching(launcher: &'a Launcher, socket: OwnedFd) -> Result<Player<'a>> {
+        Player::fork(launcher, FOR_BRANCHING, socket, None)
+    }
+
     fn fork(
         launcher: &'a Launcher,
+        request: u8,
         replies: OwnedFd,
         stdout: Option<OwnedFd>,
     ) -> Result<Player<'a>> {
@@ -86,6 +93,7 @@ impl<'a> Player<'a> {
         let (moves, their_moves) = io::pipe().cannot("open a channel")?;
         let output = Capture::new().cannot("open a channel")?;
         let forked = launcher.fork(
+            request,
             their_moves.as_fd(),
             replies.as_fd(),
             output.0.as_fd(),
@@ -191,15 +199,20 @@ impl<'a> Player<'a> {
             Some(_) => None,
             None => self.frames_of_a_program().cannot("read a program's last words")?,
         };
+        Ok(Aftermath { last_frame, ..self.collect(true)? })
+    }
+
+    pub(super) fn collect(&self, may_have_threads: bool) -> Result<Aftermath> {
         let mut meter = self.launcher.watch.end().expect("the watch began with this player");
         let with_start_up = meter.read_cpu();
         let worth_counting =
             meter.cpu > TOO_QUICK_FOR_THREADS || with_start_up > 3 * TOO_QUICK_FOR_THREADS;
-        let clock = meter.clock();
-        let too_many_threads = worth_counting
+        let (cpu, clock) = meter.bill();
+        let too_many_threads = may_have_threads
+            && worth_counting
             && census::leaves_too_many(self.pid, meter.budget.memory, meter.budget.spare_threads);
         let _ = kill_process(self.pid, Signal::KILL);
-        let exit = self.launcher.reap().map_err(|cause| self.launcher.failure(cause))?;
+        let exit = self.launcher.reap(self.pid).map_err(|cause| self.launcher.failure(cause))?;
         self.launcher.cancel.check()?;
         let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
         meter.assess(peak_memory, too_many_threads);
@@ -221,12 +234,12 @@ impl<'a> Player<'a> {
         Ok(Aftermath {
             breach: meter.breach,
             death,
-            cpu: meter.cpu,
+            cpu,
             clock,
             peak_memory,
             output_size,
             output,
-            last_frame,
+            last_frame: None,
         })
     }
 

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::rules::{Range, Role};
-use crate::sandbox::protocol::setup::{EntryPoint, Exit, LaunchSetup};
-use crate::sandbox::walls::player_filter::PlayerFilter;
+use crate::sandbox::protocol::setup::{EntryPoint, Exit, LaunchSetup, QUERY_FLAGS, REPLIED};
+use crate::sandbox::walls::gate_filter::{self, GATE_FLAGS};
+use crate::sandbox::walls::player_filter::{PlayerFilter, in_hex};
 
 const LAUNCHER: &str = include_str!("../../../assets/adapters/python/launcher.py");
 const GENERATORS: &str = include_str!("../../../assets/adapters/python/generators.py");
@@ -33,6 +34,13 @@ impl Interpreter {
         confined: bool,
     ) -> Command {
         let (Range { min, max }, (kind, lies, too_high_limit)) = (setup.range, setup.rules);
+        let branching = format!(
+            "{} {} {} {GATE_FLAGS} {QUERY_FLAGS} {REPLIED} {}",
+            in_hex(&gate_filter::gate()),
+            in_hex(&gate_filter::after_the_gate()),
+            libc::SYS_seccomp,
+            libc::SYS_clone
+        );
         let mut command = self.command(LAUNCHER);
         command.args([
             setup.entry_point.name(),
@@ -40,6 +48,7 @@ impl Interpreter {
             function.unwrap_or(""),
             if setup.entry_point == EntryPoint::Player(Role::Auditor) { GENERATORS } else { "" },
             &if confined { PlayerFilter::new().template() } else { String::new() },
+            &branching,
             &size_of::<libc::rusage>().to_string(),
             &size_of::<Exit>().to_string(),
         ]);

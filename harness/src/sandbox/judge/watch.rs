@@ -20,6 +20,9 @@ use crate::sandbox::procfs::{self, Task};
 /// A player reports its language's start-up itself, so no more than this is believed.
 const MAX_START_UP: Duration = Duration::from_millis(10);
 
+/// How far a fork may take a process past its budget, before the watch ends it there.
+const FORK_GRACE: Duration = Duration::from_millis(250);
+
 /// What one game may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -85,6 +88,14 @@ pub struct Meter {
     excuse: Option<Excuse>,
     /// The turn, the CPU and the clock from which the budget counts.
     renewed: (u64, Duration, Duration),
+    /// The CPU of the processes that this one was forked from, up to the fork.
+    inherited: Duration,
+    /// The part of its CPU and of its sleep that those are billed for, or that went into forks.
+    unbilled: (Duration, Duration),
+    /// While it forks, the launcher whose youngest child the new process is.
+    forks_under: Option<Pid>,
+    /// Its CPU when it last began to fork.
+    before_fork: Duration,
     pub cpu: Duration,
     pub breach: Option<Breach>,
 }
@@ -101,6 +112,10 @@ impl Meter {
             census: Census::new(budget.spare_threads),
             excuse: None,
             renewed: Default::default(),
+            inherited: Duration::ZERO,
+            unbilled: Default::default(),
+            forks_under: None,
+            before_fork: Duration::ZERO,
             cpu: Duration::ZERO,
             breach: None,
         }
@@ -115,6 +130,16 @@ impl Meter {
         (self.cpu + self.asleep).min(self.started.elapsed())
     }
 
+    pub fn own_cpu(&self) -> Duration {
+        self.cpu.saturating_sub(self.inherited)
+    }
+
+    /// The CPU and the clock that count against the limits over all games.
+    pub fn bill(&self) -> (Duration, Duration) {
+        let (cpu, asleep) = self.unbilled;
+        (self.cpu.saturating_sub(cpu), self.clock().saturating_sub(cpu + asleep))
+    }
+
     fn is_excused(&self) -> bool {
         match self.excuse {
             None => false,
@@ -127,19 +152,20 @@ impl Meter {
 
     pub fn read_cpu(&mut self) -> Duration {
         let all = procfs::cpu_time(self.pid).unwrap_or_default();
-        self.cpu = all.saturating_sub(self.start_up);
+        self.cpu = self.inherited + all.saturating_sub(self.start_up);
         all
     }
 
     pub fn assess(&mut self, resident: u64, too_many_threads: bool) {
+        let grace = if self.forks_under.is_some() { FORK_GRACE } else { Duration::ZERO };
         let found = if resident > self.budget.memory {
             Some(Breach::Memory)
         } else if too_many_threads {
             Some(Breach::Threads)
-        } else if self.cpu > self.budget.cpu + self.renewed.1 {
+        } else if self.cpu > self.budget.cpu + self.renewed.1 + grace {
             Some(Breach::Cpu)
         } else {
-            (self.clock() > self.budget.clock + self.renewed.2).then_some(Breach::Clock)
+            (self.clock() > self.budget.clock + self.renewed.2 + grace).then_some(Breach::Clock)
         };
         self.breach = if found == Some(Breach::Memory) { found } else { self.breach.or(found) };
     }
@@ -192,6 +218,42 @@ impl Watch {
         }
     }
 
+    /// False if the player is past a limit. Otherwise the process that it is about to fork is watched with it.
+    pub fn allow_fork(&self, launcher: Pid) -> bool {
+        let mut meter = lock(&self.shared.meter);
+        let Some(meter) = meter.as_mut() else { return false };
+        meter.read_cpu();
+        meter.assess(0, false);
+        if meter.breach.is_none() {
+            (meter.forks_under, meter.before_fork) = (Some(launcher), meter.cpu);
+        }
+        meter.breach.is_none()
+    }
+
+    /// The fork is over. The child takes its parent's account on, and the parent's own is returned
+    /// unless it has passed a limit.
+    pub fn hand_over_to(&self, child: Pid) -> Option<Meter> {
+        let mut parent = self.end().filter(|meter| meter.breach.is_none())?;
+        parent.read_cpu();
+        (parent.forks_under, parent.dozing) = (None, None);
+        // A fork is this way's start of a game, and no more of it is believed than of any other.
+        parent.unbilled.0 += parent.cpu.saturating_sub(parent.before_fork).min(MAX_START_UP);
+        self.resume(Meter {
+            started: parent.started,
+            start_up: Duration::ZERO,
+            asleep: parent.asleep,
+            inherited: parent.cpu,
+            unbilled: (parent.cpu, parent.asleep),
+            cpu: parent.cpu,
+            ..Meter::new(child, parent.budget)
+        });
+        Some(parent)
+    }
+
+    pub fn resume(&self, meter: Meter) {
+        *lock(&self.shared.meter) = Some(meter);
+    }
+
     pub fn excuse(&self, excuse: Excuse) {
         if let Some(meter) = lock(&self.shared.meter).as_mut() {
             meter.excuse = Some(excuse);
@@ -226,8 +288,16 @@ impl Shared {
         let mut meter = lock(&self.meter);
         let Some(meter) = meter.as_mut().filter(|meter| meter.breach.is_none()) else { return };
         let turn = self.turn.load(SeqCst);
-        let threads = Task::threads_of(meter.pid);
-        let cpu = meter.read_cpu();
+        let mut threads = Task::threads_of(meter.pid);
+        let mut cpu = meter.read_cpu();
+        if let Some(child) = meter.forks_under.and_then(procfs::youngest_child)
+            && child != meter.pid
+        {
+            let childs_cpu = procfs::cpu_time(child).unwrap_or_default();
+            threads.extend(Task::threads_of(child));
+            cpu += childs_cpu;
+            meter.cpu += childs_cpu;
+        }
         let unbroken = meter.dozing.filter(|&(_, cpu_then)| cpu_then == cpu);
         // The player falls asleep by choice if it is not runnable while the judge, which has no
         // move to read, is not runnable either. That sleep lasts until it runs.

@@ -2,6 +2,7 @@
 //!
 //! Every player inherits this process's memory, so nothing about one game may stay in it.
 
+use std::ffi::c_char;
 use std::io::{self, IoSliceMut};
 use std::mem::{self, MaybeUninit};
 use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
@@ -10,20 +11,29 @@ use rustix::net::{self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::process::{self, DumpableBehavior, Pid, Signal};
 
 use super::player::host::{self, Plugin};
-use super::player::{frames, java, last_words, output, program, trace};
+use super::player::{branching, frames, java, last_words, output, program, trace};
 use super::protocol::channel::tag;
 use super::protocol::setup::{
-    DEBUG_VARIABLE, DESCRIPTORS, EntryPoint, Exit, LaunchSetup, OUTPUT, PROGRAM_STDOUT, REPLIES,
-    THREAD_STACK, TRACE_VARIABLE, TUNABLES,
+    DEBUG_VARIABLE, DESCRIPTORS, EntryPoint, Exit, FOR_BRANCHING, LaunchSetup, OUTPUT,
+    PROGRAM_STDOUT, REPLIES, THREAD_STACK, TRACE_VARIABLE, TUNABLES,
 };
 use super::walls::player_filter::PlayerFilter;
 
 pub const SUBCOMMAND: &str = "__launcher";
+pub const CONFINED: &str = "confined";
 
-pub fn main() -> ! {
+/// `command_line` is the list that the process was started with.
+pub fn main(command_line: *mut *mut c_char) -> ! {
     let mut arguments = std::env::args().skip(2);
-    let setup = arguments.next().and_then(|json| serde_json::from_str(&json).ok());
-    let filter = arguments.next().is_some().then(PlayerFilter::new);
+    let setup: Option<LaunchSetup> =
+        arguments.next().and_then(|json| serde_json::from_str(&json).ok());
+    let filter = arguments.any(|word| word == CONFINED).then(PlayerFilter::new);
+    if let Some(setup) = &setup
+        && setup.entry_point == EntryPoint::Program
+    {
+        // SAFETY: the judge has put each of `setup.arguments` on the command line, to make room.
+        unsafe { program::replace_command_line(command_line, setup) };
+    }
     let served = setup.ok_or_else(|| io::Error::other("this subcommand is the judge's own"));
     let debugged = std::env::var_os(DEBUG_VARIABLE);
     let served = served.and_then(|setup| match debugged {
@@ -49,12 +59,12 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
     let launcher = process::getpid();
     let plugin = Plugin::from_the_judge();
     let mut exit = MaybeUninit::zeroed();
-    while let Some(descriptors) = next_request(control)? {
+    while let Some((request, descriptors)) = next_request(control)? {
         // SAFETY: this process has one thread.
         let player = unsafe { libc::fork() };
         if player == 0 {
             mem::forget(descriptors);
-            match become_player(launcher, filter.as_mut(), setup.entry_point) {
+            match become_player(launcher, filter.as_mut(), setup.entry_point, request) {
                 Ok(()) => host::play(setup, &plugin),
                 Err(error) => eprintln!("cannot confine the player: {error}"),
             }
@@ -64,11 +74,14 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
             return Err(io::Error::last_os_error());
         }
         drop(descriptors);
-        // Until the judge asks, the process id stays reserved, so it can safely be signalled.
-        if rustix::io::read(control, &mut [0])? == 0 {
-            break;
+        // Until the judge asks, a process id stays reserved, so it can safely be signalled.
+        let mut asked = [0; size_of::<libc::pid_t>()];
+        while asked != player.to_ne_bytes() {
+            if rustix::io::read(control, &mut asked)? == 0 {
+                return Ok(());
+            }
+            reap(libc::pid_t::from_ne_bytes(asked), &mut exit)?;
         }
-        reap(player, &mut exit)?;
     }
     Ok(())
 }
@@ -107,13 +120,16 @@ fn prepare(setup: &LaunchSetup) -> io::Result<()> {
     Ok(())
 }
 
-fn next_request(control: BorrowedFd) -> io::Result<Option<[Option<OwnedFd>; DESCRIPTORS]>> {
+type Request = (u8, [Option<OwnedFd>; DESCRIPTORS]);
+
+fn next_request(control: BorrowedFd) -> io::Result<Option<Request>> {
+    let mut byte = [0];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
     let mut extras = RecvAncillaryBuffer::new(&mut space);
-    net::recvmsg(control, &mut [IoSliceMut::new(&mut [0])], &mut extras, RecvFlags::empty())?;
+    net::recvmsg(control, &mut [IoSliceMut::new(&mut byte)], &mut extras, RecvFlags::empty())?;
     Ok(match extras.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(mut descriptors)) => {
-            Some([(); DESCRIPTORS].map(|()| descriptors.next()))
+            Some((byte[0], [(); DESCRIPTORS].map(|()| descriptors.next())))
         }
         _ => None,
     })
@@ -124,13 +140,16 @@ fn become_player(
     launcher: Pid,
     filter: Option<&mut PlayerFilter>,
     entry_point: EntryPoint,
+    request: u8,
 ) -> io::Result<()> {
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if process::getppid() != Some(launcher) {
         return Err(io::Error::other("the launcher is gone"));
     }
     let pid = process::getpid().as_raw_pid();
-    if let Some(filter) = filter {
+    if let Some(filter) = filter
+        && request != FOR_BRANCHING
+    {
         filter.install(pid)?;
     }
     if entry_point == EntryPoint::Program {
@@ -141,6 +160,9 @@ fn become_player(
     }
     move_descriptor(OUTPUT, libc::STDERR_FILENO)?;
     frames::send(tag::CONFINED, &i64::from(pid).to_le_bytes());
+    if request == FOR_BRANCHING {
+        branching::enter()?;
+    }
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 use libloading::os::unix::Library;
 
 use super::frames::{end, ready, send, transfer};
-use super::{java, last_words, output, program};
+use super::{branching, java, last_words, output, program};
 use crate::rules::{KEPT_SENTENCE, Range, Role};
 use crate::sandbox::protocol::channel::tag;
 use crate::sandbox::protocol::setup::{AWAIT_RUNTIME, CODE, EntryPoint, LaunchSetup, REPLIES};
@@ -149,6 +149,9 @@ unsafe fn rule_on_turns(referee: abi::Referee, range: Range) -> ! {
 extern "C" fn check(_host: *mut c_void, guess: i64) -> i32 {
     // The judge may end the game on any guess.
     output::flush_stdout();
+    if branching::is_on() {
+        return branching::ask(guess);
+    }
     send(tag::GUESS, &guess.to_le_bytes());
     let mut reply = 0i32;
     // SAFETY: reads one reply into `reply`.

@@ -3,6 +3,7 @@
 //! What every game runs is kept together in the section `gj_player`, since a player pays a page
 //! fault for each stretch of this large binary that it touches.
 
+pub mod branching;
 pub mod frames;
 pub mod host;
 pub mod java;

@@ -23,6 +23,16 @@ pub fn prepare() {
     unsafe { libc::atexit(flush) };
 }
 
+/// Rust's `std::env::args` reads the process's own command line, and not what `main` is passed.
+///
+/// # Safety
+/// `own` must have room for the program's command line and a null pointer.
+pub unsafe fn replace_command_line(own: *mut *mut c_char, setup: &LaunchSetup) {
+    let words = command_line(setup);
+    // SAFETY: the caller's promise.
+    unsafe { own.copy_from_nonoverlapping(words.as_ptr(), words.len()) };
+}
+
 /// Returns only if the library has no `main`.
 ///
 /// # Safety

@@ -33,7 +33,7 @@ pub enum Message {
     OutOfMemory(String),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Received {
     Message(Message),
     Garbage,

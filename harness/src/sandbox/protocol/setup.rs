@@ -21,8 +21,20 @@ pub const TUNABLES: &str = "GLIBC_TUNABLES";
 /// Go starts in the background. Its adapter exports this function, which returns once that is done.
 pub const AWAIT_RUNTIME: &CStr = c"gj_await_runtime";
 
+/// The one byte of a request to fork. Each request to reap that follows is a process id, until
+/// that of the forked process itself.
+pub const FOR_ONE_GAME: u8 = b'f';
+pub const FOR_BRANCHING: u8 = b'b';
+
+/// A player that branches asks each query by a `clone` with these flags, no stack, and then the guess.
+/// If the judge lets it fork, both processes ask again.
+pub const QUERY_FLAGS: u64 = (libc::CLONE_PARENT | libc::SIGCHLD) as u64;
+/// Otherwise the call returns this plus the reply, which is far above any process id.
+pub const REPLIED: i64 = 1 << 40;
+
 /// A request to fork carries four descriptors, and a fifth for a program. They land on the lowest
-/// free numbers. A program's `REPLIES` become its stdin.
+/// free numbers. A program's `REPLIES` become its stdin. Those of a player that branches are a socket,
+/// over which it hands the judge its gate.
 pub const MOVES: RawFd = 3;
 pub const REPLIES: RawFd = 4;
 pub const CODE: &str = "/proc/self/fd/5";

@@ -2,6 +2,7 @@
 
 pub mod confine;
 pub mod files;
+pub mod gate_filter;
 pub mod player_filter;
 pub mod rlimits;
 pub mod syscalls;

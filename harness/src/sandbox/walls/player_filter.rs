@@ -8,7 +8,7 @@ use std::io;
 
 use libc::*;
 
-use super::syscalls::LAUNCHING;
+use super::syscalls::{BRANCHING, LAUNCHING};
 
 pub struct PlayerFilter {
     /// It is not on the heap, where writing the process id would cost each game a page.
@@ -17,11 +17,11 @@ pub struct PlayerFilter {
 }
 
 /// Offsets in `seccomp_data`; an argument's low half, on a little-endian machine.
-const CALL: u32 = 0;
+pub(super) const CALL: u32 = 0;
 const ARGUMENT: [u32; 3] = [16, 24, 32];
 
 /// Places in the program.
-const CALLS: usize = 1 + LAUNCHING.len();
+const CALLS: usize = 1 + LAUNCHING.len() + BRANCHING.len();
 const CLONE: usize = CALLS + 3;
 const KILL: usize = CLONE + 2;
 const TGKILL: usize = KILL + 2;
@@ -34,7 +34,7 @@ impl PlayerFilter {
     pub fn new() -> PlayerFilter {
         let mut code = Assembler(Vec::new());
         code.load(CALL);
-        for &call in LAUNCHING {
+        for &call in LAUNCHING.iter().chain(BRANCHING) {
             code.branch(BPF_JEQ, call as u32, REFUSE, code.next());
         }
         code.branch(BPF_JEQ, SYS_clone as u32, CLONE, code.next());
@@ -70,15 +70,10 @@ impl PlayerFilter {
 
     /// For a launcher in another language: the program in hex, with `PID` for the process id.
     pub fn template(&self) -> String {
-        let instruction = |(place, step): (usize, &sock_filter)| {
-            let operand = if place == self.own_pid {
-                "PID".into()
-            } else {
-                hex::encode(step.k.to_ne_bytes())
-            };
-            hex::encode(step.code.to_ne_bytes()) + &hex::encode([step.jt, step.jf]) + &operand
-        };
-        self.program.iter().enumerate().map(instruction).collect()
+        let mut template = in_hex(&self.program);
+        let end_of_pid = 2 * size_of::<sock_filter>() * (self.own_pid + 1);
+        template.replace_range(end_of_pid - 8..end_of_pid, "PID");
+        template
     }
 
     #[inline(always)]
@@ -94,23 +89,30 @@ impl PlayerFilter {
     }
 }
 
-struct Assembler(Vec<sock_filter>);
+pub fn in_hex(program: &[sock_filter]) -> String {
+    let bytes = |step: &sock_filter| {
+        [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat()
+    };
+    program.iter().map(bytes).map(hex::encode).collect()
+}
+
+pub(super) struct Assembler(pub Vec<sock_filter>);
 
 impl Assembler {
     /// The place after the instruction that is about to be added.
-    fn next(&self) -> usize {
+    pub fn next(&self) -> usize {
         self.0.len() + 1
     }
 
-    fn statement(&mut self, code: u32, k: u32) {
+    pub fn statement(&mut self, code: u32, k: u32) {
         self.0.push(sock_filter { code: code as u16, jt: 0, jf: 0, k });
     }
 
-    fn load(&mut self, offset: u32) {
+    pub fn load(&mut self, offset: u32) {
         self.statement(BPF_LD | BPF_W | BPF_ABS, offset);
     }
 
-    fn branch(&mut self, test: u32, k: u32, if_true: usize, if_false: usize) {
+    pub fn branch(&mut self, test: u32, k: u32, if_true: usize, if_false: usize) {
         let [jt, jf] = [if_true, if_false].map(|place| (place - self.next()) as u8);
         self.0.push(sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt, jf, k });
     }

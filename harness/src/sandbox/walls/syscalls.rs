@@ -56,6 +56,9 @@ const OLDER_FORMS: &[c_long] = &[];
 pub const LAUNCHING: &[c_long] =
     &[SYS_execve, SYS_recvmsg, SYS_wait4, SYS_prctl, SYS_getppid, SYS_memfd_create];
 
+/// A player sets up its gate with these, if it branches. They too are given up before the submission loads.
+pub const BRANCHING: &[c_long] = &[SYS_seccomp, SYS_sendmsg];
+
 /// Each player narrows these to itself.
 const SIGNALLING: &[c_long] = &[SYS_kill, SYS_tgkill];
 
@@ -152,7 +155,7 @@ fn allow_building(allowed: &mut Allowed) {
 }
 
 fn allow_playing(allowed: &mut Allowed) {
-    allowed.always(&[LAUNCHING, SIGNALLING]);
+    allowed.always(&[LAUNCHING, BRANCHING, SIGNALLING]);
     // A thread that waits in vfork cannot be told from one that waits for the disk.
     allowed.when(SYS_clone, [vec![has_none(0, NEW_NAMESPACES | CLONE_VFORK)]]);
     // Landlock does not govern O_PATH, nor O_TRUNC before Linux 6.2.

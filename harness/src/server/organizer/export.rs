@@ -118,7 +118,11 @@ fn attempt<T>(
 fn current(tracked: &Tracked, contest: &Contest, store: &Store) -> Result<Graded> {
     if !tracked.needs_judging() {
         // Any toolchain will do, since a record from an unacceptable one would have been queued again.
-        let standard = Standard { takes_outdated: false, takes_toolchain: &|_, _| true };
+        let standard = Standard {
+            takes_outdated: false,
+            takes_unbranched: &|| true,
+            takes_toolchain: &|_, _| true,
+        };
         return Graded::look_up(contest, store, tracked.submission().clone(), standard);
     }
     let mut graded = Graded::clone(&tracked.graded);

@@ -15,6 +15,7 @@ var Main func()
 //export gj_main
 func gj_main() {
 	defer host.ReportPanic()
+	os.Args = os.Args[:1]
 	Main()
 	os.Exit(0)
 }
