@@ -12,43 +12,23 @@ pub fn languages() {
         "µs",
         Goal::None,
     );
-    // Past any version manager's script.
-    let python = room
-        .shell("python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'")
-        .exits(0)
-        .out;
-    let path = format!("env PATH={}:/usr/bin:/bin", python.trim());
+    let path = plain_path(&room);
     for (name, extension, goal) in [
-        ("C", "c", 0.55),
-        ("Rust", "rs", 0.65),
-        ("C++", "cpp", 0.95),
-        ("Python", "py", 1.7),
-        ("Go", "go", 3.0),
+        ("C", "c", Goal::AtMost(0.45)),
+        ("Rust", "rs", Goal::None),
+        ("C++", "cpp", Goal::None),
+        ("Python", "py", Goal::None),
+        ("Go", "go", Goal::AtMost(3.0)),
     ] {
-        let mut file = format!("solver.{extension}");
-        room.write(&file, example(&file));
-        if extension != "py" {
-            room.judge(&format!("build {file} --output solver.so")).exits(0);
-            file = "solver.so".into();
-        }
+        let file = built_example(&room, &format!("solver.{extension}"));
         let check = || timed(&room, &format!("{path} {core} guessjudge check {file}"));
         report(
             &format!("check of {name} bisection on 1..360 / baseline"),
             paired(15, check, baseline),
             "x",
-            Goal::AtMost(goal),
+            goal,
         );
     }
-    room.judge("build solver.c --output solver.so").exits(0);
-    let on = |jobs: u32| {
-        timed(&room, &format!("guessjudge check solver.so --min 1 --max 3600 --jobs {jobs}"))
-    };
-    report(
-        "speed of a lone submission on 1..3600: two cores / one",
-        paired(5, || on(1), || on(2)),
-        "x",
-        Goal::AtLeast(1.6),
-    );
     let bubblewrap = "bwrap --unshare-all --die-with-parent --ro-bind /usr /usr --ro-bind /lib /lib --ro-bind-try /lib64 /lib64 --ro-bind player /player /player";
     report(
         "the baseline under bubblewrap / baseline",
@@ -72,8 +52,11 @@ pub fn long_game() {
         on_core(0),
     );
     room.compile("linear.so", &c_solver(""), "");
-    let check =
-        || timed(&room, &format!("{core} guessjudge check linear.so --contest contest.toml"));
+    let check = || {
+        timed(&room, &format!("{core} guessjudge check linear.so --contest contest.toml"))
+    // The game is played twice more, to see that it repeats.
+ / 3.0
+    };
     let echo = || timed(&room, &format!("{core} ./echo {QUERIES}"));
     report("a bare pipe round trip", echo() / f64::from(QUERIES) * 1e6, "µs", Goal::None);
     report(

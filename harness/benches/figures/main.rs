@@ -2,13 +2,16 @@
 //!
 //!     cargo bench --bench figures [-- PART...]
 
+mod branching;
 #[allow(dead_code)]
 #[path = "../../tests/suite/browser.rs"]
 mod browser;
 mod games;
 mod install;
+mod interactive;
 mod live;
 mod other_games;
+mod programs;
 mod scale;
 #[allow(dead_code)]
 #[path = "../../tests/suite/services.rs"]
@@ -23,6 +26,13 @@ mod zips;
 
 const PARTS: &[(&str, fn())] = &[
     ("languages", games::languages),
+    ("branching", branching::against_game_by_game),
+    ("two-cores", branching::two_cores),
+    ("first-release", branching::against_the_first_release),
+    ("programs", programs::against_functions),
+    ("java", programs::java),
+    ("interactor", interactive::interactor),
+    ("package", interactive::large_package),
     ("long-game", games::long_game),
     ("games", other_games::each_game),
     ("auditor", other_games::auditor),

@@ -23,7 +23,7 @@ pub fn each_game() {
         let took = seconds(|| {
             let result = room
                 .shell(&format!(
-                    "{core} guessjudge check player.so --contest contest.toml --format json"
+                    "{core} guessjudge check player.so --contest contest.toml --format json --no-branching"
                 ))
                 .json();
             has_verdict(&result, "wrong-answer", &[]);
@@ -66,7 +66,7 @@ pub fn auditor() {
     let (room, core) = (Room::new(), on_core(0));
     let check = |name: &str| {
         room.write(name, example(name));
-        timed(&room, &format!("{core} guessjudge check {name}"))
+        timed(&room, &format!("{core} guessjudge check {name} --no-branching"))
     };
     let ratio = paired(9, || check("complete_auditor.py"), || check("guesser.py"));
     report("check of an auditor / of a Python guesser on 1..100", ratio, "x", Goal::AtMost(5.0));

@@ -71,6 +71,22 @@ pub fn watched(room: &Room, arguments: &str) -> (f64, f64) {
     (took, peak)
 }
 
+/// A prefix that reaches Python past any version manager's script.
+pub fn plain_path(room: &Room) -> String {
+    let python = room.shell("python3 -c 'import os, sys; print(os.path.dirname(sys.executable))'");
+    format!("env PATH={}:/usr/bin:/bin", python.exits(0).out.trim())
+}
+
+/// Writes an example, builds it beforehand if its language allows, and returns the file to check.
+pub fn built_example(room: &Room, name: &str) -> String {
+    room.write(name, example(name));
+    if name.ends_with(".py") {
+        return name.into();
+    }
+    room.judge(&format!("build {name} --output {name}.so")).exits(0);
+    format!("{name}.so")
+}
+
 pub fn with_yardsticks(room: Room) -> Room {
     for (name, source) in [
         ("baseline", include_str!("baseline.c")),

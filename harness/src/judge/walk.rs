@@ -150,9 +150,7 @@ impl<'a> Walk<'a> {
         let limits = &self.play.limits;
         let over_all_games = over_all_games.or_else(|| passed_total_time(limits, self.known));
         if aftermath.breach.is_some() && self.branches.has_forked() && over_all_games.is_none() {
-            // Forks cost time that no game would take alone. A fresh start makes none until these games part.
-            self.walker.put_back(scenarios.collect());
-            return Ok(());
+            return self.start_afresh_with(scenarios.collect());
         }
         let limit = over_all_games
             .or_else(|| passed_limit(limits, Spent::default().budget(limits), &aftermath));
@@ -175,6 +173,19 @@ impl<'a> Walk<'a> {
             self.pace.games += 1;
         }
         self.share();
+        Ok(())
+    }
+
+    /// Forks cost time that no game would take alone, so only a fresh start can prove a limit. It
+    /// makes no fork until these games part, and comes at once, or each other game could take as long.
+    fn start_afresh_with(&mut self, doubted: Vec<Scenario>) -> Result<(), Halt> {
+        let mut others = Vec::new();
+        while let Some(split) = self.splits.pop() {
+            others.extend(split.parts.iter().flat_map(OpenGames::scenarios));
+            self.finish()?;
+        }
+        self.walker.put_back(others);
+        self.walker.put_back(doubted);
         Ok(())
     }
 

@@ -102,14 +102,18 @@ fn the_waiting_processes_hold_little_memory_of_their_own() {
     assert!(!is_walked(start, "munmap(table, 48 << 20); table = fill(48)"));
 }
 
-/// Returns the judge, and its player's five processes once one computes, with that one last.
+/// Returns the judge, and its player's processes once one computes, with that one last.
 fn deep_in_a_walk(room: &Room) -> (Running, Vec<u32>) {
-    room.compile("a.so", &bisection("signal(SIGUSR1, handle)", "", "work(20000)"), "");
+    room.compile(
+        "a.so",
+        &bisection("signal(SIGUSR1, handle)", "", "if (low == 1) work(20000)"),
+        "",
+    );
     let judge = room.start(&format!("check a.so {CHECK}"));
-    let line = eventually("five processes", || {
+    let line = eventually("a fork that computes", || {
         let mut line = judge.descendants(2);
         line.sort_by_key(|&id| cpu_of_living(id));
-        (line.len() == 5 && cpu_of_living(line[4]) > Some(5)).then_some(line)
+        (line.len() > 1 && cpu_of_living(line[line.len() - 1]) > Some(5)).then_some(line)
     });
     (judge, line)
 }
@@ -129,9 +133,10 @@ fn no_fork_outlives_a_killed_judge() {
     let room = room_for(16, "[limits]\ntime = \"30s\"");
     let (judge, line) = deep_in_a_walk(&room);
     signal(judge.0.id(), Signal::KILL);
-    let at_the_kill = cpu_of_living(line[4]).unwrap_or(0);
+    let youngest = line[line.len() - 1];
+    let at_the_kill = cpu_of_living(youngest).unwrap_or(0);
     eventually("every fork to end", || {
-        assert!(cpu_of_living(line[4]) < Some(at_the_kill + 100), "a fork computed on");
+        assert!(cpu_of_living(youngest) < Some(at_the_kill + 100), "a fork computed on");
         line.iter().all(|&id| parent_of_living(id).is_none()).then_some(())
     });
 }

@@ -196,6 +196,9 @@ fn run_shipped(name: &str) -> Ran {
         text.replace("../target/release/", &libraries)
             .replace("../plugins", &project("plugins").display().to_string()),
     );
+    let board =
+        |way: &str| without_usage(room.judge(&format!("run {name} --format json {way}")).json());
+    assert_eq!(board("--no-branching --results one-by-one"), board(""));
     room.judge(&format!("run {name}")).exits(0)
 }
 
