@@ -70,6 +70,16 @@ pub fn example_program(language: Language, role: Role) -> &'static str {
     }
 }
 
+pub fn example_interactor(language: Language) -> Option<&'static str> {
+    match language {
+        Language::C => Some(asset!("sources/interactor.c")),
+        Language::Cpp => Some(asset!("sources/interactor.cpp")),
+        Language::Rust => Some(asset!("sources/interactor.rs")),
+        Language::Python => Some(asset!("sources/interactor.py")),
+        Language::Go | Language::Java | Language::Library => None,
+    }
+}
+
 pub fn example_referee(language: Language) -> Option<&'static str> {
     match language {
         Language::C => Some(asset!("sources/referee.c")),

@@ -26,7 +26,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 pub use bundled::{
-    API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee, starter,
+    API_CRATE, HEADER, REFEREE_HEADER, example, example_interactor, example_program,
+    example_referee, starter,
 };
 pub use cache::{BuildFolder, Cache};
 pub use library::explain_load_failure;

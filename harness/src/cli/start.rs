@@ -42,6 +42,8 @@ pub struct Init {
 enum Example {
     /// Six games, from higher or lower to Mastermind
     Classics,
+    /// Five problems with an interactor, one of them a package
+    Interactive,
 }
 
 #[derive(Args)]
@@ -70,6 +72,8 @@ enum NewRole {
     Auditor,
     /// An organizer's own game
     Referee,
+    /// An organizer's own game, played in lines of text
+    Interactor,
 }
 
 impl Init {
@@ -83,6 +87,7 @@ impl Init {
         }
         let files = match self.example {
             Some(Example::Classics) => starter::classics(&seed),
+            Some(Example::Interactive) => starter::interactive(&seed),
             None => starter::contest(&seed),
         };
         write_new(&self.folder, &files, "run")
@@ -147,20 +152,18 @@ impl New {
             NewRole::Auditor => {
                 Err(Error::Input("an auditor is written in Python; pass --language python".into()))
             }
-            NewRole::Referee => {
-                let other = || {
-                    Error::Input(
-                        "a referee is written in c, cpp, rust or python; choose one of those"
-                            .into(),
-                    )
-                };
-                write_new(
-                    &self.folder,
-                    &starter::referee(self.language, &token::random()?).ok_or_else(other)?,
-                    "run",
-                )
-            }
+            NewRole::Referee => self.own_game("a referee", starter::referee),
+            NewRole::Interactor => self.own_game("an interactor", starter::interactor),
         }
+    }
+
+    fn own_game(&self, title: &str, files: fn(Language, &str) -> Option<Files>) -> Result<Status> {
+        let Some(files) = files(self.language, &token::random()?) else {
+            return Err(Error::Input(format!(
+                "{title} is written in c, cpp, rust or python; choose one of those"
+            )));
+        };
+        write_new(&self.folder, &files, "run")
     }
 }
 

@@ -5,7 +5,10 @@ pub mod course;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee};
+use crate::build::{
+    API_CRATE, HEADER, REFEREE_HEADER, example, example_interactor, example_program,
+    example_referee,
+};
 use crate::code::Language;
 use crate::rules::Role;
 
@@ -24,6 +27,13 @@ macro_rules! template {
     };
 }
 
+/// Copies files from a folder of `assets` to one of the contest's.
+macro_rules! files {
+    ($to:literal, $from:literal: $($name:literal),+) => {
+        owned([$((concat!($to, $name), include_str!(concat!("../../assets/", $from, $name)))),+])
+    };
+}
+
 pub fn contest(seed: &str) -> Files {
     owned([
         ("contest.toml", &*template!("contest.toml").replace("@SEED@", seed)),
@@ -34,15 +44,9 @@ pub fn contest(seed: &str) -> Files {
     ])
 }
 
-/// The shipped contest, with a private seed and its example players beside it.
+/// The shipped contest of number games, with a private seed and its example players beside it.
 pub fn classics(seed: &str) -> Files {
-    macro_rules! files {
-        ($to:literal, $from:literal: $($name:literal),+) => {
-            owned([$((concat!($to, $name), include_str!(concat!("../../assets/", $from, $name)))),+])
-        };
-    }
-    let contest = include_str!("../../assets/contests/classics.toml")
-        .replacen("roster =", &format!("seed = \"{seed}\"\nroster ="), 1)
+    let contest = with_seed(include_str!("../../assets/contests/classics.toml"), seed)
         .replace("../plugins/classics/", "examples/")
         .replace("../plugins/sources/", "examples/");
     [
@@ -60,6 +64,36 @@ pub fn classics(seed: &str) -> Files {
             "pay_leaning.py"),
     ]
     .concat()
+}
+
+/// The shipped contest of interactors, with a private seed.
+pub fn interactive(seed: &str) -> Files {
+    let contest = with_seed(include_str!("../../assets/contests/interactive.toml"), seed);
+    [
+        owned([("contest.toml", &contest)]),
+        files!("interactive/", "contests/interactive/":
+            "teams.csv", "coins.md", "coins.py", "sort.md", "sort.c", "fox.md", "fox.cpp",
+            "hide.md", "hide.py"),
+        files!("interactive/players/", "contests/interactive/players/":
+            "coins_one_by_one.py", "coins_by_threes.py", "coins_best.py",
+            "sort_all_pairs.c", "sort_insertion.c", "sort_best.py",
+            "fox_again_and_again.py", "fox_there_and_back.py", "fox_best.py",
+            "hide_middle.py", "hide_one.py", "hide_best.py"),
+        files!("interactive/peak/", "contests/interactive/peak/":
+            "problem.yaml", "statement/problem.en.md", "output_validator/ridge.py",
+            "submissions/submissions.yaml", "submissions/accepted/fibonacci.py",
+            "submissions/wrong_answer/every_point.py", "submissions/wrong_answer/slopes.py",
+            "data/sample/1.in", "data/sample/1.ans", "data/sample/1.interaction"),
+        files!("interactive/peak/data/secret/", "contests/interactive/peak/data/secret/":
+            "group1/test_group.yaml", "group1/1.in", "group1/1.ans", "group1/2.in", "group1/2.ans",
+            "group2/test_group.yaml", "group2/1.in", "group2/1.ans", "group2/2.in", "group2/2.ans",
+            "group3/test_group.yaml", "group3/1.in", "group3/1.ans", "group3/2.in", "group3/2.ans"),
+    ]
+    .concat()
+}
+
+fn with_seed(contest: &str, seed: &str) -> String {
+    contest.replacen("roster =", &format!("seed = \"{seed}\"\nroster ="), 1)
 }
 
 /// Each package comes with the time limit that was inferred for it, unless it states its own.
@@ -111,6 +145,18 @@ pub fn referee(language: Language, seed: &str) -> Option<Files> {
         ("submissions/starter.c", example(Language::C, Role::Solver)),
     ]);
     Some([own, tools(language, Use::Referee)].concat())
+}
+
+/// An interactor, with a contest that uses it and a player to try it on.
+pub fn interactor(language: Language, seed: &str) -> Option<Files> {
+    let name = format!("interactor.{}", language.extension());
+    let contest =
+        template!("interactor.toml").replace("@SEED@", seed).replace("@INTERACTOR@", &name);
+    Some(owned([
+        ("contest.toml", &contest),
+        (&name, example_interactor(language)?),
+        ("submissions/starter.c", include_str!("../../assets/sources/treasure_hunter.c")),
+    ]))
 }
 
 /// The files that an editor and the language's usual build need beside the source.

@@ -23,6 +23,7 @@ mod headers;
 mod holding_up;
 mod idle_cores;
 mod install;
+mod interactive_examples;
 mod leaderboard;
 mod libraries;
 mod live;
