@@ -61,7 +61,11 @@ impl Roles {
         function: Option<&str>,
     ) -> Result<EntryPoint, Failure> {
         if play.interactive().is_some() {
-            return if self.has_main {
+            // Any Python file can be run, but one that is only a function would never say a word.
+            let is_only_a_function = self.language == Language::Python
+                && !self.signs.is_program
+                && self.signs.best_claim() == Claim::Defines;
+            return if self.has_main && !is_only_a_function {
                 Ok(EntryPoint::Program)
             } else {
                 Err(forms::program_wanted())
