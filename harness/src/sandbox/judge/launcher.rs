@@ -98,7 +98,9 @@ impl Runnable {
             }
         }
         command.arg(serde_json::to_string(&setup).expect("a setup is plain data"));
-        command.args(confined.then_some("confined"));
+        command.arg(if confined { "confined" } else { "unconfined" });
+        // They only make the launcher's own list long enough for a Rust program to put its own there.
+        command.args(arguments);
         command
     }
 }

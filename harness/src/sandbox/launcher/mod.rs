@@ -23,7 +23,7 @@ pub const SUBCOMMAND: &str = "__launcher";
 pub fn main() -> ! {
     let mut arguments = std::env::args().skip(2);
     let setup = arguments.next().and_then(|json| serde_json::from_str(&json).ok());
-    let filter = arguments.next().is_some().then(PlayerFilter::new);
+    let filter = arguments.next().is_some_and(|word| word == "confined").then(PlayerFilter::new);
     let served = setup.ok_or_else(|| io::Error::other("this subcommand is the judge's own"));
     let debugged = std::env::var_os(DEBUG_VARIABLE);
     let served = served.and_then(|setup| match debugged {
