@@ -14,7 +14,7 @@
  * A guess is "strange" if it follows a correct guess, lies outside the range, or does not move
  * the way that the last reply pointed. A contest may end a game after some number of those.
  *
- * Each game runs in a new process, so globals start afresh. You may compute, allocate, print,
+ * No game sees what another has done to your globals. You may compute, allocate, print,
  * sleep, start threads and read clocks and getrandom. Files, sockets and processes fail with an
  * error code. What you print is shown back to you and is never a move. Do not call exit: with
  * any status, it is a crash.

@@ -166,9 +166,6 @@ impl<'a> Relay<'a> {
             }
             return Ok(());
         }
-        if let Some(player) = player {
-            player.close_input();
-        }
         if event == Event::Ended
             && let Some(interactor) = self.interactor.take()
         {
@@ -176,13 +173,21 @@ impl<'a> Relay<'a> {
                 tool::status(self.tool, self.limits, &interactor.finish()?, &[ACCEPTS, REJECTS]);
             self.status = Some(status.map_err(|what| self.fault(&what))?);
         }
+        // A player that is rejected is killed unwarned, or its feedback could show a crash at the end of input.
+        let is_ending = self.interactor.as_ref().is_some_and(Program::is_ending);
+        if let Some(player) = player
+            && !is_ending
+            && self.status != Some(REJECTS)
+        {
+            player.close_input();
+        }
         Ok(())
     }
 
     pub fn fault(&self, what: &str) -> Failure {
         let (first_line, rest) = what.split_once('\n').unwrap_or((what, ""));
         let noted = Feedback::read(&self.feedback_folder).judge_message.unwrap_or_default();
-        let message = format!("the interactor {first_line}, with {}\n{rest}", self.occasion);
+        let message = format!("with {}, the interactor {first_line}\n{rest}", self.occasion);
         Failure::Organizer(format!("{}\n{noted}", message.trim_end()).trim_end().into())
     }
 }

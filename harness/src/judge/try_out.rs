@@ -57,9 +57,8 @@ fn try_interactor(judge: &Judge, problem: &Problem) -> Result<(), Failure> {
     let Some(jury) = Jury::build(&judge.builder, &job, &guard)? else { return Ok(()) };
     match jury.table()?.try_silence(jury.first_material()) {
         Err(Failure::Organizer(cause)) => {
-            let (first_line, rest) = cause.split_once('\n').unwrap_or((&cause, ""));
             Err(Failure::Organizer(format!(
-                "{first_line} and a player that printed nothing; it must exit 43 at an early end of input\n{rest}"
+                "against a player that printed nothing, and {cause}\nIt must exit 42 or 43 in every game, and 43 at an early end of input."
             )))
         }
         other => other,

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::branching::{CHECK, bisection, both_ways, room_for};
 use crate::support::*;
 
-const LIMITS: &str = "[limits]\nmemory = \"64MiB\"\ntime = \"5s\"";
+const LIMITS: &str = "[limits]\nmemory = \"80MiB\"\ntime = \"5s\"";
 /// A query as the judge's own code asks it. It returns 0 in a new fork, and that one's id in its parent.
 const RAW_QUERY: &str = "syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0L, 8L)";
 
@@ -97,9 +97,9 @@ fn no_game_leaves_a_move_or_a_file_offset_to_the_next() {
 
 #[test]
 fn the_waiting_processes_hold_little_memory_of_their_own() {
-    let start = "char *table = fill(48)";
+    let start = "char *table = fill(56)";
     assert!(is_walked(start, ""));
-    assert!(!is_walked(start, "munmap(table, 48 << 20); table = fill(48)"));
+    assert!(!is_walked(start, "munmap(table, 56 << 20); table = fill(56)"));
 }
 
 /// Returns the judge, and its player's processes once one computes, with that one last.

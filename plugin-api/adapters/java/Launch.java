@@ -1,6 +1,7 @@
 package guessjudge;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -8,8 +9,10 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Scanner;
 
 /** Loads a submission's classes and calls its {@code main}. The judge calls {@code read}, and then {@code run}. */
 public final class Launch extends ClassLoader implements Thread.UncaughtExceptionHandler {
@@ -35,8 +38,28 @@ public final class Launch extends ClassLoader implements Thread.UncaughtExceptio
                 LOADER.classes.put(input.readUTF(), input.readNBytes(input.readInt()));
             }
         }
+        for (byte[] bytes : LOADER.classes.values()) {
+            startLibraries(new String(bytes, StandardCharsets.ISO_8859_1));
+        }
         Thread.setDefaultUncaughtExceptionHandler(LOADER);
         Thread.currentThread().setContextClassLoader(LOADER);
+    }
+
+    /** The first use of each of these takes longer than most games, and belongs to the machine's own start. */
+    private static void startLibraries(String classFile) {
+        if (classFile.contains("java/util/Scanner")) {
+            Scanner scanner = new Scanner(new ByteArrayInputStream(new byte[] {'1', ' ', '2', '\n'}));
+            scanner.nextInt();
+            scanner.next();
+            scanner.nextLine();
+        }
+        if (classFile.contains("printf") || classFile.contains("format")) {
+            String.format("%d%n", 1);
+        }
+        if (classFile.contains("LambdaMetafactory")) {
+            Runnable lambda = () -> {};
+            lambda.run();
+        }
     }
 
     /** Returns the status that {@code java} would exit with. */

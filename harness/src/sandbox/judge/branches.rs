@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
-use rustix::process::{Pid, PidfdFlags, Signal, pidfd_open, pidfd_send_signal};
+use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open, pidfd_send_signal};
 
 use super::gate::{Gate, Held, Wish};
 use super::launcher::Launcher;
@@ -255,9 +255,14 @@ impl Drop for Branches<'_> {
     fn drop(&mut self) {
         let launcher = self.player.launcher;
         launcher.watch.end();
+        let is_cut_short = !self.line.is_empty();
         while let Some(process) = self.line.pop() {
             let _ = pidfd_send_signal(&process.handle, Signal::KILL);
             let _ = launcher.reap(process.pid);
+        }
+        if is_cut_short {
+            // A fork that never came back to its query is in no list, but it is in this group.
+            let _ = kill_process_group(launcher.pid(), Signal::KILL);
         }
     }
 }

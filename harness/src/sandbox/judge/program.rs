@@ -5,6 +5,7 @@ use super::player::{Aftermath, Player};
 use super::streams::Streams;
 use super::watch::{Budget, Excuse};
 use crate::common::error::{Cannot, Result};
+use crate::sandbox::procfs::Task;
 
 pub struct Program<'a> {
     player: Player<'a>,
@@ -29,6 +30,10 @@ impl<'a> Program<'a> {
     /// From now on its waits for input are not its own time.
     pub fn excuse_waiting(&self) {
         self.player.launcher.watch.excuse(Excuse::WhileItWaits);
+    }
+
+    pub fn is_ending(&self) -> bool {
+        Task::of(self.player.pid).is_some_and(|task| task.exiting && task.threads == 1)
     }
 
     /// Measures it, and kills it unless it has ended.
