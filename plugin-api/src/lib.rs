@@ -6,7 +6,7 @@
 //! see [`Rules`], and for an organizer's own, [`export_referee!`].
 //!
 //! Build the crate with `crate-type = ["cdylib"]`, then run `guessjudge check` on the library.
-//! Each game runs in a new process. A panic prints its message and aborts that process, which
+//! Each game has a process of its own. A panic prints its message and aborts that process, which
 //! the judge reports as a `crash`; it never unwinds into the judge.
 #![warn(missing_docs)]
 

@@ -11,15 +11,6 @@ fn shipped(path: &str) -> String {
     project("contests").join(path).display().to_string()
 }
 
-/// A player that the interactor has rejected may, or may not, live to complain of the end of its input.
-fn settled(board: Value) -> Value {
-    let mut board = without_usage(board);
-    for row in board["standings"].as_array_mut().unwrap() {
-        row["problems"]["peak"]["witness"]["output"].take();
-    }
-    board
-}
-
 #[test]
 fn the_interactive_contest_meets_its_expectations_and_init_writes_the_same() {
     let room = Room::new();
@@ -64,7 +55,7 @@ fn the_interactive_contest_has_the_same_standings_live_on_a_worker() {
     }
     assert_eq!(live, room.judge("leaderboard contest.toml --format json").exits(0).json());
     let remote = room.judge("leaderboard contest.toml --results remote --private --format json");
-    assert_eq!(settled(remote.exits(0).json()), settled(local));
+    assert_eq!(without_usage(remote.exits(0).json()), without_usage(local));
     assert_eq!(worker.log().matches("fetched a package").count(), 1);
     contains(&server.get("/problems/peak", &[]).text, &["A ridge lies in fog", "1380762258"]);
 }
