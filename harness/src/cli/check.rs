@@ -1,4 +1,5 @@
 use clap::{Args, ValueEnum};
+use jiff::Timestamp;
 
 use super::Status;
 use super::console::{self, Progress};
@@ -9,7 +10,7 @@ use crate::common::error::{Error, Result};
 use crate::judge::Record;
 use crate::report::html::{Feedback, Page};
 use crate::report::json::{self, ResultObject};
-use crate::report::{self, Outcome, Review, gradescope, terminal};
+use crate::report::{self, Outcome, Revealed, Review, gradescope, terminal};
 use crate::rules::{Coverage, Verdict};
 use crate::standings::Score;
 
@@ -36,7 +37,7 @@ enum Format {
 impl Check {
     pub fn execute(self) -> Result<Status> {
         let progress = Progress::new("games");
-        let Prepared { judge, contest_name, has_private_seed, name, problem, job } =
+        let Prepared { judge, contest_name, has_private_seed, live, name, problem, job } =
             self.single.prepare()?;
         let is_sampled = problem.play.secrets.coverage() == Coverage::Sampled;
         if matches!(self.format, Format::Gradescope) && is_sampled && !has_private_seed {
@@ -68,7 +69,8 @@ impl Check {
                     console::error(cause);
                 }
                 let options = report::own_options(&name, self.single.function.as_deref(), &problem);
-                let review = review.withholding(false, &options);
+                let better_moves = live.shows_better_moves(Timestamp::now());
+                let review = review.withholding(Revealed { games: false, better_moves }, &options);
                 console::print_data(|out| gradescope::results(out, &review))
             }
             Format::Html => {

@@ -10,7 +10,7 @@ use crate::code::{Code, Language, Links, Signs};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
-use crate::contest::{Contest, Problem};
+use crate::contest::{Contest, Problem, Schedule};
 use crate::judge::{Job, Judge, try_problem};
 use crate::rules::{Failure, Range, Role, TrialKind, Words};
 use crate::submission::{self, File, HandedIn, Source};
@@ -49,6 +49,7 @@ pub struct Prepared {
     pub judge: Judge,
     pub contest_name: String,
     pub has_private_seed: bool,
+    pub live: Schedule,
     /// Of the file that is judged, which may lie in a zip.
     pub name: String,
     pub problem: Problem,
@@ -122,7 +123,8 @@ impl Single {
         try_problem(&judge, contest, &problem)?;
         let job = code.map(|code| Job::new(code, &problem, self.function.as_deref()));
         let (contest_name, has_private_seed) = (contest.name.clone(), contest.has_private_seed);
-        Ok(Prepared { judge, contest_name, has_private_seed, name: file.name, problem, job })
+        let (live, name) = (contest.live, file.name);
+        Ok(Prepared { judge, contest_name, has_private_seed, live, name, problem, job })
     }
 
     /// The file itself or, of a zip, the one that `run` would judge for one of these problems.

@@ -42,8 +42,7 @@ struct RawContest {
     adjustment: Vec<Spanned<RawAdjustment>>,
     #[serde(default)]
     team: Vec<Spanned<RawTeam>>,
-    #[serde(default)]
-    live: RawSchedule,
+    live: Option<RawSchedule>,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,9 +71,9 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
     let path = |field: &Field| Ok(home.join(values::string(field)?));
     let layout = layout(&raw)?;
     let adjustment = |table| adjustment::read(table, &problems);
-    let live = schedule::read(&raw.live)?;
-    let board =
-        optional(&raw.live.board, |field| values::choice(field, "board", &BOARDS, |name| name))?;
+    let live = raw.live.as_ref().map(schedule::read).transpose()?.unwrap_or_default();
+    let board = raw.live.as_ref().and_then(|live| live.board.clone());
+    let board = optional(&board, |field| values::choice(field, "board", &BOARDS, |name| name))?;
     let has_private_board = match board {
         Some(board) => board == "private",
         None => layout.site.is_some(),

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::{InteractorSource, Pattern, RefereeFile};
 use crate::code::Language;
 use crate::package::Package;
-use crate::rules::{Coverage, GamePlan, Optimum, Points, Role, Tier};
+use crate::rules::{Coverage, GamePlan, Optimum, Points, Role, Solution, Tier};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -26,10 +26,9 @@ pub struct Problem {
     pub(super) shares_referee: bool,
     /// Whether the contest breaks ties by reproducibility.
     pub ranks_reproducible_first: bool,
-    /// The optimum over the whole range. It is worked out when first needed, unless the file gives
-    /// it.
-    pub(super) optimum: Arc<OnceLock<Optimum>>,
-    /// The fewest queries that the worst secret needs, which is not `optimum` where queries have
+    /// It is worked out when first needed, unless the file gives the optimum.
+    pub(super) solution: Arc<OnceLock<Solution>>,
+    /// The fewest queries that the worst secret needs, which is not the optimum where queries have
     /// costs. It too is worked out when first needed.
     pub(super) fewest_queries: Arc<OnceLock<Option<u64>>>,
 }
@@ -86,13 +85,18 @@ impl Problem {
         self.tiers.iter().any(|tier| tier.share.is_some())
     }
 
+    pub fn solution(&self) -> &Solution {
+        let play = &self.play;
+        self.solution.get_or_init(|| match play.role {
+            Role::Auditor => Solution::unknown(play.range),
+            role => play.game.solve(role, play.range),
+        })
+    }
+
     /// Only the plain game measures the mean of a sample or a list against that of the whole range.
     pub fn optimum(&self) -> Optimum {
         let play = &self.play;
-        let mut optimum = *self.optimum.get_or_init(|| match play.role {
-            Role::Auditor => Optimum::new(None, None, play.range),
-            role => play.game.optimum(role, play.range),
-        });
+        let mut optimum = self.solution().optimum;
         if !play.game.is_plain() && play.secrets.coverage() != Coverage::All {
             optimum.total = None;
         }

@@ -16,8 +16,8 @@ use super::{Pattern, Problem, RefereeFile, programs, secrets};
 use crate::code::Language;
 use crate::common::text;
 use crate::rules::{
-    Coverage, GameKind, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Secrets, Strikes, Tier,
-    Words,
+    Coverage, GameKind, GamePlan, Limits, MAX_GAMES, Optimum, Range, Role, Secrets, Solution,
+    Strikes, Tier, Words,
 };
 
 /// Each of an auditor's cases has its own range. This one is for a case that `replay` makes up.
@@ -89,7 +89,7 @@ pub fn read(
     Ok(Problem {
         tiers: if package.is_some() { Vec::new() } else { tiers(table, &play)? },
         shares_referee: shares_referee(raw)?,
-        optimum: Arc::new(optimum.map_or_else(OnceLock::new, OnceLock::from)),
+        solution: Arc::new(optimum.map(Solution::from).map_or_else(OnceLock::new, OnceLock::from)),
         fewest_queries: Arc::default(),
         ranks_reproducible_first: true,
         title: title.unwrap_or_else(|| id.clone()),

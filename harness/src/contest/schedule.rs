@@ -9,6 +9,8 @@ use super::values::{self, Checked, Field, optional};
 /// The times of a live contest. Each is optional.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Schedule {
+    /// The file has the table, even if it is empty.
+    pub(super) is_given: bool,
     pub start: Option<Timestamp>,
     pub freeze: Option<Timestamp>,
     pub end: Option<Timestamp>,
@@ -29,13 +31,18 @@ impl Schedule {
         self.reveal.is_some_and(|reveal| now >= reveal)
     }
 
+    /// Whether the coach names better moves to a team. In a race they would give the solution away.
+    pub fn shows_better_moves(&self, now: Timestamp) -> bool {
+        !self.is_given || self.is_revealed(now)
+    }
+
     /// While the public view is frozen: the time after which it leaves uploads out.
     pub fn frozen_at(&self, now: Timestamp) -> Option<Timestamp> {
         self.freeze.filter(|&freeze| now >= freeze && !self.is_revealed(now))
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [live] table")]
 pub struct RawSchedule {
     start: Option<Field>,
@@ -48,6 +55,7 @@ pub struct RawSchedule {
 pub fn read(raw: &RawSchedule) -> Checked<Schedule> {
     let time = |field| optional(field, values::timestamp);
     let schedule = Schedule {
+        is_given: true,
         start: time(&raw.start)?,
         freeze: time(&raw.freeze)?,
         end: time(&raw.end)?,

@@ -61,7 +61,7 @@ impl Problem {
             return Err(Error::Input(format!("{cause}; {cure}")));
         }
         if range != self.play.range || problem.play.game != self.play.game {
-            problem.optimum = Default::default();
+            problem.solution = Default::default();
             problem.fewest_queries = Default::default();
         }
         Ok(problem)

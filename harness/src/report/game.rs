@@ -1,5 +1,6 @@
 //! How a number game is put in words, for the terminal and for pages.
 
+use super::slips::Slips;
 use super::{Outcome, words};
 use crate::rules::{Game, GamePlan, Move, Step, Verdict};
 
@@ -55,14 +56,14 @@ pub fn remark(play: &GamePlan, game: &Game, step: &Step) -> Option<String> {
     } else if is_fault(game, played) {
         remarks.push("foul".into());
     } else {
-        remarks.extend(play.game.criticize(play.role, step));
+        remarks.extend(play.game.criticize(step));
     }
     if remarks.is_empty() { None } else { Some(remarks.join("; ")) }
 }
 
-/// The moves worth showing of a long game: the first, the last, the lies, and the first strange
-/// ones with the moves that made them strange.
-pub fn abridged(play: &GamePlan, game: &Game) -> Vec<Row> {
+/// The moves worth showing of a long game: the first, the last, the lies, the first slips, and the
+/// first strange ones with the moves that made them strange.
+pub fn abridged(play: &GamePlan, game: &Game, slips: &Slips) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut strange_left = STRANGE_MOVES;
     let mut is_found = false;
@@ -78,7 +79,8 @@ pub fn abridged(play: &GamePlan, game: &Game) -> Vec<Row> {
         }
         let finds = !is_found && played.guess == game.secret && game.strange > 0;
         is_found |= finds;
-        if !(at_an_end || is_strange || finds || played.is_lie) {
+        if !(at_an_end || is_strange || finds || played.is_lie || slips.is_among_the_first(&played))
+        {
             left_out += 1;
             last_left_out = Some(step);
             continue;
@@ -107,9 +109,6 @@ pub fn legend(play: &GamePlan, game: &Game) -> String {
     }
     if game.lies.is_some() {
         legend += " Where it is thin, a reply would have to be a lie.";
-    }
-    if play.game.is_plain() {
-        legend += " A good guess cuts its bar in half.";
     }
     legend
 }

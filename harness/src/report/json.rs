@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer};
 use super::{Audience, Outcome, words};
 use crate::judge::Usage;
 use crate::rules::{
-    Coverage, Cut, GroupScore, Line, Occasion, PlayedCase, Points, Secret, Verdict, Witness,
+    Better, Coverage, Cut, GroupScore, Line, Occasion, PlayedCase, Points, Secret, Slip, Verdict,
+    Witness,
 };
 use crate::standings::{Score, Standing, Standings};
 
@@ -108,11 +109,24 @@ struct GameObject<'a> {
     cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lies: Option<&'a [u32]>,
+    /// Only where the coach can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slips: Option<Vec<SlipObject>>,
     #[serde(flatten)]
     case: Option<CaseObject<'a>>,
     #[serde(flatten)]
     dialogue: Option<DialogueObject<'a>>,
     output: &'a str,
+}
+
+#[derive(Serialize)]
+struct SlipObject {
+    query: usize,
+    before: u64,
+    after: Option<u64>,
+    /// Null says that the player should have stopped, so a hidden move has no key at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    better: Option<Option<i64>>,
 }
 
 /// An auditor's. The game's `transcript` is then the right list.
@@ -242,6 +256,7 @@ impl<'a> GameObject<'a> {
             replies: None,
             cost: None,
             lies: None,
+            slips: None,
             case: None,
             dialogue: None,
             output: outcome.witness.as_ref().map_or("", Witness::output),
@@ -259,6 +274,7 @@ impl<'a> GameObject<'a> {
                 replies: game.replies.as_deref(),
                 cost: game.replies.is_some().then(|| game.cost()),
                 lies: game.lies.as_deref(),
+                slips: outcome.slips(game).map(|slips| slips.into_iter().map(Into::into).collect()),
                 ..bare
             },
             Witness::Dialogue(dialogue) => {
@@ -286,6 +302,17 @@ impl<'a> GameObject<'a> {
                 ..bare
             },
         })
+    }
+}
+
+impl From<Slip> for SlipObject {
+    fn from(Slip { query, before, after, better }: Slip) -> SlipObject {
+        let better = match better {
+            Better::Guess(guess) => Some(Some(guess)),
+            Better::Stop => Some(None),
+            Better::Hidden => None,
+        };
+        SlipObject { query, before, after, better }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 mod replay;
+mod slips;
 pub mod table;
 pub mod team_page;
 pub mod terminal;
@@ -19,4 +20,6 @@ mod view;
 pub mod words;
 
 pub use replay::own_options;
-pub use view::{Audience, Outcome, Review, figures_are_secret, files_are_revealed, message};
+pub use view::{
+    Audience, Outcome, Revealed, Review, figures_are_secret, files_are_revealed, message,
+};

@@ -3,14 +3,18 @@
 use jiff::Timestamp;
 
 use super::html::{Feedback, Page};
-use super::{Review, files_are_revealed};
+use super::{Revealed, Review, files_are_revealed};
 use crate::common::error::Result;
 use crate::contest::{Contest, Team, TeamId};
 use crate::standings::Standing;
 use crate::store::Store;
 
 pub fn render(contest: &Contest, row: &Standing, store: &Store) -> Result<String> {
-    let revealed = files_are_revealed(contest, Timestamp::now());
+    let now = Timestamp::now();
+    let revealed = Revealed {
+        games: files_are_revealed(contest, now),
+        better_moves: contest.live.shows_better_moves(now),
+    };
     let reviews = row.counted.iter().map(|counted| {
         counted.map(|counted| Review::for_team(counted, store, revealed)).transpose()
     });

@@ -7,7 +7,9 @@ use crate::code::{Language, SOURCE_STEM};
 use crate::common::error::Result;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Detail, Findings, Summary};
-use crate::rules::{Coverage, Dialogue, Ending, Move, PlayedCase, Verdict, Witness};
+use crate::rules::{
+    Better, Coverage, Dialogue, Ending, Game, Move, PlayedCase, Slip, Verdict, Witness,
+};
 use crate::standings::{Counted, Score};
 use crate::store::Store;
 use crate::submission::Submission;
@@ -19,6 +21,15 @@ pub enum Audience<'a> {
     Organizer(&'a Store),
 }
 
+/// What a team may see by now.
+#[derive(Clone, Copy)]
+pub struct Revealed {
+    /// Those of a sample or a list.
+    pub games: bool,
+    /// Those that the coach names.
+    pub better_moves: bool,
+}
+
 /// A submission's result, as its own team or the organizer may see it.
 pub struct Outcome<'a> {
     pub score: Score<'a>,
@@ -27,6 +38,7 @@ pub struct Outcome<'a> {
     pub witness: Option<Witness>,
     /// Games that would give secrets away are left out.
     pub withheld: bool,
+    shows_better_moves: bool,
 }
 
 /// An outcome in depth.
@@ -65,7 +77,20 @@ impl<'a> Outcome<'a> {
             let (ending, output) = witness.texts_mut();
             put_name_in(ending, output, file);
         }
-        Outcome { score, file, message: message(score.summary, file), witness, withheld: false }
+        let message = message(score.summary, file);
+        Outcome { score, file, message, witness, withheld: false, shows_better_moves: true }
+    }
+
+    /// Those of one of its games, where the coach can tell.
+    pub fn slips(&self, game: &Game) -> Option<Vec<Slip>> {
+        let problem = self.score.problem;
+        let mut slips = problem.solution().slips(&problem.play, game)?;
+        if !self.shows_better_moves {
+            for slip in &mut slips {
+                slip.better = Better::Hidden;
+            }
+        }
+        Some(slips)
     }
 
     /// Those of the witness; for an auditor's case, the right ones.
@@ -131,15 +156,15 @@ impl<'a> Review<'a> {
         ))
     }
 
-    /// For the submission's team, which sees the games of a sample or a list only once `revealed`.
-    pub fn for_team(counted: Counted<'a>, store: &Store, revealed: bool) -> Result<Review<'a>> {
+    /// For the submission's team.
+    pub fn for_team(counted: Counted<'a>, store: &Store, revealed: Revealed) -> Result<Review<'a>> {
         let Submission { name, function, .. } = &counted.graded.submission;
         let options = own_options(name, function.as_deref(), counted.score.problem);
         Ok(Review::for_organizer(counted, store)?.withholding(revealed, &options))
     }
 
     /// Takes out what its team may not see. `options` are for a team that has no contest file.
-    pub fn withholding(self, revealed: bool, options: &[String]) -> Review<'a> {
+    pub fn withholding(self, revealed: Revealed, options: &[String]) -> Review<'a> {
         let Review { mut outcome, mut detail, warnings, .. } = self;
         let Outcome { score, file, .. } = outcome;
         let mut samples = Vec::new();
@@ -157,13 +182,13 @@ impl<'a> Review<'a> {
             // Its text is about the judge's machine, and is for the organizer.
             let cure = "The file is kept, and will be judged again.";
             outcome.message = Some(format!("{} {cure}", verdict.in_words()));
-        } else if games_are_secret(&score, revealed) && counts.games > 0 {
+        } else if games_are_secret(&score, revealed.games) && counts.games > 0 {
             if let Findings::Dialogues(public) = &detail.findings {
                 samples.extend(public.iter().filter(|dialogue| dialogue.ending.is_win()).cloned());
             }
             let public = public_loss(outcome.witness, std::mem::take(&mut detail).findings, &score);
             let score = Score {
-                hidden: figures_are_secret(score.problem, revealed),
+                hidden: figures_are_secret(score.problem, revealed.games),
                 withheld: true,
                 ..score
             };
@@ -174,6 +199,7 @@ impl<'a> Review<'a> {
                 None => Some(verdict.in_words()),
             };
         }
+        outcome.shows_better_moves = revealed.better_moves;
         Review { samples, ..Review::new(outcome, detail, warnings, options) }
     }
 }

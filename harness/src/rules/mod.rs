@@ -2,6 +2,7 @@
 
 mod audit;
 mod auditing;
+mod coach;
 mod counts;
 mod dialogue;
 mod dice;
@@ -34,6 +35,7 @@ use serde::{Deserialize, Serialize};
 
 pub use audit::{AuditRule, Strikes};
 pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, PlayedCase, all_cases};
+pub use coach::{BestPlay, Better, COACHED_MOVES, Position, Slip, Solution};
 pub use counts::{Counts, SecretResult};
 pub use dialogue::{Cut, Dialogue, Line, Occasion, Recorder, Speaker};
 pub use ending::Ending;

@@ -19,6 +19,11 @@ impl Range {
         u128::from(self.max.abs_diff(self.min)) + 1
     }
 
+    /// Of two, the lower.
+    pub fn middle(self) -> i64 {
+        self.min + (self.max.abs_diff(self.min) / 2) as i64
+    }
+
     pub fn contains(self, number: i64) -> bool {
         (self.min..=self.max).contains(&number)
     }

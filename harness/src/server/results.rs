@@ -10,7 +10,7 @@ use super::live::tracked::Tracked;
 use super::visit::Visit;
 use crate::common::error::Result;
 use crate::contest::{Problem, TeamId};
-use crate::report::{Review, words};
+use crate::report::{Revealed, Review, words};
 use crate::rules::Points;
 use crate::standings::{Counted, Score, Standings};
 
@@ -198,7 +198,11 @@ impl<'a> Row<'a> {
         let review = if visit.is_organizer() {
             Review::for_organizer(counted, store)?
         } else {
-            let revealed = self.snapshot.contest.live.is_revealed(visit.now);
+            let live = &self.snapshot.contest.live;
+            let revealed = Revealed {
+                games: live.is_revealed(visit.now),
+                better_moves: live.shows_better_moves(visit.now),
+            };
             Review::for_team(counted, store, revealed)?
         };
         Ok(Some(review))

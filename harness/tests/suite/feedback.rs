@@ -191,10 +191,10 @@ fn waste_is_marked_for_a_player_that_splits_at_a_third_and_not_for_the_best() {
     let page = |file: &str| {
         room.judge(&format!("check {file} --contest contest.toml --format html")).exits(0).out
     };
-    contains(&page("thirds.c"), &["weak: left", "class=\"wasteful\" d=\"M"]);
+    contains(&page("thirds.c"), &["no player can promise", "class=\"wasteful\" d=\"M"]);
     let best = page(&built("optimal_solver"));
     contains(&best, &["class=\"wasteful\" d=\"\""]);
-    lacks(&best, &["weak: left"]);
+    lacks(&best, &["no player can promise"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod build_troubles;
 mod builds;
 mod classics;
 mod cluster;
+mod coach;
 mod contest_file;
 mod credentials;
 mod debugging;

@@ -23,7 +23,7 @@ fn figures_and_the_witness_are_in_cost() {
     let by_reply = check("cost = { too_high = 3, correct = 0 }", BISECTION);
     assert_eq!(
         by_reply["witness"],
-        json!({ "verdict": "ok", "secret": 1, "transcript": [5, 2], "replies": [1, 1], "cost": 6, "output": "" })
+        json!({ "verdict": "ok", "secret": 1, "transcript": [5, 2], "replies": [1, 1], "cost": 6, "slips": [], "output": "" })
     );
     let saturated = check(
         "cost = \"guess\"",
@@ -190,20 +190,6 @@ fn a_library_of_the_released_header_plays_the_built_in_games() {
         room.compile("old.so", &c_solver("").replace(counts, search), "");
         room.judge(&format!("check old.so --max 10 --set {setting}")).exits(0);
     }
-}
-
-#[test]
-fn a_move_is_called_weak_only_where_halving_is_best() {
-    let room = Room::new();
-    room.write("a.c", BISECTION.replace("/ 2", "/ 3"));
-    room.judge("replay a.c --secret 360").says(&["weak: left 160 of 240"]);
-    for setting in ["cost=guess", "too_high_limit=9", "game=liar"] {
-        lacks(
-            &room.judge(&format!("replay a.c --secret 360 --set {setting}")).exits(0).out,
-            &["weak"],
-        );
-    }
-    lacks(&room.judge(&format!("check {}", built("optimal_solver"))).out, &["weak"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use super::case::{self, Comparison};
 use super::dialogue::{self as dialogue_words, Row as DialogueRow};
 use super::game::{self as game_words, Row};
+use super::slips::Slips;
 use super::{Audience, Review, replay, tiers, ties, words};
 use crate::code::Language;
 use crate::contest::{Problem, TieBreak};

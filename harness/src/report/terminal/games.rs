@@ -8,12 +8,12 @@ use anstyle::Style;
 use super::figures;
 use super::style::{BOLD, heading, verdict_style};
 use crate::common::text::count;
-use crate::report::Review;
 use crate::report::game::{self, Row};
+use crate::report::slips::Slips;
+use crate::report::{Outcome, Review};
 use crate::rules::{Game, GamePlan};
 
 pub fn review(out: &mut dyn Write, review: &Review, witness: &Game) -> io::Result<()> {
-    let play = &review.outcome.score.problem.play;
     if !review.outcome.withheld {
         figures::all(out, &review.outcome.score)?;
     }
@@ -21,16 +21,22 @@ pub fn review(out: &mut dyn Write, review: &Review, witness: &Game) -> io::Resul
         && let Some(strangest) = &findings.strangest
     {
         heading(out, &game::strangest_title(strangest))?;
-        moves(out, play, strangest, game::abridged(play, strangest))?;
+        abridged(out, &review.outcome, strangest)?;
     }
     heading(out, &game::witness_title(&review.outcome, witness))?;
-    moves(out, play, witness, game::abridged(play, witness))
+    abridged(out, &review.outcome, witness)
+}
+
+fn abridged(out: &mut dyn Write, outcome: &Outcome, game: &Game) -> io::Result<()> {
+    let (play, slips) = (&outcome.score.problem.play, Slips::of(outcome, game));
+    moves(out, play, game, &slips, game::abridged(play, game, &slips))
 }
 
 /// With every move.
-pub fn whole(out: &mut dyn Write, play: &GamePlan, game: &Game) -> io::Result<()> {
+pub fn whole(out: &mut dyn Write, outcome: &Outcome, game: &Game) -> io::Result<()> {
+    let play = &outcome.score.problem.play;
     writeln!(out, "{BOLD}{} on {}, {}{BOLD:#}", play.role, game.range, game::occasion(game))?;
-    moves(out, play, game, game.steps(play).map(Row::Move))
+    moves(out, play, game, &Slips::of(outcome, game), game.steps(play).map(Row::Move))
 }
 
 pub fn win_in_words(game: &Game) -> String {
@@ -46,6 +52,7 @@ fn moves(
     out: &mut dyn Write,
     play: &GamePlan,
     game: &Game,
+    slips: &Slips,
     rows: impl IntoIterator<Item = Row>,
 ) -> io::Result<()> {
     if game.guesses.is_empty() {
@@ -71,13 +78,13 @@ fn moves(
     );
     writeln!(out, "{}", titles.trim_end())?;
     for row in rows {
-        let line = match row {
-            Row::LeftOut(skipped) => format!("  [{} left out]", count(skipped, "move", "moves")),
+        let line = match &row {
+            Row::LeftOut(skipped) => format!("  [{} left out]", count(*skipped, "move", "moves")),
             Row::Move(step) => {
                 let played = &step.played;
                 let style =
                     if game::is_fault(game, played) { verdict_style(false) } else { Style::new() };
-                let remark = game::remark(play, game, &step)
+                let remark = game::remark(play, game, step)
                     .map(|remark| format!("{style}{remark}{style:#}"))
                     .unwrap_or_default();
                 let open = step.after.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -89,6 +96,14 @@ fn moves(
             }
         };
         writeln!(out, "{}", line.trim_end())?;
+        if let Row::Move(step) = &row
+            && let Some(slip) = slips.in_words(&step.played)
+        {
+            writeln!(out, "  {:count_width$}  {BOLD}^ {slip}{BOLD:#}", "")?;
+        }
+    }
+    for sentence in slips.notes() {
+        writeln!(out, "  {sentence}")?;
     }
     if game.lies.is_some() {
         writeln!(out, "  Each * is a lie that those numbers would need.")?;

@@ -77,7 +77,7 @@ pub fn game(out: &mut dyn Write, outcome: &Outcome) -> io::Result<()> {
     };
     let what = match witness {
         Witness::Game(game) => {
-            games::whole(out, &outcome.score.problem.play, game)?;
+            games::whole(out, outcome, game)?;
             said_of("player", games::win_in_words(game))
         }
         Witness::Case(played) => {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{GameKind, GameRules, Oracle, Referee, Ruling, Unit, higher_lower_optimum};
 use crate::common::text::count;
 use crate::rules::{
-    AuditRule, Failure, Move, Optimum, Possible, Range, Role, Scenario, Secret, Step,
+    AuditRule, Failure, Move, Possible, Range, Role, Scenario, Secret, Solution, Step,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,17 @@ impl Default for Cost {
     }
 }
 
+impl Cost {
+    pub(super) fn of(self, guess: i64, reply: i32) -> u64 {
+        match (self, reply) {
+            (Cost::Guess, _) => guess.unsigned_abs(),
+            (Cost::ByReply { too_high, .. }, GJ_TOO_HIGH) => too_high,
+            (Cost::ByReply { too_low, .. }, GJ_TOO_LOW) => too_low,
+            (Cost::ByReply { correct, .. }, _) => correct,
+        }
+    }
+}
+
 struct Comparer<'a> {
     game: &'a HigherLower,
     /// The numbers that may still be the secret. A fixed secret is an adversary with one number left.
@@ -60,8 +71,8 @@ impl GameRules for HigherLower {
         Box::new(Comparer { game: self, open, too_high_replies: 0 })
     }
 
-    fn optimum(&self, role: Role, range: Range) -> Optimum {
-        higher_lower_optimum::of(self, role, range)
+    fn solve(&self, role: Role, range: Range) -> Solution {
+        higher_lower_optimum::solve(self, role, range)
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
@@ -109,22 +120,8 @@ impl GameRules for HigherLower {
         comparison_in_words(reply)
     }
 
-    /// Only the plain game calls a guess weak, since with costs or a limit halving is not best.
-    fn criticize(&self, role: Role, step: &Step) -> Option<String> {
-        let before = step.before.as_ref()?.size();
-        let after = step.after.as_ref()?.size();
-        if let Some(criticism) = wasted(step) {
-            return Some(criticism);
-        }
-        let needs = |size| higher_lower_optimum::fewest_queries(role, size);
-        let is_weak = *self == HigherLower::default()
-            && step.played.reply.is_some_and(|reply| reply != GJ_CORRECT)
-            && needs(after) >= needs(before);
-        if !is_weak {
-            return None;
-        }
-        let half = before / 2;
-        Some(format!("weak: left {after} of {before}, where a good guess leaves at most {half}"))
+    fn criticize(&self, step: &Step) -> Option<String> {
+        wasted(step)
     }
 
     fn roles(&self) -> &'static [Role] {
@@ -194,13 +191,7 @@ impl Oracle for Comparer<'_> {
         if reply == GJ_TOO_HIGH {
             self.too_high_replies += 1;
         }
-        let cost = match (self.game.cost, reply) {
-            (Cost::Guess, _) => guess.unsigned_abs(),
-            (Cost::ByReply { too_high, .. }, GJ_TOO_HIGH) => too_high,
-            (Cost::ByReply { too_low, .. }, GJ_TOO_LOW) => too_low,
-            (Cost::ByReply { correct, .. }, _) => correct,
-        };
-        Ok(Ruling { cost, ..Ruling::reply(reply) })
+        Ok(Ruling { cost: self.game.cost.of(guess, reply), ..Ruling::reply(reply) })
     }
 
     fn secret(&self) -> i64 {

@@ -3,26 +3,37 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::higher_lower_best_play::{ByGuess, ByReply, Halving};
 use super::{Cost, HigherLower};
-use crate::rules::{Optimum, Range, Role};
+use crate::rules::{Optimum, Range, Role, Solution};
 
 const MAX_SECRETS_BY_REPLY: u128 = 100_000;
 /// `by_guess` takes as many steps as the cube of the secrets, times any limit on too-high replies.
 const MAX_STEPS_BY_GUESS: u128 = 500_000_000;
 
-pub fn of(game: &HigherLower, role: Role, range: Range) -> Optimum {
+pub fn solve(game: &HigherLower, role: Role, range: Range) -> Solution {
     let size = range.size();
+    // Best play never meets a limit of `size` or more, but a player that wastes guesses may.
     let limit = game.too_high_limit.filter(|&limit| u128::from(limit) < size);
-    let steps = size.saturating_pow(3).saturating_mul(limit.unwrap_or(1).into());
-    let (worst, total) = match game.cost {
-        cost if cost == Cost::default() && limit.is_none() => plain(role, size),
-        Cost::ByReply { too_high, too_low, correct } if size <= MAX_SECRETS_BY_REPLY => {
-            by_reply(role, size as usize, limit, [too_high, too_low, correct])
+    let exact = |(worst, total)| Optimum::new(Some(worst), Some(total), range);
+    let is_quick =
+        |tables: u128| size.saturating_pow(3).saturating_mul(tables) <= MAX_STEPS_BY_GUESS;
+    match game.cost {
+        _ if *game == HigherLower::default() => {
+            Solution::new(exact(plain(role, size)), Halving(role))
         }
-        Cost::Guess if steps <= MAX_STEPS_BY_GUESS => return by_guess(role, range, limit),
-        _ => return Optimum::new(None, None, range),
-    };
-    Optimum::new(Some(worst), Some(total), range)
+        Cost::ByReply { too_high, too_low, correct } if size <= MAX_SECRETS_BY_REPLY => {
+            let optimum = exact(by_reply(role, size as usize, limit, [too_high, too_low, correct]));
+            Solution::new(optimum, ByReply { game: game.clone(), role, too_high, too_low, correct })
+        }
+        cost if cost == Cost::default() && limit.is_none() => exact(plain(role, size)).into(),
+        Cost::Guess if is_quick(game.too_high_limit.map_or(1, |limit| size.min(limit.into()))) => {
+            let (optimum, tables) = by_guess(role, range, game.too_high_limit);
+            Solution::new(optimum, ByGuess { game: game.clone(), range, tables })
+        }
+        Cost::Guess if limit.is_none() && is_quick(1) => by_guess(role, range, None).0.into(),
+        _ => Solution::unknown(range),
+    }
 }
 
 /// The fewest queries that the worst of `size` secrets needs in the plain game.
@@ -104,16 +115,22 @@ fn cheapest_ways(count: usize, limit: Option<u64>, too_high: u64, too_low: u64) 
     ways
 }
 
-/// Tries every first guess in every stretch, for one more too-high reply at a time.
-fn by_guess(role: Role, range: Range, limit: Option<u64>) -> Optimum {
+/// Tries every first guess in every stretch, for one more too-high reply at a time. It
+/// returns the tables of `ByGuess` too.
+fn by_guess(role: Role, range: Range, limit: Option<u64>) -> (Optimum, Vec<Vec<Vec<u64>>>) {
     const NEVER: (u64, u64) = (u64::MAX, u64::MAX);
     let size = range.size() as usize;
     // A stretch of this many secrets costs nothing, since a solver deduces the last one.
     let free = usize::from(role == Role::Solver);
-    let without_a_guess: Vec<_> =
-        (0..=size).map(|length| if length <= free { (0, 0) } else { NEVER }).collect();
+    let without_a_guess = |start: usize| -> Vec<_> {
+        (0..=size - start).map(|length| if length <= free { (0, 0) } else { NEVER }).collect()
+    };
+    let worst_of = |table: &[Vec<(u64, u64)>]| {
+        table.iter().map(|row| row.iter().map(|&(worst, _)| worst).collect()).collect()
+    };
     // The worst and the total cost, by a stretch's start and then by its length.
-    let mut best = vec![without_a_guess; size + 1];
+    let mut best: Vec<_> = (0..=size).map(without_a_guess).collect();
+    let mut tables = vec![worst_of(&best)];
     for _ in 0..limit.unwrap_or(1) {
         // Under a limit, a too-high reply leads into the table of the pass before.
         let after_too_high = if limit.is_some() { Some(best.clone()) } else { None };
@@ -134,11 +151,16 @@ fn by_guess(role: Role, range: Range, limit: Option<u64>) -> Optimum {
                 best[start][length] = (0..length).map(first_guess).fold(NEVER, each_least);
             }
         }
+        // Once one more reply gains nothing, no further one does.
+        if after_too_high.as_ref() == Some(&best) {
+            break;
+        }
+        tables.push(worst_of(&best));
     }
     // A figure that has saturated is not known.
     let exact = |figure: u64| if figure < u64::MAX { Some(figure) } else { None };
     let (worst, total) = best[0][size];
-    Optimum::new(exact(worst), exact(total).map(Into::into), range)
+    (Optimum::new(exact(worst), exact(total).map(Into::into), range), tables)
 }
 
 fn each_least(one: (u64, u64), other: (u64, u64)) -> (u64, u64) {

@@ -4,7 +4,9 @@ use guessjudge_api::abi::{GJ_COLDER, GJ_HOT_COLD, GJ_HOTTER, GJ_SAME, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{GameRules, Oracle, Referee, Ruling};
-use crate::rules::{Failure, Move, Optimum, Possible, Range, Role, Scenario};
+use crate::rules::{
+    BestPlay, Failure, Move, Optimum, Position, Possible, Range, Role, Scenario, Solution,
+};
 
 /// The most secrets whose optimum is worked out.
 const MAX_SECRETS: u128 = 128;
@@ -27,12 +29,14 @@ impl GameRules for HotCold {
         Box::new(HotColdOracle { range, secret: scenario.number() })
     }
 
-    fn optimum(&self, _: Role, range: Range) -> Optimum {
+    fn solve(&self, _: Role, range: Range) -> Solution {
         if range.size() > MAX_SECRETS {
-            return Optimum::new(None, None, range);
+            return Solution::unknown(range);
         }
-        let Queries { worst, total } = fewest_queries(range.size() as usize);
-        Optimum::new(Some(worst.into()), Some(total.into()), range)
+        let (Queries { worst, total }, table) = fewest_queries(range.size() as usize);
+        let optimum = Optimum::new(Some(worst.into()), Some(total.into()), range);
+        let table = table.iter().map(|queries| queries.worst as u8).collect();
+        Solution::new(optimum, Table { range, worst: table, at_the_start: worst })
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
@@ -118,10 +122,38 @@ impl Queries {
     }
 }
 
-fn fewest_queries(size: usize) -> Queries {
-    // The table is indexed by the possible secrets, `start..end`, and by the previous guess.
-    let place =
-        |start: usize, end: usize, previous: usize| (start * (size + 1) + end) * size + previous;
+/// The worst case of every position, each at its `place`.
+struct Table {
+    range: Range,
+    worst: Vec<u8>,
+    /// Before the first guess.
+    at_the_start: u16,
+}
+
+impl BestPlay for Table {
+    fn needs(&self, position: &Position) -> Option<u64> {
+        let Some(previous) = position.previous else { return Some(self.at_the_start.into()) };
+        if !self.range.contains(previous) {
+            return None;
+        }
+        let offset = |number: i64| number.abs_diff(self.range.min) as usize;
+        let (size, Range { min, max }) = (self.range.size() as usize, position.span());
+        Some(self.worst[place(size, offset(min), offset(max) + 1, offset(previous))].into())
+    }
+
+    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+        position.middle_first(self.range.min..=self.range.max)
+    }
+}
+
+/// Tables are indexed by the possible secrets, `start..end`, and by the previous guess.
+fn place(size: usize, start: usize, end: usize, previous: usize) -> usize {
+    (start * (size + 1) + end) * size + previous
+}
+
+/// For the whole game, and from every position.
+fn fewest_queries(size: usize) -> (Queries, Vec<Queries>) {
+    let place = |start, end, previous| place(size, start, end, previous);
     let mut best = vec![Queries::default(); place(size + 1, 0, 0)];
     let mut from_anywhere = Queries::default();
     for length in 2..=size {
@@ -150,5 +182,5 @@ fn fewest_queries(size: usize) -> Queries {
             }
         }
     }
-    from_anywhere
+    (from_anywhere, best)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::refereed::Relay;
 use super::{GameRules, Oracle, Referee};
-use crate::rules::{Move, Optimum, Possible, Range, Role, Scenario};
+use crate::rules::{Move, Possible, Range, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interactive {
@@ -30,11 +30,6 @@ impl GameRules for Interactive {
         _: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a> {
         Box::new(Relay { referee: None, secret: scenario.number() })
-    }
-
-    /// Only the contest file can say.
-    fn optimum(&self, _: Role, range: Range) -> Optimum {
-        Optimum::new(None, None, range)
     }
 
     fn narrow(&self, _: &Possible, _: &Move, _: i32) -> Option<Possible> {

@@ -1,15 +1,18 @@
 //! Higher or lower, where a few replies say too high for too low, or the reverse.
 
 use std::collections::HashMap;
+use std::sync::Mutex;
 
 use guessjudge_api::abi::{GJ_CORRECT, GJ_LIAR, GJ_TOO_HIGH, GJ_TOO_LOW, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::higher_lower::{compare, comparison_in_words, side, wasted};
 use super::{GameRules, Oracle, Referee, Ruling};
+use crate::common::sync::lock;
 use crate::common::text::count;
 use crate::rules::{
-    AuditRule, Failure, Move, Optimum, Possible, Range, Role, Scenario, Step, Stretch,
+    AuditRule, BestPlay, Failure, Move, Optimum, Position, Possible, Range, Role, Scenario,
+    Solution, Step, Stretch,
 };
 
 /// The most secrets whose optimum is worked out, for one, two and three lies.
@@ -23,6 +26,19 @@ pub struct Liar {
 
 struct LiarOracle(Scenario);
 
+/// The table of `with_one_lie`.
+struct OneLie {
+    size: usize,
+    best: Vec<u8>,
+}
+
+/// The positions that `with_any_lies` has met. The coach may add those that best play never reaches.
+struct AnyLies {
+    role: Role,
+    lies: usize,
+    known: Mutex<HashMap<Vec<u8>, u8>>,
+}
+
 impl GameRules for Liar {
     fn for_player(&self) -> GjRules {
         GjRules::new(GJ_LIAR, self.lies as u32, 0)
@@ -32,16 +48,19 @@ impl GameRules for Liar {
         Box::new(LiarOracle(scenario))
     }
 
-    fn optimum(&self, role: Role, range: Range) -> Optimum {
+    fn solve(&self, role: Role, range: Range) -> Solution {
         if range.size() > MAX_SECRETS[self.lies - 1] {
-            return Optimum::new(None, None, range);
+            return Solution::unknown(range);
         }
         let size = range.size() as usize;
-        let worst = match self.lies {
-            1 => with_one_lie(role, size),
-            lies => with_any_lies(role, vec![lies as u8; size], &mut HashMap::new()),
-        };
-        Optimum::new(Some(worst.into()), None, range)
+        let optimum = |worst: u8| Optimum::new(Some(worst.into()), None, range);
+        if self.lies == 1 {
+            let best = with_one_lie(role, size);
+            return Solution::new(optimum(best[place(size, 0, size, 0)]), OneLie { size, best });
+        }
+        let mut known = HashMap::new();
+        let worst = with_any_lies(role, vec![self.lies as u8; size], &mut known);
+        Solution::new(optimum(worst), AnyLies { role, lies: self.lies, known: known.into() })
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
@@ -80,7 +99,7 @@ impl GameRules for Liar {
         comparison_in_words(reply)
     }
 
-    fn criticize(&self, _: Role, step: &Step) -> Option<String> {
+    fn criticize(&self, step: &Step) -> Option<String> {
         wasted(step)
     }
 
@@ -117,14 +136,59 @@ impl Oracle for LiarOracle {
     }
 }
 
-/// The fewest queries for the worst of `size` secrets, against one lie.
+impl BestPlay for OneLie {
+    fn needs(&self, position: &Position) -> Option<u64> {
+        let (mut below, mut clean, mut above) = (0, 0, 0);
+        for stretch in &position.possible.0 {
+            let size = stretch.range.size() as usize;
+            if stretch.lies == 0 {
+                clean += size;
+            } else if clean == 0 {
+                below += size;
+            } else {
+                above += size;
+            }
+        }
+        Some(self.best[place(self.size, below, clean, above)].into())
+    }
+
+    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+        possible_secrets(position)
+    }
+}
+
+impl BestPlay for AnyLies {
+    fn needs(&self, position: &Position) -> Option<u64> {
+        let mut left = Vec::new();
+        for stretch in &position.possible.0 {
+            left.resize(
+                left.len() + stretch.range.size() as usize,
+                (self.lies - stretch.lies) as u8,
+            );
+        }
+        Some(with_any_lies(self.role, left, &mut lock(&self.known)).into())
+    }
+
+    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+        possible_secrets(position)
+    }
+}
+
+fn possible_secrets(position: &Position) -> Vec<i64> {
+    let stretches = position.possible.0.iter();
+    position.middle_first(stretches.flat_map(|stretch| stretch.range.min..=stretch.range.max))
+}
+
+fn place(size: usize, below: usize, clean: usize, above: usize) -> usize {
+    (below * (size + 1) + clean) * (size + 1) + above
+}
+
+/// The fewest queries for the worst of up to `size` secrets, against one lie.
 ///
 /// The possible secrets are always a `clean` run, for which no reply was a lie, between a run
 /// `below` and a run `above` for which one was. The table is indexed by those three lengths.
-fn with_one_lie(role: Role, size: usize) -> u8 {
-    let place = |below: usize, clean: usize, above: usize| {
-        (below * (size + 1) + clean) * (size + 1) + above
-    };
+fn with_one_lie(role: Role, size: usize) -> Vec<u8> {
+    let place = |below, clean, above| place(size, below, clean, above);
     let mut best = vec![0; (size + 1).pow(3)];
     // A solver needs no query once one secret is left.
     let fewest_secrets = if role == Role::Solver { 2 } else { 1 };
@@ -149,7 +213,7 @@ fn with_one_lie(role: Role, size: usize) -> u8 {
             }
         }
     }
-    best[place(0, size, 0)]
+    best
 }
 
 /// `left` holds the lies that each possible secret still allows. A guess of a possible secret tells
@@ -182,7 +246,7 @@ fn the_table_for_one_lie_agrees_with_the_search_for_any() {
         let mut known = HashMap::new();
         for size in 1..=24 {
             assert_eq!(
-                with_one_lie(role, size),
+                with_one_lie(role, size)[place(size, 0, size, 0)],
                 with_any_lies(role, vec![1; size], &mut known),
                 "{role} on {size}"
             );

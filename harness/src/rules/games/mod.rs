@@ -1,6 +1,9 @@
 //! The games. Each is one file that implements [`GameRules`], and nothing outside asks which is played.
 
+#[cfg(test)]
+mod coach_tests;
 mod higher_lower;
+mod higher_lower_best_play;
 mod higher_lower_optimum;
 mod hot_cold;
 mod interactive;
@@ -20,7 +23,7 @@ pub use interactive::Interactive;
 pub use liar::Liar;
 pub use refereed::{Referee, Refereed};
 
-use super::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Step};
+use super::{AuditRule, Move, Optimum, Possible, Range, Role, Scenario, Solution, Step};
 use crate::rules::Failure;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,8 +49,14 @@ pub trait GameRules {
         referee: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a>;
 
-    /// The optimum over all secrets. Working it out may take a second.
-    fn optimum(&self, role: Role, range: Range) -> Optimum;
+    /// The optimum over all secrets, and the best play. Working them out may take a second.
+    fn solve(&self, _: Role, range: Range) -> Solution {
+        Solution::unknown(range)
+    }
+
+    fn optimum(&self, role: Role, range: Range) -> Optimum {
+        self.solve(role, range).optimum
+    }
 
     /// What is still possible after a move that got this reply, if the judge can tell.
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible>;
@@ -64,7 +73,7 @@ pub trait GameRules {
     fn reply_in_words(&self, reply: i32) -> String;
 
     /// What is wasteful about a move, where that is certain.
-    fn criticize(&self, _: Role, _: &Step) -> Option<String> {
+    fn criticize(&self, _: &Step) -> Option<String> {
         None
     }
 

@@ -4,7 +4,7 @@ use guessjudge_api::abi::{GJ_REFEREED, GjRules};
 use serde::{Deserialize, Serialize};
 
 use super::{GameRules, Oracle, Ruling, Unit};
-use crate::rules::{Failure, Move, Optimum, Possible, Range, Role, Scenario};
+use crate::rules::{Failure, Move, Possible, Range, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,11 +38,6 @@ impl GameRules for Refereed {
         referee: Option<&'a dyn Referee>,
     ) -> Box<dyn Oracle + 'a> {
         Box::new(Relay { referee, secret: scenario.number() })
-    }
-
-    /// The judge cannot work out this optimum. Only the contest file can state it.
-    fn optimum(&self, _: Role, range: Range) -> Optimum {
-        Optimum::new(None, None, range)
     }
 
     fn narrow(&self, _: &Possible, _: &Move, _: i32) -> Option<Possible> {

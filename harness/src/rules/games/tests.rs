@@ -8,15 +8,15 @@ use super::*;
 use crate::rules::Role::{Guesser, Solver};
 use crate::rules::{Secret, seeded_cases};
 
-fn higher_lower(too_high_limit: Option<u64>, cost: Cost) -> GameKind {
+pub fn higher_lower(too_high_limit: Option<u64>, cost: Cost) -> GameKind {
     GameKind::HigherLower(HigherLower { too_high_limit, cost })
 }
 
-fn liar(lies: usize) -> GameKind {
+pub fn liar(lies: usize) -> GameKind {
     GameKind::Liar(Liar { lies })
 }
 
-const HOT_COLD: GameKind = GameKind::HotCold(HotCold {});
+pub const HOT_COLD: GameKind = GameKind::HotCold(HotCold {});
 
 #[test]
 fn the_known_optima_hold() {
