@@ -1,4 +1,4 @@
-//! Which players a file holds. It is told from the text, so that finding the files needs no compiler.
+//! Which players a file holds, and what they seem to do. It is told from the text, so it needs no compiler.
 
 use super::{Code, Fingerprint, Language};
 use crate::rules::Role;
@@ -95,6 +95,37 @@ pub fn surely_has_function(code: &Code, role: Role) -> bool {
         }
     }
     Signs::of(&Code { language: code.language, bytes: bare.into() }).claim(role) == Claim::Defines
+}
+
+/// Good enough for advice, but for no verdict. Python needs no sign, since its error tells.
+pub fn opens_a_file(code: &Code) -> bool {
+    let signs: &[&str] = match code.language {
+        Language::C | Language::Cpp => {
+            &["fopen(", "freopen(", " open(", "=open(", "(open(", "ifstream", "ofstream"]
+        }
+        Language::Rust => &["File::open", "File::create", "fs::read", "fs::write"],
+        Language::Go => &["os.Open", "os.Create", "ReadFile(", "WriteFile("],
+        Language::Java => &["new File", "Files."],
+        Language::Library => &["\0fopen", "basic_ifstream"],
+        Language::Python => &[],
+    };
+    let text = code.text();
+    signs.iter().any(|sign| text.contains(sign))
+}
+
+/// Whether it seems to take random numbers from elsewhere than the player seed. This too is for advice.
+pub fn draws_from_the_system(code: &Code) -> bool {
+    let signs: &[&str] = match code.language {
+        Language::C | Language::Cpp | Language::Library => {
+            &["getrandom", "getentropy", "arc4random", "random_device"]
+        }
+        Language::Rust => &["RandomState", "HashMap", "HashSet"],
+        Language::Go => &["math/rand/v2", "crypto/rand"],
+        Language::Java => &["Random()", "Math.random"],
+        Language::Python => &["Random()", "seed()", "urandom", "import secrets", "from secrets"],
+    };
+    let text = code.text();
+    signs.iter().any(|sign| text.contains(sign))
 }
 
 impl Claim {

@@ -1,6 +1,7 @@
 //! What a contest file may say, but most likely does not mean.
 
 use super::{Contest, Problem};
+use crate::code::opens_a_file;
 use crate::rules::{Coverage, MAX_GAMES};
 
 impl Contest {
@@ -8,6 +9,7 @@ impl Contest {
         let mut warnings: Vec<String> = self.objections().collect();
         for problem in &self.problems {
             warnings.extend(too_many_games(problem));
+            warnings.extend(referee_with_a_file(problem));
             warnings.extend(tiers_out_of_reach(problem));
         }
         warnings
@@ -26,6 +28,16 @@ fn too_many_games(Problem { id, play, .. }: &Problem) -> Option<String> {
     let sample = (MAX_GAMES / games_for_a_secret / 4).max(1);
     Some(format!(
         "in `{id}`, bisection with repeats would pass {MAX_GAMES} games, which is a query-limit; play a sample, like secrets = {{ sample = {sample} }}"
+    ))
+}
+
+/// One that takes the failure for an empty file would give wrong replies, and no error.
+fn referee_with_a_file(Problem { id, referee, .. }: &Problem) -> Option<String> {
+    if !opens_a_file(&referee.as_ref()?.code) {
+        return None;
+    }
+    Some(format!(
+        "the referee of `{id}` seems to open a file, which always fails; put the data in its source"
     ))
 }
 

@@ -1,5 +1,6 @@
 //! Judging: one function from a [`Job`] to a [`Record`].
 
+mod advice;
 mod auditor;
 mod cores;
 mod crash_line;
@@ -31,6 +32,7 @@ pub use progress::Progress;
 pub use record::{Detail, Findings, GameFindings, REVISION, Record, Summary, Usage};
 pub use try_out::{try_language, try_problem};
 
+use self::advice::Adviser;
 use self::cores::Cores;
 use self::crash_line::LineFinder;
 use self::game::GameRunner;
@@ -108,6 +110,7 @@ impl Judge {
         let _core = self.cores.take();
         let mut warnings = String::new();
         let played = self.build_and_play(job, only, guard, &mut warnings, on_progress);
+        let played = played.map_err(|failure| advice::for_referee(failure, job.referee.as_deref()));
         let mut record = played.unwrap_or_else(Record::from);
         record.detail.warnings = warnings;
         record.toolchain = self.toolchain(job.code.language).ok();
@@ -150,6 +153,7 @@ impl Judge {
             (None, _) if play.kind() == TrialKind::Cases => grade(all_cases())?,
             (None, _) => passes.play_all(&job.code.bytes, reads_clock, on_progress)?,
         };
+        let is_program = runnable.is_program();
         LineFinder {
             builder: &self.builder,
             guard,
@@ -159,6 +163,7 @@ impl Judge {
             jury: jury.as_ref(),
         }
         .add_lines(&mut record);
+        Adviser { code: &job.code, role: play.role, is_program, reads_clock }.advise(&mut record);
         Ok(record)
     }
 }

@@ -102,7 +102,7 @@ impl RefereeProcess<'_> {
             "in turn {} of secret {secret}, where the guesses end in {shown:?}",
             guesses.len()
         );
-        Ok(own_name(format!("the referee {what}, {turn}\n{}", aftermath.output).trim_end()))
+        Ok(own_name(format!("{turn}, the referee {what}\n{}", aftermath.output).trim_end()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::interactive::Jury;
 use super::referee::{self, with_referee};
-use super::{Job, Judge, OneTrial};
+use super::{Job, Judge, OneTrial, advice};
 use crate::build::example;
 use crate::code::{Code, Language};
 use crate::common::cancel::Cancel;
@@ -44,6 +44,7 @@ pub fn try_problem(judge: &Judge, contest: &Contest, problem: &Problem) -> Resul
         with_referee(Some(&built), &judge.isolation.into(), |referee| {
             referee.map(|referee| referee.rule(range.max, &[range.min])).transpose()
         })
+        .map_err(|failure| advice::for_referee(failure, Some(&file.code)))
     });
     match one_turn {
         Err(Failure::Organizer(cause)) => Err(contest.fault_in(&file.path, &file.span, &cause)),

@@ -3,12 +3,11 @@
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
-use crate::rules::{Case, Game, Occasion, Verdict, Witness};
+use crate::rules::{Case, Game, Occasion, Witness};
 use crate::standings::Score;
 
 const SHARED_LIMIT: &str = "One game may not show this loss: the limit is on all games together, and this is only the game in which it ran out. `guessjudge check` plays them all.";
 const NOT_REPRODUCIBLE: &str = "A replay may go another way: the player does not repeat itself, and no command can bring back what it took from the clock or the system's randomness.";
-const SHOULD_REPEAT: &str = "A replay should show the same. If a replay goes another way, the player reads the clock, the system's randomness, or memory that it never set, and no command can bring those back.";
 
 /// `options` begins with the file.
 pub fn command(witness: &Witness, options: &[String]) -> String {
@@ -76,16 +75,11 @@ pub fn own_options(name: &str, function: Option<&str>, problem: &Problem) -> Vec
 
 /// Why the witness may go another way when it is played alone.
 pub fn caveat(witness: &Witness, score: &Score) -> Option<&'static str> {
-    let ending = witness.ending();
-    if ending.shared_limit {
+    if witness.ending().shared_limit {
         return Some(SHARED_LIMIT);
     }
     if score.is_unreproducible() {
         return Some(NOT_REPRODUCIBLE);
     }
-    match (witness, ending.verdict) {
-        (_, Verdict::Ok | Verdict::TimeLimit | Verdict::IdleLimit)
-        | (Witness::Case(_) | Witness::Dialogue(_), _) => None,
-        (Witness::Game(_), _) => Some(SHOULD_REPEAT),
-    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Audience, Outcome};
+use super::{Audience, Outcome, Review};
 use crate::common::text::{self, count};
 use crate::contest::{Contest, Problem, TieBreak};
 use crate::rules::{
@@ -82,6 +82,31 @@ pub fn withheld(outcome: &Outcome) -> String {
     format!(
         "{games}{counts} stay hidden until the results are revealed, since they would give secrets away."
     )
+}
+
+/// How the games went until a limit stopped the judging, for a reader who may see them.
+pub fn before_the_limit(review: &Review) -> Option<String> {
+    let Outcome { score, withheld, .. } = review.outcome;
+    let (problem, counts) = (score.problem, score.summary.counts);
+    let is_stopped = score.summary.verdict.stops_submission() && problem.play.has_range();
+    if withheld || !is_stopped || counts.games < 2 {
+        return None;
+    }
+    let (before, won) = (counts.games - 1, counts.games - counts.lost);
+    let mut words = format!("Before the limit, the player won {won} of {}", games(problem, before));
+    // Figures are kept for each secret, and so are those of the games only if each had its own.
+    let costs: Vec<u64> =
+        review.detail.games.iter().filter(|game| game.won).map(|game| game.cost).collect();
+    if let Some(&most) = costs.iter().max()
+        && costs.len() as u64 == won
+    {
+        words += &match problem.play.game.unit() {
+            Unit::Queries => format!(", each in at most {}", count(most, "query", "queries")),
+            Unit::Cost => format!(", each at a cost of at most {most}"),
+        };
+    }
+    let secrets = count(problem.play.secret_count(), "secret", "secrets");
+    Some(format!("{words}. Points need all {secrets} to be played within the limits."))
 }
 
 /// What `worst`, `total` and the mean count.

@@ -115,7 +115,13 @@ impl<'a> GameState<'a> {
         let kept = String::from_utf8_lossy(&sentence[..sentence.len().min(KEPT_SENTENCE)]);
         let cut = if sentence.len() > KEPT_SENTENCE { " [cut]" } else { "" };
         let message = format!("answered {kept:?}{cut}, but the right answer is {expected:?}");
-        Ending::lost(Verdict::WrongAnswer, message)
+        let ending = Ending::lost(Verdict::WrongAnswer, message);
+        if kept.trim().parse::<i64>().is_ok() {
+            return ending.with_advice(&format!(
+                "Return the whole sentence, with {SENTENCE:?} before the number"
+            ));
+        }
+        ending
     }
 
     /// A program's answer, which needs no sentence.

@@ -40,7 +40,7 @@ pub use counts::{Counts, SecretResult};
 pub use dialogue::{Cut, Dialogue, Line, Occasion, Recorder, Speaker};
 pub use ending::Ending;
 pub use failure::{Blame, Failure};
-pub use game_state::{GameState, KEPT_SENTENCE};
+pub use game_state::{GameState, KEPT_SENTENCE, SENTENCE};
 pub use games::{
     Cost, GameKind, HigherLower, HotCold, Interactive, Liar, Referee, Refereed, Ruling, Unit,
     compare,

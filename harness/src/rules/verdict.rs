@@ -79,7 +79,7 @@ impl Verdict {
         let did = match self {
             Ok => &format!("won every {what}"),
             WrongAnswer => "gave a wrong answer",
-            GaveUp => "stopped without finding the secret",
+            GaveUp => "stopped without telling the judge the secret",
             StruckOut => "made too many strange guesses",
             Foul => "made a guess that the game forbids",
             Crash => "crashed",

@@ -145,7 +145,8 @@ fn the_command_finds_a_file_whose_name_cannot_be_shown() {
 
 #[test]
 fn a_loss_that_one_game_may_not_show_says_why() {
-    let reasons = ["all games together", "does not repeat itself", "If a replay goes another way"];
+    let reasons =
+        ["all games together", "does not repeat itself", "so a replay may go another way"];
     let noise = " int64_t noise; getentropy(&noise, 8); gj_check(game, noise); int64_t guess";
     for (keys, source, reason) in [
         (
@@ -155,7 +156,11 @@ fn a_loss_that_one_game_may_not_show_says_why() {
         ),
         ("", c_solver("").replace(" int64_t guess", noise), Some(1)),
         ("", c_solver("abort()").replace(" int64_t guess", noise), Some(1)),
-        ("", c_solver("abort()"), Some(2)),
+        ("[limits]\nqueries = 5", c_solver("").replace(" int64_t guess", noise), Some(2)),
+        ("[limits]\nqueries = 5", c_solver("srand(time(NULL))"), Some(2)),
+        ("[limits]\nqueries = 5", c_solver(""), None),
+        ("", c_solver("abort()"), None),
+        ("", c_solver("guess++"), None),
         ("[limits]\ntime = \"20ms\"", c_solver("while (clock() < CLOCKS_PER_SEC / 5) {}"), None),
         ("", c_solver(""), None),
     ] {
@@ -165,6 +170,7 @@ fn a_loss_that_one_game_may_not_show_says_why() {
         let checked = room.judge("check submissions/a.c --contest contest.toml").out;
         for text in [room.read("feedback/a.html"), checked] {
             assert_eq!(reasons.iter().position(|reason| text.contains(reason)), reason, "{text}");
+            assert_eq!(text.contains("randomness"), reason > Some(0), "{text}");
         }
     }
 }
@@ -216,5 +222,5 @@ fn too_many_ways_to_lie_are_not_promised_to_show_in_a_replay() {
     let room = Room::new();
     room.write("a.c", c_solver("for (int n = 0; n < 2000; n++) gj_check(game, 0)"));
     let ran = room.judge("check a.c --max 2 --set game=liar --set lies=3").exits(1);
-    lacks(&ran.says(&["query-limit", "One game may not show this"]).out, &["should show the same"]);
+    ran.says(&["query-limit", "One game may not show this"]);
 }

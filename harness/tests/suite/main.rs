@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod auditors;
+mod beginners;
 mod board_screens;
 mod browser;
 mod build_troubles;

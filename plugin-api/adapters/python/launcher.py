@@ -13,6 +13,7 @@ import _signal  # type: ignore[import-not-found]  # `signal` would bring in `enu
 import _thread
 import builtins
 import ctypes
+import errno
 import gc
 import io
 import marshal
@@ -272,6 +273,25 @@ def play_auditor(audit: Any) -> NoReturn:
 PLAY: Callable[[Any], NoReturn] = globals().get(f"play_{ROLE}", play_solver)
 
 
+def cure(error: BaseException, source: str) -> str:
+    """For an error that the confinement has caused, in the line `source`."""
+    if ARGUMENTS or DEBUG_FILE:
+        return ""
+    who = "A referee" if ROLE == "referee" else "A player"
+    if not IS_PROGRAM and (isinstance(error, EOFError) or "stdin" in source):
+        return "Nobody types during a game; take out `input()`, and any other read of stdin"
+    refusals = errno.EPERM, errno.ENOENT, errno.EACCES, errno.ENOSYS
+    if not isinstance(error, OSError) or error.errno not in refusals:
+        return ""
+    if "rlimit" in source:
+        return "Take out `setrlimit`; recursion may already go as deep as the memory limit allows"
+    if error.filename == os.devnull:
+        return f"{who} cannot open files, not even os.devnull; use `io.StringIO()` in its place"
+    if error.filename is not None:
+        return f"{who} cannot open files; put the data in its source, and print any log"
+    return f"{who} cannot use files, the network or other processes; do the work in memory"
+
+
 def report(error: BaseException, file_name: str, lines: list[str]) -> tuple[bytes, str]:
     """Prints the contestant's own frames, and returns the last frame for the judge.
 
@@ -287,7 +307,7 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> tuple[byte
     if TRACE_DEPTH:
         innermost = frames[-100:] if isinstance(error, RecursionError) else []
         return CRASHED, " ".join(str(number) for number, _ in innermost)
-    text = "Traceback (most recent call last):\n"
+    text, source = "Traceback (most recent call last):\n", ""
     if len(frames) > SHOWN_FRAMES:
         text += f"  [{len(frames) - SHOWN_FRAMES} earlier calls]\n"
     for number, name in frames[-SHOWN_FRAMES:]:
@@ -303,7 +323,10 @@ def report(error: BaseException, file_name: str, lines: list[str]) -> tuple[byte
     place = f" at {file_name}:{frames[-1][0]}" if frames else ""
     if isinstance(error, SystemExit):
         return CRASHED, f"called exit({error.code or 0!r}){place}; return instead"
-    return OUT_OF_MEMORY if isinstance(error, MemoryError) else CRASHED, f"raised {summary}{place}"
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY, f"raised {summary}{place}"
+    advice = cure(error, source)
+    return CRASHED, f"raised {summary}{place}{'. ' if advice else ''}{advice}"
 
 
 def load() -> Any:

@@ -27,6 +27,9 @@ pub fn review(out: &mut dyn Write, review: &Review) -> io::Result<()> {
         writeln!(out, "{}: {}", text::line(&problem.title), words::rules_in_brief(problem))?;
     }
     writeln!(out, "\n{}", text::block(message.clone().unwrap_or_else(|| words::verdict(score))))?;
+    if let Some(earlier) = words::before_the_limit(review) {
+        writeln!(out, "{earlier}")?;
+    }
     if !review.warnings.is_empty() {
         heading(out, "The compiler's warnings")?;
         writeln!(out, "{}", indented(&review.warnings, SHOWN_LINES))?;
