@@ -75,7 +75,7 @@ fn mistakes_in_c_get_their_cures_even_where_the_secrets_are_hidden() {
     contains(&page, &["It printed the sentence", "gj_answer(game, n)"]);
     lacks(&page, &["without finding"]);
     contains(&room.read("feedback/opens.html"), &["A player cannot open files"]);
-    lacks(&room.read("feedback/aborts.html"), &["open files", "clock"]);
+    lacks(&room.read("feedback/aborts.html"), &["open files", "randomness"]);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn each_game_names_its_own_better_move() {
             "promise to win; 2 keeps 50.",
         ),
         ("[1, 1]", "--secret 1 --max 3 --set game=hot-cold", slip(2, 2, 3, 3), "3 keeps 2."),
-        ("[1]", "--secret 1 --max 3 --set game=liar", slip(1, 2, 3, 2), "2 keeps 2."),
+        ("[1, 1]", "--secret 3 --max 3 --set game=liar", slip(2, 2, 3, 2), "2 keeps 2."),
     ] {
         room.write("a.py", guessing(guesses));
         let game = room.judge(&format!("replay a.py {options} --format json")).json();

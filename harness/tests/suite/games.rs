@@ -81,7 +81,8 @@ fn a_result_has_exactly_the_documented_keys() {
         "verdict": "ok", "message": null, "points": 100, "tiers": [tier, tier, tier, tier],
         "coverage": "all", "games": 360, "lost": 0, "worst": 9, "total": 2738, "strange": 0, "reproducible": true,
         "optimum": { "worst": 8, "total": 2558 },
-        "witness": { "verdict": "ok", "secret": 4, "transcript": [180, 90, 45, 22, 11, 5, 2, 3, 4], "output": "" },
+        "witness": { "verdict": "ok", "secret": 4, "transcript": [180, 90, 45, 22, 11, 5, 2, 3, 4], "output": "",
+            "slips": [{ "query": 9, "before": 8, "after": 9, "better": null }] },
     });
     assert_eq!(without_usage(Room::new().check("player.c", example("solver.c"), "")), expected);
 }

@@ -23,7 +23,8 @@ fn figures_and_the_witness_are_in_cost() {
     let by_reply = check("cost = { too_high = 3, correct = 0 }", BISECTION);
     assert_eq!(
         by_reply["witness"],
-        json!({ "verdict": "ok", "secret": 1, "transcript": [5, 2], "replies": [1, 1], "cost": 6, "slips": [], "output": "" })
+        json!({ "verdict": "ok", "secret": 1, "transcript": [5, 2], "replies": [1, 1], "cost": 6, "output": "",
+            "slips": [{ "query": 1, "before": 5, "after": 6, "better": 4 }] })
     );
     let saturated = check(
         "cost = \"guess\"",

@@ -291,13 +291,18 @@ pub fn result_of<'a>(board: &'a Value, id: &str) -> &'a Value {
     &team(board, id)["problems"]["guess"]
 }
 
-pub fn without_usage(mut value: Value) -> Value {
+pub fn without_usage(value: Value) -> Value {
+    without("usage", value)
+}
+
+/// Takes a key out at every depth.
+pub fn without(key: &str, mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
-            fields.remove("usage");
-            fields.values_mut().for_each(|field| *field = without_usage(field.take()));
+            fields.remove(key);
+            fields.values_mut().for_each(|field| *field = without(key, field.take()));
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| *item = without_usage(item.take())),
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = without(key, item.take())),
         _ => {}
     }
     value

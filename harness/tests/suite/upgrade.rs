@@ -27,7 +27,9 @@ fn a_store_of_format_1_keeps_its_records_uploads_and_tokens() {
     let room = with_store(1);
     let expected: Value = serde_json::from_str(&room.read("private.json")).unwrap();
     let shown = room.judge("leaderboard contest.toml --results stored --format json --private");
-    assert_eq!(shown.exits(0).json(), expected);
+    // Slips are not stored, so the oldest records have them too.
+    let shown = shown.exits(0).says(&["\"better\""]).json();
+    assert_eq!(without("slips", shown), expected);
 
     // They are of a sample, which is now played with more games.
     room.judge("export contest.toml --results stored --output out").exits(2).says(&["stale"]);
@@ -85,8 +87,8 @@ fn a_store_of_format_1_opens_where_it_cannot_be_written() {
         room.shell(&format!("bwrap --dev-bind / / --ro-bind {0} {0} guessjudge {arguments} contest.toml --results stored", stored.display()))
     };
     assert_eq!(
-        read_only("leaderboard --format json --private").exits(0).out,
-        room.read("private.json")
+        without("slips", read_only("leaderboard --format json --private").exits(0).json()),
+        serde_json::from_str::<Value>(&room.read("private.json")).unwrap()
     );
     read_only("export --output out --force").exits(0);
     assert_eq!(read_only("tokens --organizer").exits(3).says(&["permissions"]).out, "");
@@ -131,7 +133,7 @@ fn a_store_of_format_3_keeps_its_seed_and_its_passes() {
     let room = with_store(3);
     let expected: Value = serde_json::from_str(&room.read("private.json")).unwrap();
     let run = "env PATH=/none guessjudge run contest.toml --results stored --format json --feedback pages";
-    assert_eq!(room.shell(run).exits(0).json(), expected);
+    assert_eq!(without("slips", room.shell(run).exits(0).json()), expected);
     contains(&room.read("pages/random.html"), &["10 times over"]);
     contains(&room.read("pages/auditor.html"), &["The shortest lost case of strikes"]);
 }
