@@ -45,8 +45,8 @@ pub trait BestPlay: Send + Sync {
     /// The least that the rest costs at worst, or `None` if no player can be sure to win.
     fn needs(&self, position: &Position) -> Option<u64>;
 
-    /// Guesses of which at least one keeps to that. The first that does is named.
-    fn worth_trying(&self, position: &Position) -> Vec<i64>;
+    /// Guesses of which at least one keeps to what the position `needs`. The first that does is named.
+    fn worth_trying(&self, position: &Position, needs: u64) -> Vec<i64>;
 
     fn cost(&self, _guess: i64, _reply: i32) -> u64 {
         1
@@ -135,9 +135,13 @@ impl Coach<'_> {
         if self.may_stop(position) {
             return Some(Better::Stop);
         }
+        let guesses = self.best_play.worth_trying(position, needs);
+        if let [only] = guesses[..] {
+            return Some(Better::Guess(only));
+        }
         let is_best =
             |&guess: &i64| self.needs_with(position, &Move { guess, ..played }) == Some(needs);
-        self.best_play.worth_trying(position).into_iter().find(is_best).map(Better::Guess)
+        guesses.into_iter().find(is_best).map(Better::Guess)
     }
 
     /// `None` if no secret gives this reply.

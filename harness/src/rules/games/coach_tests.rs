@@ -271,6 +271,9 @@ proptest! {
         let figures: Vec<_> = slips.iter().map(|slip| (slip.before, slip.after)).collect();
         let expected = if too_low == 0 { vec![] } else { vec![(optimum, Some(optimum + too_low))] };
         prop_assert_eq!(figures, expected);
+        if let [Slip { better: Better::Guess(better), .. }] = slips[..] {
+            prop_assert_eq!(solution.slips(&play, &played(&play, Secret::Fixed(1).into(), [better])).unwrap(), []);
+        }
     }
 }
 

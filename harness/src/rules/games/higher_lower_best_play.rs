@@ -35,7 +35,7 @@ impl BestPlay for Halving {
         Some(fewest_queries(self.0, position.possible.size()).into())
     }
 
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+    fn worth_trying(&self, position: &Position, _: u64) -> Vec<i64> {
         vec![position.span().middle()]
     }
 }
@@ -61,8 +61,7 @@ impl BestPlay for ByReply {
     }
 
     /// The guess nearest to the middle that leaves no side more than the budget can search.
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
-        let Some(budget) = self.needs(position) else { return Vec::new() };
+    fn worth_trying(&self, position: &Position, budget: u64) -> Vec<i64> {
         let left = too_highs_left(&self.game, position);
         let others = position.possible.size() as u64 - 1;
         let room = |cost: u64, left: u64| {
@@ -149,7 +148,7 @@ impl BestPlay for ByGuess {
         Some(self.table(left)[start][length])
     }
 
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+    fn worth_trying(&self, position: &Position, _: u64) -> Vec<i64> {
         let left = too_highs_left(&self.game, position);
         let (below, above) = (self.table(left - 1), self.table(left));
         let (start, length) = self.stretch(position);

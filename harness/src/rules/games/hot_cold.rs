@@ -141,7 +141,7 @@ impl BestPlay for Table {
         Some(self.worst[place(size, offset(min), offset(max) + 1, offset(previous))].into())
     }
 
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+    fn worth_trying(&self, position: &Position, _: u64) -> Vec<i64> {
         position.middle_first(self.range.min..=self.range.max)
     }
 }

@@ -152,7 +152,7 @@ impl BestPlay for OneLie {
         Some(self.best[place(self.size, below, clean, above)].into())
     }
 
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+    fn worth_trying(&self, position: &Position, _: u64) -> Vec<i64> {
         possible_secrets(position)
     }
 }
@@ -169,7 +169,7 @@ impl BestPlay for AnyLies {
         Some(with_any_lies(self.role, left, &mut lock(&self.known)).into())
     }
 
-    fn worth_trying(&self, position: &Position) -> Vec<i64> {
+    fn worth_trying(&self, position: &Position, _: u64) -> Vec<i64> {
         possible_secrets(position)
     }
 }
