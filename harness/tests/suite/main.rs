@@ -27,6 +27,7 @@ mod headers;
 mod holding_up;
 mod idle_cores;
 mod install;
+mod interactive_examples;
 mod interactors;
 mod leaderboard;
 mod libraries;
