@@ -257,7 +257,7 @@ def as_written(value: Any) -> str:
 
 def output_size() -> int:
     """With all that waits in the player's own wrappers."""
-    for stream in stdout, *gc.get_objects():
+    for stream in (stdout, *gc.get_objects()):
         if issubclass(type(stream), (io.TextIOWrapper, io.BufferedWriter)):
             flush(stream)
     return 0 if DEBUG_FILE else os.fstat(2).st_size  # A debugger prints too.
