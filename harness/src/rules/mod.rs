@@ -2,6 +2,7 @@
 
 mod audit;
 mod auditing;
+mod coach;
 mod counts;
 mod dialogue;
 mod dice;
@@ -35,11 +36,12 @@ use serde::{Deserialize, Serialize};
 
 pub use audit::{AuditRule, Strikes};
 pub use auditing::{Case, Conduct, Group, Groups, MAX_CASE_GUESSES, PlayedCase, all_cases};
+pub use coach::{BestPlay, Better, COACHED_MOVES, Position, Slip, Solution};
 pub use counts::{Counts, SecretResult};
 pub use dialogue::{Cut, Dialogue, Line, Occasion, Recorder, Speaker};
 pub use ending::Ending;
 pub use failure::{Blame, Failure};
-pub use game_state::{GameState, KEPT_SENTENCE};
+pub use game_state::{GameState, KEPT_SENTENCE, SENTENCE};
 pub use games::{
     Cost, GameKind, HigherLower, HotCold, Interactive, Liar, Referee, Refereed, Ruling, Unit,
     compare,

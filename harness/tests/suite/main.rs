@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod auditors;
+mod beginners;
 mod board_screens;
 mod branching;
 mod branching_guards;
@@ -10,6 +11,7 @@ mod build_troubles;
 mod builds;
 mod classics;
 mod cluster;
+mod coach;
 mod contest_file;
 mod credentials;
 mod debugging;
