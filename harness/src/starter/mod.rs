@@ -52,7 +52,7 @@ pub fn classics(seed: &str) -> Files {
         files!("examples/", "sources/": "solver.c"),
         files!("examples/", "classics/":
             "eggs_best.c", "eggs_every_tenth.py", "eggs_fourteen.py",
-            "guess_linear.rs", "guess_optimal.rs", "guess_stride.rs",
+            "guess_linear.c", "guess_optimal.c", "guess_stride.c",
             "hot_cold_best.c", "hot_cold_ends.py", "hot_cold_mirror.py",
             "liar_weights.c", "liar_best.c", "liar_thrice.c",
             "liar_twice.c", "mastermind_first_fit.c", "mastermind_knuth.c",

@@ -34,6 +34,15 @@ fn a_new_contest_runs_and_new_players_win() {
     starters_win("guessjudge", &["c", "cpp", "rust", "python"]);
 }
 
+#[test]
+fn what_init_writes_is_in_c_or_python() {
+    for options in ["", "--example classics", "--site moodle"] {
+        let room = Room::new();
+        room.judge(&format!("init cup {options}")).exits(0);
+        lacks(&room.shell("find cup").exits(0).out, &[".rs\n", ".go\n", ".java\n", ".cpp\n"]);
+    }
+}
+
 /// `.ci/run` installs from git and from the packaged crates, and names both binaries.
 #[test]
 #[ignore = "needs Go"]

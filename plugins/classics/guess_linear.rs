@@ -1,1 +1,0 @@
-../crates/linear-solver/src/lib.rs

@@ -1,1 +1,0 @@
-../crates/optimal-solver/src/lib.rs

@@ -1,1 +1,0 @@
-../crates/stride-solver/src/lib.rs
