@@ -35,11 +35,11 @@ fn a_new_contest_runs_and_new_players_win() {
 }
 
 #[test]
-fn what_init_writes_is_in_c_or_python() {
-    for options in ["", "--example classics", "--site moodle"] {
+fn what_init_writes_needs_no_rust_go_or_java() {
+    for options in ["", "--example classics", "--example interactive", "--site moodle"] {
         let room = Room::new();
         room.judge(&format!("init cup {options}")).exits(0);
-        lacks(&room.shell("find cup").exits(0).out, &[".rs\n", ".go\n", ".java\n", ".cpp\n"]);
+        lacks(&room.shell("find cup").exits(0).out, &[".rs\n", ".go\n", ".java\n"]);
     }
 }
 
