@@ -31,6 +31,9 @@ typedef struct gj_turn {
     /* Out; starts as NULL. Text here loses the game, and the player is shown it. It must outlive
      * the call, so use a literal or a static buffer. */
     const char *foul;
+    /* Out; starts as NULL. A few words on this move, which feedback shows beside it. The player
+     * never gets them. They must outlive the call too, and are cut at 255 bytes. */
+    const char *text;
 } gj_turn;
 
 #if defined(__GNUC__)

@@ -108,6 +108,8 @@ pub struct GjTurn {
     pub cost: u64,
     /// Out: null, or text that loses the game.
     pub foul: *const c_char,
+    /// Out: null, or a few words on this move. It is there only if `size` covers it.
+    pub text: *const c_char,
 }
 
 impl GjTurn {
@@ -124,6 +126,7 @@ impl GjTurn {
             reply: 0,
             cost: 1,
             foul: std::ptr::null(),
+            text: std::ptr::null(),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The bodies of the functions that the macros export.
 
 use std::cell::RefCell;
-use std::ffi::{CString, c_void};
+use std::ffi::{CString, c_char, c_void};
 use std::io::Write;
+use std::mem::offset_of;
 use std::panic::{self, AssertUnwindSafe};
+use std::thread::LocalKey;
 
 use crate::abi::{GjGame, GjRules, GjTurn};
 use crate::{Answer, Game, Guesser, Reply, Rules, Setup, Turn};
@@ -50,20 +52,35 @@ pub unsafe fn guesser_next<G: Guesser>(state: *mut c_void, reply: i32, guess: *m
 /// # Safety
 /// `raw` must be a turn that the judge passed to a referee.
 pub unsafe fn referee(raw: *mut GjTurn, rule: impl FnOnce(&mut Turn)) {
-    thread_local!(static FOUL: RefCell<CString> = RefCell::default());
-    // SAFETY: the caller's promise.
-    let (raw, guesses) =
-        unsafe { (&mut *raw, std::slice::from_raw_parts((*raw).guesses, (*raw).count)) };
-    if guesses.len() == 1 {
+    thread_local! {
+        static FOUL: RefCell<CString> = RefCell::default();
+        static TEXT: RefCell<CString> = RefCell::default();
+    }
+    // SAFETY: the caller's promise. No reference is made to the whole turn, which may be shorter.
+    let mut turn = unsafe {
+        let guesses = std::slice::from_raw_parts((*raw).guesses, (*raw).count);
+        Turn::new((*raw).min, (*raw).max, (*raw).secret, guesses)
+    };
+    if turn.guesses.len() == 1 {
         report_panics_plainly();
     }
-    let mut turn = Turn::new(raw.min, raw.max, raw.secret, guesses);
     abort_on_panic(|| rule(&mut turn));
-    (raw.reply, raw.cost) = (turn.reply, turn.cost);
-    if let Some(foul) = turn.foul {
-        FOUL.set(CString::new(foul.replace('\0', " ")).unwrap_or_default());
-        raw.foul = FOUL.with_borrow(|text| text.as_ptr());
+    // SAFETY: likewise.
+    unsafe {
+        (*raw).reply = turn.reply;
+        (*raw).cost = turn.cost;
+        (*raw).foul = kept_in(&FOUL, turn.foul);
+        if (*raw).size as usize > offset_of!(GjTurn, text) {
+            (*raw).text = kept_in(&TEXT, turn.text);
+        }
     }
+}
+
+/// A C string that lasts until the next turn, or null.
+fn kept_in(place: &'static LocalKey<RefCell<CString>>, text: Option<String>) -> *const c_char {
+    let Some(text) = text else { return std::ptr::null() };
+    place.set(CString::new(text.replace('\0', " ")).unwrap_or_default());
+    place.with_borrow(|text| text.as_ptr())
 }
 
 /// # Safety

@@ -16,12 +16,14 @@ pub struct Turn<'a> {
     pub cost: u64,
     /// Text here loses the game, and the player is shown it.
     pub foul: Option<String>,
+    /// A few words on this move, which feedback shows beside it. They are cut at 255 bytes.
+    pub text: Option<String>,
 }
 
 impl Turn<'_> {
     /// A turn of your own, for testing a referee without the judge.
     pub fn new(min: i64, max: i64, secret: i64, guesses: &[i64]) -> Turn<'_> {
-        Turn { min, max, secret, guesses, reply: 0, cost: 1, foul: None }
+        Turn { min, max, secret, guesses, reply: 0, cost: 1, foul: None, text: None }
     }
 
     /// The new guess.

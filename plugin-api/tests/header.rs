@@ -51,6 +51,7 @@ fn later_assertions() -> String {
         ("offsetof(gj_turn, reply)", offset_of!(GjTurn, reply) as i64),
         ("offsetof(gj_turn, cost)", offset_of!(GjTurn, cost) as i64),
         ("offsetof(gj_turn, foul)", offset_of!(GjTurn, foul) as i64),
+        ("offsetof(gj_turn, text)", offset_of!(GjTurn, text) as i64),
         ("GJ_COLDER", GJ_COLDER.into()),
         ("GJ_SAME", GJ_SAME.into()),
         ("GJ_HOTTER", GJ_HOTTER.into()),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # This block is only for your editor.
         reply: int  # starts as 0
         cost: int  # starts as 1
         foul: str | None  # text here loses the game
+        text: str | None  # a few words on the move, which feedback shows
 
 
 def referee(turn: Turn) -> None:
@@ -21,3 +22,4 @@ def referee(turn: Turn) -> None:
     if not turn.min <= guess <= turn.max:
         turn.foul = "a guess must be within the range"
     turn.reply = bin(guess ^ turn.secret).count("1")
+    turn.text = f"bits that differ: {turn.reply}"

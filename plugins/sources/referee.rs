@@ -7,6 +7,7 @@ fn rule(turn: &mut Turn) {
         turn.foul = Some("a guess must be within the range".into());
     }
     turn.reply = (turn.guess() ^ turn.secret).count_ones() as i32;
+    turn.text = Some(format!("bits that differ: {}", turn.reply));
 }
 
 guessjudge_api::export_referee!(rule);

@@ -116,9 +116,9 @@ impl Referee for RefereeProcess<'_> {
         let process = slot.as_mut().map_err(|ended| ended.clone())?;
         process.hand_over(secret, guesses[guesses.len() - 1], guesses.len() - 1);
         let received = process.receive()?;
-        if let Received::Message(Message::Ruling(reply, cost, foul)) = received {
+        if let Received::Message(Message::Ruling { cost, reply, text, foul }) = received {
             let foul = if foul.is_empty() { None } else { Some(foul) };
-            return Ok(Ruling { cost, foul, ..Ruling::reply(reply) });
+            return Ok(Ruling { cost, foul, text, ..Ruling::reply(reply) });
         }
         let process = std::mem::replace(&mut *slot, Err(Failure::Judge(String::new())))?;
         let failure = match self.explain(process, received, secret, guesses) {

@@ -108,6 +108,9 @@ struct GameObject<'a> {
     cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lies: Option<&'a [u32]>,
+    /// One for each guess, if the referee gave any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    texts: Option<Vec<Option<&'a str>>>,
     #[serde(flatten)]
     case: Option<CaseObject<'a>>,
     #[serde(flatten)]
@@ -242,6 +245,7 @@ impl<'a> GameObject<'a> {
             replies: None,
             cost: None,
             lies: None,
+            texts: None,
             case: None,
             dialogue: None,
             output: outcome.witness.as_ref().map_or("", Witness::output),
@@ -259,6 +263,8 @@ impl<'a> GameObject<'a> {
                 replies: game.replies.as_deref(),
                 cost: game.replies.is_some().then(|| game.cost()),
                 lies: game.lies.as_deref(),
+                texts: (!game.texts.is_empty())
+                    .then(|| (1..=game.guesses.len()).map(|query| game.text_of(query)).collect()),
                 ..bare
             },
             Witness::Dialogue(dialogue) => {

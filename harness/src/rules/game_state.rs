@@ -8,6 +8,9 @@ use super::{
 /// How many bytes of a wrong sentence a message shows.
 pub const KEPT_SENTENCE: usize = 256;
 
+/// How many moves of a game keep the referee's text, so that a record stays small.
+const MOVES_WITH_TEXT: usize = 2000;
+
 /// What a solver says, before the secret.
 pub const SENTENCE: &str = "Your Number was ";
 
@@ -39,6 +42,7 @@ impl<'a> GameState<'a> {
             output: String::new(),
             replies: (!play.game.is_plain()).then(Vec::new),
             costs: (play.game.unit() == Unit::Cost).then(Vec::new),
+            texts: Vec::new(),
             named: None,
             lies: (play.game.lies() > 0).then(Vec::new),
         };
@@ -58,9 +62,14 @@ impl<'a> GameState<'a> {
             return Ok(Err(ending));
         }
         self.game.guesses.push(guess);
-        let Ruling { reply, cost, is_lie, foul } = self.oracle.rule(&self.game.guesses)?;
+        let Ruling { reply, cost, is_lie, foul, text } = self.oracle.rule(&self.game.guesses)?;
         if let Some(costs) = &mut self.game.costs {
             costs.push(cost);
+        }
+        let earlier = self.game.guesses.len() - 1;
+        if !text.is_empty() && earlier < MOVES_WITH_TEXT {
+            self.game.texts.resize(earlier, String::new());
+            self.game.texts.push(text);
         }
         if let Some(rule) = foul {
             return Ok(Err(Ending::lost(Verdict::Foul, format!("fouled with {guess}: {rule}"))));

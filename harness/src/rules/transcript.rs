@@ -20,6 +20,8 @@ pub struct Game {
     pub replies: Option<Vec<i32>>,
     /// Of each guess, where one may cost more or less than 1.
     pub costs: Option<Vec<u64>>,
+    /// The referee's words on each guess, as far as the last that has any.
+    pub texts: Vec<String>,
     /// The queries that were lied to, from 1, where the judge may lie.
     pub lies: Option<Vec<u32>>,
     /// The number in a wrong answer.
@@ -66,6 +68,11 @@ impl Game {
     pub fn cost(&self) -> u64 {
         let sum = |costs: &Vec<u64>| costs.iter().copied().fold(0, u64::saturating_add);
         self.costs.as_ref().map_or(self.guesses.len() as u64, sum)
+    }
+
+    /// `query` is counted from 1.
+    pub fn text_of(&self, query: usize) -> Option<&str> {
+        self.texts.get(query - 1).map(String::as_str).filter(|text| !text.is_empty())
     }
 
     pub fn moves<'a>(&'a self, play: &GamePlan) -> impl Iterator<Item = Move> + use<'a> {
@@ -162,6 +169,7 @@ impl Game {
             output: String::new(),
             replies: None,
             costs: None,
+            texts: Vec::new(),
             lies: None,
             named: None,
         }

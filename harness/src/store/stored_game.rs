@@ -19,6 +19,8 @@ pub struct StoredGame {
     replies: Option<Vec<i32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     costs: Option<Vec<u64>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    texts: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lies: Option<Vec<u32>>,
     /// Only a case has one.
@@ -68,6 +70,7 @@ impl StoredGame {
             output,
             replies: None,
             costs: None,
+            texts: Vec::new(),
             lies: None,
             conduct: None,
             named: None,
@@ -105,11 +108,12 @@ impl From<&Game> for StoredGame {
             output,
             replies,
             costs,
+            texts,
             lies,
             named,
         } = game.clone();
         let base = StoredGame::new(ending, range, secret, guesses, output);
-        StoredGame { adversary, strange, replies, costs, lies, named, ..base }
+        StoredGame { adversary, strange, replies, costs, texts, lies, named, ..base }
     }
 }
 
@@ -124,6 +128,7 @@ impl From<StoredGame> for Game {
             output,
             replies,
             costs,
+            texts,
             lies,
             named,
             ..
@@ -138,6 +143,7 @@ impl From<StoredGame> for Game {
             output,
             replies,
             costs,
+            texts,
             lies,
             named,
         }

@@ -135,12 +135,13 @@ class Game:
 class Turn:
     """What a referee is given."""
 
-    __slots__ = ("cost", "foul", "guesses", "reply", "secret")
+    __slots__ = ("cost", "foul", "guesses", "reply", "secret", "text")
     min, max = MIN, MAX
 
     def __init__(self, secret: int, guesses: list[int]) -> None:
         self.secret, self.guesses, self.reply, self.cost = secret, guesses, 0, 1
         self.foul: str | None = None
+        self.text: str | None = None
 
 
 def takes_a_range(function: FunctionType) -> bool:
@@ -214,7 +215,9 @@ def play_referee(rule: Any) -> NoReturn:
         if not isinstance(cost, int) or not 0 <= cost < 2**64:
             end(CRASHED, f"set turn.cost to {cost!r:.100}, which is no int from 0 to 2**64 - 1")
         numbers = cost.to_bytes(8, "little") + reply.to_bytes(4, "little", signed=True)
-        send(RULING, numbers + str(foul or "").encode(errors="backslashreplace"))
+        text = str(turn.text or "").encode(errors="backslashreplace")[:255]
+        broken_rule = str(foul or "").encode(errors="backslashreplace")
+        send(RULING, numbers + bytes([len(text)]) + text + broken_rule)
 
 
 def as_written(value: Any) -> str:

@@ -7,7 +7,7 @@ use anstyle::Style;
 
 use super::figures;
 use super::style::{BOLD, heading, verdict_style};
-use crate::common::text::count;
+use crate::common::text::{self, count};
 use crate::report::Review;
 use crate::report::game::{self, Row};
 use crate::rules::{Game, GamePlan};
@@ -80,7 +80,11 @@ fn moves(
                 let remark = game::remark(play, game, &step)
                     .map(|remark| format!("{style}{remark}{style:#}"))
                     .unwrap_or_default();
-                let open = step.after.as_ref().map(ToString::to_string).unwrap_or_default();
+                // A referee's game has nothing in this column but the referee's text.
+                let open = match game.text_of(played.number) {
+                    Some(words) => text::line(words),
+                    None => step.after.as_ref().map(ToString::to_string).unwrap_or_default(),
+                };
                 let (reply, cost) = (game::reply(play, played), cost(&played.cost));
                 format!(
                     "  {:>count_width$}  {:>guess_width$}  {reply:8}  {cost}{open:open_width$}  {remark}",

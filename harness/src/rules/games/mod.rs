@@ -133,11 +133,13 @@ pub struct Ruling {
     pub is_lie: bool,
     /// The rule that the guess breaks, which loses the game.
     pub foul: Option<String>,
+    /// A referee's words on the move, for people. It may be empty.
+    pub text: String,
 }
 
 impl Ruling {
     pub fn reply(reply: i32) -> Ruling {
-        Ruling { reply, cost: 1, is_lie: false, foul: None }
+        Ruling { reply, cost: 1, is_lie: false, foul: None, text: String::new() }
     }
 }
 

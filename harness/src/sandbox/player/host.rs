@@ -12,7 +12,7 @@ use libloading::os::unix::Library;
 use super::frames::{end, ready, send, transfer};
 use super::{java, last_words, output, program};
 use crate::rules::{KEPT_SENTENCE, Range, Role};
-use crate::sandbox::protocol::channel::tag;
+use crate::sandbox::protocol::channel::{ruling, tag};
 use crate::sandbox::protocol::setup::{AWAIT_RUNTIME, CODE, EntryPoint, LaunchSetup, REPLIES};
 
 /// Deep binding keeps a contestant's own `step` or `random` from becoming the C library's.
@@ -132,16 +132,13 @@ unsafe fn rule_on_turns(referee: abi::Referee, range: Range) -> ! {
         guesses.truncate(earlier as usize);
         guesses.push(guess);
         let mut turn = GjTurn::new(range.min, range.max, secret, &guesses);
-        // SAFETY: see `play`. A foul that is no C string is the referee's crash.
-        let foul = unsafe {
+        // SAFETY: see `play`. A text or a foul that is no C string is the referee's crash.
+        let [text, foul] = unsafe {
             referee(&raw mut turn);
-            if turn.foul.is_null() { c"" } else { CStr::from_ptr(turn.foul) }
+            [turn.text, turn.foul].map(|at| if at.is_null() { c"" } else { CStr::from_ptr(at) })
         };
         output::flush_stdout();
-        send(
-            tag::RULING,
-            &[&turn.cost.to_le_bytes()[..], &turn.reply.to_le_bytes(), foul.to_bytes()].concat(),
-        );
+        send(tag::RULING, &ruling(turn.cost, turn.reply, text.to_bytes(), foul.to_bytes()));
     }
 }
 

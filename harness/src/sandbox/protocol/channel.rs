@@ -12,8 +12,6 @@ use std::time::Duration;
 const MAGIC: u8 = 0xFA;
 const HEADER: usize = 4;
 const MAX_PAYLOAD: usize = 2000;
-/// The bytes of a ruling before its text.
-const RULING_NUMBERS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
@@ -24,8 +22,13 @@ pub enum Message {
     Guess(i64),
     Answer(Vec<u8>),
     Finished,
-    /// A referee's: the reply, the cost, and the text of any foul. The cost is sent first.
-    Ruling(i32, u64, String),
+    /// A referee's. It is sent in this order, with the length of `text` in a byte before it.
+    Ruling {
+        cost: u64,
+        reply: i32,
+        text: String,
+        foul: String,
+    },
     /// One thing that an auditor did: a letter for its kind, and then a value.
     Note(String),
     LoadFailed(String),
@@ -114,11 +117,7 @@ fn read_frame(from: &mut impl BufRead) -> io::Result<Option<Message>> {
         (tag::READY, 8) => Message::Ready(Duration::from_nanos(number()? as u64)),
         (tag::FINISHED, 0) => Message::Finished,
         (tag::ANSWER, ..=MAX_PAYLOAD) => Message::Answer(bytes(from, length)?),
-        (tag::RULING, RULING_NUMBERS..=MAX_PAYLOAD) => {
-            let (cost, mut reply) = (number()? as u64, [0; 4]);
-            from.read_exact(&mut reply)?;
-            Message::Ruling(i32::from_le_bytes(reply), cost, text(from, length - RULING_NUMBERS)?)
-        }
+        (tag::RULING, ..=MAX_PAYLOAD) => return Ok(read_ruling(&bytes(from, length)?)),
         (tag::NOTE, ..=MAX_PAYLOAD) => Message::Note(text(from, length)?),
         (tag::LOAD_FAILED, ..=MAX_PAYLOAD) => Message::LoadFailed(text(from, length)?),
         (tag::CRASHED, ..=MAX_PAYLOAD) => Message::Crashed(text(from, length)?),
@@ -126,6 +125,27 @@ fn read_frame(from: &mut impl BufRead) -> io::Result<Option<Message>> {
         _ => return Ok(None),
     };
     Ok(Some(message))
+}
+
+/// The payload of a ruling. A long `text` is cut.
+pub fn ruling(cost: u64, reply: i32, text: &[u8], foul: &[u8]) -> Vec<u8> {
+    let length = u8::try_from(text.len()).unwrap_or(u8::MAX);
+    [&cost.to_le_bytes()[..], &reply.to_le_bytes(), &[length], &text[..length.into()], foul]
+        .concat()
+}
+
+fn read_ruling(payload: &[u8]) -> Option<Message> {
+    let (cost, rest) = payload.split_first_chunk()?;
+    let (reply, rest) = rest.split_first_chunk()?;
+    let (&length, rest) = rest.split_first()?;
+    let (text, foul) = rest.split_at_checked(length.into())?;
+    Some(Message::Ruling {
+        cost: u64::from_le_bytes(*cost),
+        reply: i32::from_le_bytes(*reply),
+        // The cut may have gone through a character.
+        text: String::from_utf8_lossy(text).trim_end_matches(char::REPLACEMENT_CHARACTER).into(),
+        foul: String::from_utf8_lossy(foul).into(),
+    })
 }
 
 fn bytes(from: &mut impl BufRead, length: usize) -> io::Result<Vec<u8>> {
@@ -151,6 +171,12 @@ mod tests {
             any::<Vec<u8>>().prop_map(move |b| (encoded(tag::ANSWER, &b), Message::Answer(b))),
             any::<String>()
                 .prop_map(move |s| (encoded(tag::CRASHED, s.as_bytes()), Message::Crashed(s))),
+            (any::<u64>(), any::<i32>(), "[ -~é]{0,99}", "[ -~é]{0,99}").prop_map(
+                move |(cost, reply, text, foul)| {
+                    let payload = ruling(cost, reply, text.as_bytes(), foul.as_bytes());
+                    (encoded(tag::RULING, &payload), Message::Ruling { cost, reply, text, foul })
+                }
+            ),
             Just((encoded(tag::FINISHED, b""), Message::Finished)),
         ]
     }
