@@ -1,5 +1,7 @@
-/* What is possible is always a run of numbers that need no lie, between two runs that have used it.
- * This searches for a guess that is sure to finish in time. For one lie, and 1..100 at most. */
+/* 9 queries at worst on 1..100 with one lie, and 865 in all, which may not be the least.
+ * What is possible is always a run of numbers that need no lie, between two runs that have used it. */
+#include <stdlib.h>
+
 #include "guessjudge.h"
 
 typedef struct { int below, clean, above; } runs;
@@ -40,6 +42,41 @@ static int can_finish(runs now, int queries) {
     return can;
 }
 
+/* A place to guess, and the most queries that each possible number then takes. */
+typedef struct { int place; unsigned char longest[100]; } plan;
+
+/* Of the places that are sure to finish in time, it compares the three in the middle. */
+static const plan *best_plan(runs now, int queries) {
+    static const plan finished;
+    static plan **plans[101][101][101];
+    int all = now.below + now.clean + now.above, least = 0;
+    if (all <= 1) return &finished;
+    plan ***by_queries = &plans[now.clean][now.below][now.above];
+    if (!*by_queries) *by_queries = calloc(10, sizeof(plan *));
+    if ((*by_queries)[queries]) return (*by_queries)[queries];
+    plan *best = (*by_queries)[queries] = malloc(sizeof *best);
+    int first = good_place(now, queries), last = first;
+    while (first > 0 && can_finish(after(now, first - 1, GJ_TOO_LOW), queries - 1)) first--;
+    while (last < all - 1 && can_finish(after(now, last + 1, GJ_TOO_HIGH), queries - 1)) last++;
+    for (int guess = first; guess <= last; guess++) {
+        if (abs(guess - (first + last) / 2) > 1) continue;
+        const unsigned char *if_high = best_plan(after(now, guess, GJ_TOO_HIGH), queries - 1)->longest;
+        const unsigned char *if_low = best_plan(after(now, guess, GJ_TOO_LOW), queries - 1)->longest;
+        plan tried = {guess, {0}};
+        int sum = 0;
+        for (int place = 0; place < all; place++) {
+            int is_clean = place >= now.below && place < now.below + now.clean;
+            int high = place != guess && (is_clean || place < guess) ? *if_high++ : 0;
+            int low = place != guess && (is_clean || place > guess) ? *if_low++ : 0;
+            tried.longest[place] = (unsigned char)(1 + (high > low ? high : low));
+            /* The other numbers also have games in other branches, which may well be longer. */
+            sum += tried.longest[place] * (is_clean ? 3 : 1);
+        }
+        if (least == 0 || sum < least) least = sum, *best = tried;
+    }
+    return best;
+}
+
 void gj_solve_v1(const gj_game *game) {
     int count = (int)(game->max - game->min + 1), queries = 0, lies[100] = {0};
     int64_t numbers[100];
@@ -47,7 +84,7 @@ void gj_solve_v1(const gj_game *game) {
     runs now = {0, count, 0};
     while (!can_finish(now, queries)) queries++;
     while (count > 1) {
-        int guess = good_place(now, queries--), kept = 0;
+        int guess = best_plan(now, queries--)->place, kept = 0;
         int32_t reply = gj_check(game, numbers[guess]);
         if (reply == GJ_CORRECT) gj_answer(game, numbers[guess]);
         for (int place = 0; place < count; place++) {

@@ -1,6 +1,5 @@
 //! The files that the binary carries, so that it needs no checkout.
 
-use super::java_starter;
 use crate::code::Language;
 use crate::rules::{GamePlan, Role};
 
@@ -51,14 +50,13 @@ pub fn example(language: Language, role: Role) -> &'static str {
     }
 }
 
-/// A player that is legal in this game. The solver asks which game that is, as not every guesser can.
-pub fn starter(language: Language, play: &GamePlan) -> String {
+/// A function that is legal in this game. The solver asks which game that is, as not every guesser can.
+pub fn starter(language: Language, play: &GamePlan) -> &'static str {
     match play.role {
-        _ if language == Language::Java => java_starter::for_problem(play),
         Role::Guesser if play.game.for_player() != Default::default() => {
-            source!("counting_guesser", "GuesserProgram.java", language).into()
+            source!("counting_guesser", "GuesserProgram.java", language)
         }
-        role => example(language, role).into(),
+        role => example(language, role),
     }
 }
 

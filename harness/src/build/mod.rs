@@ -11,7 +11,6 @@ mod forms;
 mod go;
 mod go_outline;
 mod java;
-mod java_starter;
 mod library;
 mod lines;
 mod made;

@@ -112,10 +112,11 @@ impl Init {
         self.problem.dedup();
         let problems =
             if self.problem.is_empty() { &BuiltIn::EXERCISES } else { &self.problem[..] };
-        let files = vec![("contest.toml".into(), course::contest(site, problems, seed))];
-        let contest = write_all(&self.folder, &files)?;
+        let contest = write_all(&self.folder, &course::files(site, problems, seed))?;
         console::print(|out| {
-            writeln!(out, "\nSave these two files beside it:")?;
+            let handout = text::line(self.folder.join("handout").display());
+            writeln!(out, "\nGive the students {handout}: it has the statements and the stubs.")?;
+            writeln!(out, "When they have handed in, save these two files:")?;
             for (name, origin) in course::downloads(site) {
                 writeln!(out, "  {}: {origin}", text::line(self.folder.join(name).display()))?;
             }

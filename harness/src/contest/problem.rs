@@ -13,6 +13,8 @@ pub struct Problem {
     pub id: String,
     pub title: String,
     pub statement: Option<PathBuf>,
+    /// The setter's own folder of starter files.
+    pub starters: Option<PathBuf>,
     pub files: Option<Pattern>,
     /// The problem's own folder or download, in place of the contest's.
     pub submissions: Option<PathBuf>,

@@ -6,7 +6,8 @@ use super::{Contest, Problem, RefereeFile};
 
 const PUBLIC_CONTEST_KEYS: [&str; 3] = ["name", "tie_break", "limits"];
 const SHARED_INTERACTOR: &str = "interactor";
-const PRIVATE_PROBLEM_KEYS: [&str; 4] = ["statement", "files", "submissions", "share_referee"];
+const PRIVATE_PROBLEM_KEYS: [&str; 5] =
+    ["statement", "starters", "files", "submissions", "share_referee"];
 
 impl Contest {
     /// `None` for a problem whose referee is not shared.

@@ -7,11 +7,12 @@ use crate::build;
 use crate::code::{Code, Fingerprint, Language};
 use crate::common::error::{Cannot, Result};
 use crate::common::text;
-use crate::contest::{Problem, TeamId};
+use crate::contest::{Contest, Problem, TeamId};
 use crate::grading::Graded;
 use crate::report::csv::{as_text, spreadsheet};
 use crate::rules::Verdict;
 use crate::standings::Score;
+use crate::starter::Offer;
 use crate::submission::Source;
 
 const TITLES: [&str; 12] = [
@@ -35,7 +36,7 @@ impl Export<'_> {
         let counted = self.standings.rows.iter().flat_map(|row| row.counted.iter().flatten());
         let counted: HashSet<_> =
             counted.map(|counted| std::ptr::from_ref(counted.graded)).collect();
-        let starters = starters(problems);
+        let starters = starters(self.standings.contest);
 
         let mut list = Vec::new();
         for graded in self.graded {
@@ -130,19 +131,21 @@ fn row(listed: &Listed, problem: &Problem, twins: &[&str], set: Option<usize>) -
 }
 
 /// What `new` and the live site hand out, so that having it is no sign of copying.
-fn starters(problems: &[Problem]) -> HashSet<Fingerprint> {
+fn starters(contest: &Contest) -> HashSet<Fingerprint> {
     let mut prints = HashSet::new();
-    for Problem { play, .. } in problems {
+    for problem in &contest.problems {
+        let role = problem.play.role;
         for language in Language::SOURCES {
-            let sources = [
-                build::example(language, play.role),
-                build::example_program(language, play.role),
-                &build::starter(language, play),
-            ];
+            let sources = [build::example(language, role), build::example_program(language, role)];
             prints.extend(
                 sources.map(|source| Code { language, bytes: source.into() }.fingerprint()),
             );
         }
+        // Grades do not wait for a folder of starters that has since been moved.
+        let offers = [Offer::built_in(problem), Offer::of(contest, problem).unwrap_or_default()];
+        let sources =
+            offers.iter().flat_map(|offer| &offer.starters).filter_map(|file| file.code());
+        prints.extend(sources.map(|code| code.fingerprint()));
     }
     prints
 }

@@ -1,7 +1,9 @@
-//! The contest file that starts a course site's assignment, made of the built-in problems.
+//! The contest file and the handout that start a course site's assignment, made of the built-in problems.
 
 use clap::ValueEnum;
 
+use super::{Files, owned};
+use crate::build::HEADER;
 use crate::contest::{Contest, Site};
 use crate::rules::Role;
 
@@ -28,16 +30,55 @@ impl BuiltIn {
         }
     }
 
-    /// The `[[problem]]` table of this built-in contest, without the example entries that follow
-    /// it.
-    fn table(self) -> &'static str {
+    /// The `[[problem]]` table of this built-in contest, with its handout, and without the example
+    /// entries that follow it.
+    fn table(self) -> String {
         let source = Contest::built_in_source(self.role());
         let table = &source[source.find("[[problem]]").unwrap_or(0)..];
-        table.split_once("[[entry]]").map_or(table, |(table, _)| table).trim_end()
+        let table = table.split_once("[[entry]]").map_or(table, |(table, _)| table).trim_end();
+        let id = &Contest::built_in(self.role()).problems[0].id;
+        let handout =
+            format!("statement = \"handout/{id}.md\"\nstarters = \"handout/{id}\"\nrole =");
+        table.replacen("role =", &handout, 1)
+    }
+
+    /// What the students get: a statement, and a stub in each language, which earns no points.
+    fn handout(self) -> Files {
+        macro_rules! files {
+            ($($name:literal),+) => {
+                owned([$((concat!("handout/", $name), template!(concat!("handout/", $name)))),+])
+            };
+        }
+        match self {
+            BuiltIn::GuessMyNumber => [
+                files!("guess.md", "guess/guess.c", "guess/guess.cpp", "guess/guess.go"),
+                files!("guess/guess.py", "guess/guess.rs"),
+                owned([("handout/guess/guessjudge.h", HEADER)]),
+            ]
+            .concat(),
+            BuiltIn::StrangeGuesses => [
+                files!(
+                    "strange.md",
+                    "strange/strange.c",
+                    "strange/strange.cpp",
+                    "strange/strange.go"
+                ),
+                files!("strange/strange.java", "strange/strange.py", "strange/strange.rs"),
+                owned([("handout/strange/guessjudge.h", HEADER)]),
+            ]
+            .concat(),
+            BuiltIn::WriteTheAuditor => files!("auditor.md", "auditor/auditor.py"),
+        }
     }
 }
 
-pub fn contest(site: Site, problems: &[BuiltIn], seed: &str) -> String {
+pub fn files(site: Site, problems: &[BuiltIn], seed: &str) -> Files {
+    let mut files = vec![("contest.toml".into(), contest(site, problems, seed))];
+    files.extend(problems.iter().flat_map(|problem| problem.handout()));
+    files
+}
+
+fn contest(site: Site, problems: &[BuiltIn], seed: &str) -> String {
     let hints = match site {
         Site::Moodle => {
             "\n# Taken off where the sheet's status holds the word.\n# late_percent = 10\n# late_word = \"late\"\n"
@@ -51,7 +92,7 @@ pub fn contest(site: Site, problems: &[BuiltIn], seed: &str) -> String {
     };
     let names: Vec<String> =
         problems.iter().map(|problem| Contest::built_in(problem.role()).name).collect();
-    let tables: Vec<&str> = problems.iter().map(|problem| problem.table()).collect();
+    let tables: Vec<String> = problems.iter().map(|problem| problem.table()).collect();
     let [_, (roster, _)] = downloads(site);
     include_str!("../../assets/starters/course.toml")
         .replace("@NAME@", &names.join(" and "))

@@ -1,9 +1,19 @@
 //! The files that start a contest or a player. In each list, the one to open comes first.
 
+macro_rules! template {
+    ($name:expr) => {
+        include_str!(concat!("../../assets/starters/", $name))
+    };
+}
+
 pub mod course;
+mod offer;
+mod program;
 
 use std::path::PathBuf;
 use std::time::Duration;
+
+pub use offer::Offer;
 
 use crate::build::{API_CRATE, HEADER, REFEREE_HEADER, example, example_program, example_referee};
 use crate::code::Language;
@@ -16,12 +26,6 @@ pub type Files = Vec<(String, String)>;
 enum Use {
     Player,
     Referee,
-}
-
-macro_rules! template {
-    ($name:literal) => {
-        include_str!(concat!("../../assets/starters/", $name))
-    };
 }
 
 pub fn contest(seed: &str) -> Files {
@@ -58,6 +62,9 @@ pub fn classics(seed: &str) -> Files {
             "liar_twice.c", "mastermind_first_fit.c", "mastermind_knuth.c",
             "mastermind_middle_fit.c", "mastermind_pegs.c", "pay_best.c",
             "pay_leaning.py"),
+        files!("examples/", "classics/":
+            "eggs_minimax.c", "guess_minimax.c", "hot_cold_minimax.c", "liar_minimax.c",
+            "mastermind_best.c", "pay_minimax.c"),
     ]
     .concat()
 }

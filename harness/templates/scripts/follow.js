@@ -33,13 +33,14 @@ function show(text) {
   if (deadlineOf(page) && deadlineOf(page) !== deadlineOf(document)) document.dispatchEvent(new Event("rescheduled"));
   showTimes(page);
   showCountdowns(page, Date.now() + skew);
-  for (const prepare of [arrange, markNews, markCurrentTeam]) prepare(page);
+  for (const prepare of [arrange, markNews, markCurrentTeam, addStrayDrafts]) prepare(page);
   const focused = document.activeElement;
   const wasReady = document.getElementById("ready");
   morph(document.querySelector(".banner"), page.querySelector(".banner"));
   if (followsWhole) {
     morph(document.querySelector("main"), page.querySelector("main"));
     document.title = page.title;
+    fillEditor();
   }
   if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
   // This starts a download that the page was waiting for.

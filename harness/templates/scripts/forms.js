@@ -26,7 +26,7 @@ async function sendInPlace(form, body) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post" || form.matches(".upload")) return;
+  if (form.method !== "post" || form.matches(".upload, .editor")) return;
   const body = new URLSearchParams(new FormData(form, event.submitter));
   const [request, question] = [`${form.action} ${body}`, event.submitter?.dataset.confirm];
   const isSlip = sending.has(form) || (request === lastSent.request && performance.now() - lastSent.time < SLIP);

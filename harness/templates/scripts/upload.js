@@ -15,7 +15,8 @@ function tell(form, text, fraction) {
   if (!form.isConnected && fraction === undefined) report("form", text);
 }
 
-function upload(form) {
+function upload(form, body, whenTaken) {
+  if (isUploading) return;
   const request = new XMLHttpRequest();
   let watchdog;
   const advance = (fraction) => {
@@ -29,10 +30,11 @@ function upload(form) {
     isUploading = false;
     if (request.status === 200) {
       tell(form, "");
-      form.reset();
+      whenTaken();
       location.assign(request.responseURL);
     } else if (request.status === 0) {
-      const cause = "there is no connection, or the file has changed since you chose it";
+      const changed = form.matches(".upload") ? ", or the file has changed since you chose it" : "";
+      const cause = `there is no connection${changed}`;
       const cure = "Upload it again; it is stored once.";
       tell(form, `Your file did not arrive, as far as this page can tell: ${cause}. ${cure}`);
     } else {
@@ -45,13 +47,14 @@ function upload(form) {
   report("form", "");
   advance(0);
   request.open("POST", form.action);
-  request.send(new FormData(form));
+  request.send(body);
 }
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.matches(".upload")) return;
+  const form = event.target;
+  if (!form.matches(".upload")) return;
   event.preventDefault();
-  if (!isUploading) upload(event.target);
+  upload(form, new FormData(form), () => form.reset());
 });
 
 // Leaving the page would end the upload, so a link opens beside it, and any other way out asks first.
@@ -65,5 +68,5 @@ addEventListener("beforeunload", (event) => {
   if (isUploading) event.preventDefault();
 });
 document.addEventListener("rescheduled", () => {
-  if (!isUploading) document.querySelectorAll(".upload").forEach((form) => tell(form, ""));
+  if (!isUploading) document.querySelectorAll(".upload, .editor").forEach((form) => tell(form, ""));
 });

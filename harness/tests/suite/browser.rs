@@ -130,22 +130,27 @@ impl Browser {
     #[track_caller]
     pub fn look_at(&self, screen: &str) {
         for width in [360, 1920] {
-            self.resize(width);
-            if let Ok(folder) = std::env::var("TEST_SCREENSHOTS") {
-                let request =
-                    ureq::get(format!("{}/screenshot", self.session)).config().proxy(None).build();
-                let image: Value = request.call().unwrap().body_mut().read_json().unwrap();
-                let image = BASE64_STANDARD.decode(image["value"].as_str().unwrap()).unwrap();
-                let browser = if self.is_chromium { "" } else { "firefox-" };
-                std::fs::write(format!("{folder}/{browser}{screen}-{width}.png"), image).unwrap();
-            }
-            let fits = self.evaluate("document.documentElement.scrollWidth <= innerWidth");
-            assert_eq!(fits, true, "{screen} at {width}");
+            self.look_at_width(screen, width);
         }
     }
 
+    #[track_caller]
+    pub fn look_at_width(&self, screen: &str, width: u32) {
+        self.resize(width);
+        if let Ok(folder) = std::env::var("TEST_SCREENSHOTS") {
+            let request =
+                ureq::get(format!("{}/screenshot", self.session)).config().proxy(None).build();
+            let image: Value = request.call().unwrap().body_mut().read_json().unwrap();
+            let image = BASE64_STANDARD.decode(image["value"].as_str().unwrap()).unwrap();
+            let browser = if self.is_chromium { "" } else { "firefox-" };
+            std::fs::write(format!("{folder}/{browser}{screen}-{width}.png"), image).unwrap();
+        }
+        let fits = self.evaluate("document.documentElement.scrollWidth <= innerWidth");
+        assert_eq!(fits, true, "{screen} at {width}");
+    }
+
     /// Firefox keeps a window wider than a phone.
-    fn resize(&self, width: u32) {
+    pub fn resize(&self, width: u32) {
         if self.is_chromium {
             let metrics =
                 json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });

@@ -26,11 +26,21 @@ fn the_classics_meet_their_expectations_with_one_json_here_on_a_worker_and_live(
         .collect();
     assert_eq!(
         (ranks, &*run.err),
-        (json!([[1, "best", 600], [2, "good", 360], [3, "fair", 240], [4, "naive", 120]]), "")
+        (
+            json!([
+                [1, "best", 600],
+                [2, "great", 540],
+                [3, "good", 360],
+                [4, "fair", 240],
+                [5, "naive", 120]
+            ]),
+            ""
+        )
     );
     let best = team(&board, "best")["problems"].as_object().unwrap();
     assert!(best.values().all(|result| result["worst"] == result["optimum"]["worst"]));
-    assert_eq!(picked(&best["mastermind"], "worst total"), json!([5, 5801]));
+    assert_eq!(picked(&best["mastermind"], "worst total"), json!([5, 5626]));
+    assert_eq!(team(&board, "great")["problems"]["mastermind"]["total"], 5801);
 
     let nats = Nats::start(&room, -1, "");
     let _worker = nats.worker(&room, "");
@@ -64,6 +74,26 @@ fn the_classics_meet_their_expectations_with_one_json_here_on_a_worker_and_live(
     );
     assert_eq!(browser.evaluate("document.querySelectorAll('.tree').length"), 6);
     assert!(browser.fits(360));
+    contains(&browser.text(), &["white (also pays for the winning guess)"]);
+    browser.evaluate("document.querySelector('.moves .text').scrollIntoView({ block: 'center' })");
+    browser.look_at("mastermind");
+}
+
+#[test]
+fn mastermind_is_practised_at_home_and_its_moves_are_explained() {
+    let room = classics();
+    room.write("contest.toml", room.read("contest.toml").split("# Example teams").next().unwrap());
+    let server = Server::start(&room, "");
+    let mut zip = agent().get(format!("{}/problems/mastermind/rules", server.url)).call().unwrap();
+    let zip = std::io::Cursor::new(zip.body_mut().read_to_vec().unwrap());
+    zip::ZipArchive::new(zip).unwrap().extract(room.path("home")).unwrap();
+    // In base 6, the secret is 0 1 0 2.
+    room.judge("replay examples/mastermind_knuth.c --contest home/contest.toml --secret 38")
+        .exits(0)
+        .says(&[
+            "0 0 1 1: one black, two white (also pays for the winning guess)",
+            "0 1 0 2: four black, no white (paid for by the first guess)",
+        ]);
 }
 
 #[test]

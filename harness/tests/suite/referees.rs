@@ -50,6 +50,7 @@ fn a_new_referee_works_in_each_language_and_as_a_library() {
     let result = &team(&boards[0], "starter")["problems"]["bits"];
     assert_eq!(picked(result, "verdict worst optimum"), json!(["ok", 63, null]));
     assert_eq!(result["witness"]["replies"].as_array().unwrap()[..4], [5, 6, 4, 5]);
+    assert_eq!(result["witness"]["texts"][1], "bits that differ: 6");
     room.judge("new go --role referee --language go").exits(2).says(&["c, cpp, rust or python"]);
 }
 
@@ -74,6 +75,51 @@ fn any_reply_and_cost_reach_the_player_and_the_witness() {
     let game = room.judge("replay a.py --contest contest.toml --secret 3 --format json").json();
     has_verdict(&game, "wrong-answer", &["-2147483648 2147483647 256"]);
     assert_eq!(picked(&game, "replies cost"), json!([[i32::MIN, i32::MAX, 256], 3i64 << 40]));
+}
+
+#[test]
+fn a_moves_text_is_stored_and_shown_as_text_and_a_long_one_is_cut() {
+    let in_c = c_referee(
+        r#"static char wide[401]; for (int at = 0; at < 400; at++) wide[at] = "é"[at % 2];
+        if (guess == 1) turn->text = "<b>\033[2J";
+        if (guess == 3) turn->text = wide;
+        if (guess == 4) turn->text = "last", turn->foul = "no fours""#,
+    );
+    let in_python = "def referee(turn):\n    guess = turn.guesses[-1]\n    turn.reply = int(guess != turn.secret)\n    \
+        turn.text = {1: '<b>\\033[2J', 3: 'é' * 200, 4: 'last'}.get(guess)\n    if guess == 4: turn.foul = 'no fours'";
+    for (name, source) in [("r.c", &*in_c), ("r.py", in_python)] {
+        let room = refereed(name, source);
+        room.judge("run contest.toml --feedback pages").exits(0);
+        contains(&room.read("pages/a.html"), &["&#60;b&#62;\\u{1b}[2J", ">last<"]);
+        let board = room.judge("leaderboard contest.toml --private --format json").json();
+        let game = &result_of(&board, "a")["witness"];
+        has_verdict(game, "foul", &["fouled with 4: no fours"]);
+        assert_eq!(game["texts"], json!(["<b>\u{1b}[2J", null, "é".repeat(127), "last"]));
+        room.judge("replay submissions/a.c --contest contest.toml --secret 2")
+            .exits(0)
+            .says(&["1  <b>\\u{1b}[2J\n"]);
+    }
+}
+
+#[test]
+fn only_the_first_moves_of_a_long_game_keep_their_text() {
+    let room = refereed("r.c", &c_referee("turn->text = \"t\""));
+    room.write("contest.toml", room.read("contest.toml").replace("100ms", "9s"));
+    room.write("a.c", c_solver("for (int n = 0; n < 2000; n++) gj_check(game, 0)"));
+    let game = room.judge("replay a.c --contest contest.toml --secret 1 --format json").json();
+    assert_eq!(game["texts"].as_array().unwrap()[1999..], [json!("t"), json!(null)]);
+}
+
+#[test]
+fn a_referee_of_the_released_header_still_rules() {
+    let room = refereed("old.so", "");
+    let header = project("plugin-api/tests/released/guessjudge_referee.h");
+    room.write("guessjudge_referee.h", std::fs::read(header).unwrap());
+    room.compile("old.so", &c_referee("turn->cost = 3; if (guess == 6) turn->foul = \"six\""), "");
+    let game = room.run();
+    let game = &result_of(&game, "a")["witness"];
+    has_verdict(game, "foul", &["fouled with 6: six"]);
+    assert_eq!(picked(game, "cost texts"), json!([18, null]));
 }
 
 #[test]

@@ -29,8 +29,10 @@ macro_rules! script {
 }
 
 const FILE_SCRIPT: &str = script!("times", "board");
-const LIVE_SCRIPT: &str =
-    script!("times", "board", "morph", "status", "news", "follow", "forms", "upload", "ceremony");
+const LIVE_SCRIPT: &str = script!(
+    "times", "board", "morph", "status", "news", "follow", "forms", "upload", "drafts", "editor",
+    "ceremony"
+);
 
 static FILE_POLICY: LazyLock<String> = LazyLock::new(|| policy(FILE_SCRIPT, "'none'"));
 pub static LIVE_POLICY: LazyLock<String> = LazyLock::new(|| policy(LIVE_SCRIPT, "'self'"));

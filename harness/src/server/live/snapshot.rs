@@ -13,6 +13,7 @@ use crate::contest::{Contest, Roster, Team, TeamId};
 use crate::grading;
 use crate::rules::Coverage;
 use crate::server::http::error::HttpError;
+use crate::starter::Offer;
 use crate::store::Store;
 use crate::submission::{Entrants, Gap, Submission};
 
@@ -25,6 +26,8 @@ pub struct Snapshot {
     pub roster: Option<Roster>,
     /// One for each problem, in the contest's order.
     pub statements: Vec<Statement>,
+    /// Likewise.
+    pub offers: Vec<Offer>,
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
 }
@@ -53,6 +56,8 @@ impl Snapshot {
         let mut entrants = Entrants::gather(&contest)?;
         let statements: Vec<Statement> =
             contest.problems.iter().map(Statement::load).collect::<Result<_>>()?;
+        let offer = |problem| Offer::of(&contest, problem);
+        let offers: Vec<Offer> = contest.problems.iter().map(offer).collect::<Result<_>>()?;
         let uploads = grading::stored_uploads(&contest, store, &mut entrants)?;
         entrants.refuse_objections()?;
         if !contest.has_private_seed {
@@ -60,6 +65,7 @@ impl Snapshot {
         }
         let Entrants { roster, teams, submissions, mut warnings, gaps, .. } = entrants;
         warnings.extend(statements.iter().flat_map(|statement| statement.warnings.clone()));
+        warnings.extend(offers.iter().flat_map(|offer| offer.warnings.clone()));
         if roster.is_none() {
             warnings
                 .push("the contest has no `roster`, so no team can have a token or upload".into());
@@ -70,7 +76,9 @@ impl Snapshot {
         let all = files
             .chain(uploads.into_iter().map(|(upload, submission)| (upload.id, submission)))
             .collect();
-        Ok((Snapshot { generation, contest, teams, roster, statements, warnings, gaps }, all))
+        let snapshot =
+            Snapshot { generation, contest, teams, roster, statements, offers, warnings, gaps };
+        Ok((snapshot, all))
     }
 
     pub fn on_roster(&self, id: &TeamId) -> Option<&Team> {
@@ -91,6 +99,7 @@ impl Snapshot {
             .into_iter()
             .chain(&contest.roster)
             .chain(statements)
+            .chain(self.offers.iter().flat_map(|offer| &offer.on_disk))
             .cloned()
             .chain(of_problems)
     }

@@ -2,6 +2,7 @@
 
 mod banner;
 pub mod board;
+mod editor;
 pub mod frame;
 pub mod message;
 pub mod pager;

@@ -7,20 +7,20 @@ use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
+use super::editor::Editor;
 use super::frame::{Answer, follow};
 use super::upload_form::UploadForm;
-use crate::build::{self, HEADER};
 use crate::code::Language;
 use crate::common::text;
 use crate::contest::{Contest, Problem};
 use crate::report::html::{Page, filters};
 use crate::report::words;
-use crate::rules::{Limits, Speaker, TrialKind};
+use crate::rules::{Limits, Role, Speaker, TrialKind};
 use crate::server::http::address::in_address;
 use crate::server::http::download::download;
 use crate::server::http::error::HttpError;
 use crate::server::visit::Visit;
-use crate::starter;
+use crate::starter::Offer;
 
 const MAX_ATTACHMENT: u64 = 64 << 20;
 
@@ -38,10 +38,27 @@ struct Statement<'a> {
     statement: &'a str,
     has_pdf: bool,
     form: UploadForm<'a>,
-    starters: Vec<(String, String)>,
+    editor: Option<Editor<'a>>,
+    offer: &'a Offer,
 }
 
 impl Statement<'_> {
+    fn takes(&self, language: Language) -> bool {
+        self.problem.languages.contains(&language)
+    }
+
+    /// Those of the problem's languages that share one header.
+    fn like_c(&self) -> String {
+        let mut languages = vec![Language::C, Language::Cpp, Language::Library];
+        languages.retain(|&language| self.takes(language));
+        languages.iter().map(|language| language.title()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether a player is, or may be, a function.
+    fn takes_functions(&self) -> bool {
+        self.problem.interactor.is_none() && self.problem.languages != [Language::Java]
+    }
+
     /// The rows of the table of rules, each with its heading.
     fn rules(&self) -> Vec<(&'static str, String)> {
         let problem = self.problem;
@@ -94,6 +111,7 @@ pub async fn one(visit: Visit, Path(id): Path<String>) -> Answer {
 fn statement(visit: &Visit, id: &str) -> Result<Page, HttpError> {
     let (place, problem) = visit.problem(id)?;
     let statement = &visit.snapshot.statements[place].html;
+    let offer = &visit.snapshot.offers[place];
     Ok(Page::new(
         &problem.title,
         &Statement {
@@ -102,14 +120,16 @@ fn statement(visit: &Visit, id: &str) -> Result<Page, HttpError> {
             statement,
             has_pdf: visit.snapshot.statements[place].pdf.is_some(),
             form: UploadForm::new(visit, problem),
-            starters: starters(problem),
+            editor: Editor::new(visit, problem, offer),
+            offer,
         },
     ))
 }
 
 pub async fn starter(visit: Visit, Path((id, file)): Path<(String, String)>) -> Answer {
-    let found = starters(visit.problem(&id)?.1).into_iter().find(|(name, _)| *name == file);
-    found.map(|(name, text)| download(&name, text)).ok_or_else(|| HttpError::not_found("file"))
+    let starters = &visit.snapshot.offers[visit.problem(&id)?.0].starters;
+    let found = starters.iter().find(|starter| starter.name == file);
+    Ok(download(&file, found.ok_or_else(|| HttpError::not_found("file"))?.bytes.clone()))
 }
 
 pub async fn image(visit: Visit, Path((id, file)): Path<(String, String)>) -> Answer {
@@ -157,23 +177,4 @@ pub async fn rules(visit: Visit, Path(id): Path<String>) -> Answer {
             Ok(download(&format!("{}.zip", problem.id), crate::export::zipped(files)?))
         })
         .await
-}
-
-fn starters(problem: &Problem) -> Vec<(String, String)> {
-    // Only the statement says what a program must say to an interactor.
-    if problem.interactor.is_some() {
-        return Vec::new();
-    }
-    let sources = problem.languages.iter().filter(|&&language| language != Language::Library);
-    let players = sources
-        .map(|&language| (starter::file_name(language), build::starter(language, &problem.play)));
-    let needs_header = problem
-        .languages
-        .iter()
-        .any(|language| matches!(language, Language::Library | Language::C | Language::Cpp));
-    let mut files: Vec<_> = players.collect();
-    if needs_header {
-        files.push(("guessjudge.h".into(), HEADER.into()));
-    }
-    files
 }
