@@ -10,7 +10,7 @@ use crate::code::{Code, Language, Tool};
 use crate::judge::{Job, Progress};
 
 /// The release, and a number that goes up with any change to this file or to what it carries.
-pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-6");
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-7");
 
 pub const JOBS: &str = "guessjudge.jobs";
 /// Published for each new job, so that idle workers need not poll.

@@ -9,7 +9,7 @@ use crate::slips_of_the_organizer::opened;
 use crate::support::*;
 
 /// WebDriver's keys.
-const SELECT_ALL: &str = "\u{e009}a\u{e000}";
+const SELECT_ALL: &str = "\u{e009}a";
 const TAB: &str = "\u{e004}";
 const ESCAPE: &str = "\u{e00c}";
 
@@ -18,7 +18,10 @@ fn code(browser: &Browser) -> String {
 }
 
 fn write(browser: &Browser, text: &str) {
-    browser.type_into("#code", &format!("{SELECT_ALL}{text}"));
+    // Firefox's driver holds Ctrl until the end of a call.
+    browser.type_into("#code", SELECT_ALL);
+    browser.type_into("#code", text);
+    assert_eq!(code(browser), text.replace(TAB, "    "));
 }
 
 fn choose(browser: &Browser, file: &str) {
