@@ -112,6 +112,9 @@ struct GameObject<'a> {
     /// Only where the coach can tell.
     #[serde(skip_serializing_if = "Option::is_none")]
     slips: Option<Vec<SlipObject>>,
+    /// One for each guess, if the referee gave any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    texts: Option<Vec<Option<&'a str>>>,
     #[serde(flatten)]
     case: Option<CaseObject<'a>>,
     #[serde(flatten)]
@@ -257,6 +260,7 @@ impl<'a> GameObject<'a> {
             cost: None,
             lies: None,
             slips: None,
+            texts: None,
             case: None,
             dialogue: None,
             output: outcome.witness.as_ref().map_or("", Witness::output),
@@ -275,6 +279,8 @@ impl<'a> GameObject<'a> {
                 cost: game.replies.is_some().then(|| game.cost()),
                 lies: game.lies.as_deref(),
                 slips: outcome.slips(game).map(|slips| slips.into_iter().map(Into::into).collect()),
+                texts: (!game.texts.is_empty())
+                    .then(|| (1..=game.guesses.len()).map(|query| game.text_of(query)).collect()),
                 ..bare
             },
             Witness::Dialogue(dialogue) => {
