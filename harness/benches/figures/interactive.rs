@@ -6,7 +6,7 @@ use crate::tools::*;
 const PLAYER: &str = include_str!("player.c");
 
 fn interactor_up_to(max: u32) -> String {
-    include_str!("interactor.c").replace("MAX", &max.to_string())
+    format!("#define MAX {max}\n{}", include_str!("interactor.c"))
 }
 
 pub fn interactor() {
