@@ -76,8 +76,8 @@ pub enum Call {
     Other,
 }
 
-/// Each living thread's id, name and call, with those of the process's descendants.
-pub fn calls_of(pid: Pid) -> Vec<(i32, String, Call)> {
+/// Each living thread's id and call, with those of the process's descendants.
+pub fn calls_of(pid: Pid) -> Vec<(i32, Call)> {
     let Ok(threads) = Process::new(pid.as_raw_pid()).and_then(|process| process.tasks()) else {
         return Vec::new();
     };
@@ -93,13 +93,14 @@ pub fn calls_of(pid: Pid) -> Vec<(i32, String, Call)> {
             'S' => std::fs::read_to_string(format!("/proc/{pid}/task/{}/syscall", stat.pid)).ok(),
             _ => None,
         };
-        calls.push((
-            stat.pid,
-            stat.comm,
-            call.as_deref().and_then(read_call).unwrap_or(Call::Other),
-        ));
+        calls.push((stat.pid, call.as_deref().and_then(read_call).unwrap_or(Call::Other)));
     }
     calls
+}
+
+pub fn blocks(thread: i32, signal: i32) -> bool {
+    let status = Process::new(thread).and_then(|thread| thread.status());
+    status.is_ok_and(|status| status.sigblk & (1 << (signal - 1)) != 0)
 }
 
 /// How often a thread has gone to sleep.

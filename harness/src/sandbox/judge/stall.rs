@@ -3,20 +3,7 @@
 use rustix::process::Pid;
 
 use crate::sandbox::procfs::{self, Call};
-
-/// How the names of a Java machine's own threads begin. They wake now and then, and never print.
-const JVM_THREADS: [&str; 10] = [
-    "VM ",
-    "C1 Compiler",
-    "C2 Compiler",
-    "Common-Cleaner",
-    "Monitor Deflat",
-    "Sweeper",
-    "Service Thread",
-    "Notification Th",
-    "Finalizer",
-    "Signal Dispatch",
-];
+use crate::sandbox::protocol::setup::JVM_MARK;
 
 /// Whose threads may keep time in a program, beside its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +46,13 @@ pub fn waits_on_streams(pid: Pid) -> bool {
 /// kernel does not say, this is `None`, and the idle limit ends the wait.
 fn waiting_threads(pid: Pid, housekeeping: Housekeeping) -> Option<Vec<i32>> {
     let (mut threads, mut waits) = (Vec::new(), false);
-    for (id, name, call) in procfs::calls_of(pid) {
+    for (id, call) in procfs::calls_of(pid) {
         let is_housekeeper = match housekeeping {
             Housekeeping::None => false,
             Housekeeping::Judge => id == pid.as_raw_pid(),
             // Go's timers wait in epoll. Only its monitor waits on a futex with a timeout.
             Housekeeping::Go => call == Call::TimedFutex,
-            Housekeeping::Java => JVM_THREADS.iter().any(|start| name.starts_with(start)),
+            Housekeeping::Java => call != Call::Other && procfs::blocks(id, JVM_MARK),
         };
         match call {
             Call::Stream => waits = true,

@@ -3,11 +3,11 @@
 //! The machine is a library, which the launcher has loaded. So a Java player needs no `execve`, and
 //! has the same walls as any other. `Launch.java` is the other half of this file.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, CString, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::{io, ptr, thread};
+use std::{io, mem, ptr, thread};
 
 use jni_sys::{
     JNI_OK, JNI_VERSION_1_8, JNIEnv, JNINativeMethod, JavaVM, JavaVMInitArgs, JavaVMOption,
@@ -17,7 +17,7 @@ use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 use super::frames;
 use crate::sandbox::protocol::channel::tag;
-use crate::sandbox::protocol::setup::JvmSetup;
+use crate::sandbox::protocol::setup::{JVM_MARK, JvmSetup};
 
 type Create = unsafe extern "C" fn(*mut *mut JavaVM, *mut *mut JNIEnv, *mut JavaVMInitArgs) -> jint;
 
@@ -31,7 +31,7 @@ pub fn preload(jvm: &JvmSetup) -> io::Result<()> {
             Library::open(Some(&jvm.library), RTLD_NOW | RTLD_GLOBAL).map_err(io::Error::other)?;
         let create = *library.get::<Create>(c"JNI_CreateJavaVM").map_err(io::Error::other)?;
         CREATE.get_or_init(|| create);
-        std::mem::forget(library);
+        mem::forget(library);
     }
     Ok(())
 }
@@ -65,6 +65,7 @@ fn run(jvm: &JvmSetup, classes: &Path) -> Option<jint> {
     };
     let path = CString::new(classes.as_os_str().as_bytes()).ok()?;
     let (mut machine, mut env) = (ptr::null_mut(), ptr::null_mut());
+    mark_new_threads(libc::SIG_BLOCK);
     // SAFETY: the calls are JNI's, with the names and types that `Launch.java` declares.
     unsafe {
         if CREATE.get()?(&raw mut machine, &raw mut env, &raw mut arguments) != JNI_OK {
@@ -95,6 +96,7 @@ fn run(jvm: &JvmSetup, classes: &Path) -> Option<jint> {
             &raw const file,
         );
         went_well()?;
+        mark_new_threads(libc::SIG_UNBLOCK);
         // None of the submission's code has run yet, so the judge believes this frame.
         frames::ready();
         let status = (jni.CallStaticIntMethodA)(env, launch, method(c"run", c"()I"), ptr::null());
@@ -104,6 +106,16 @@ fn run(jvm: &JvmSetup, classes: &Path) -> Option<jint> {
             ((**machine).v1_1.DestroyJavaVM)(machine);
         }
         Some(status)
+    }
+}
+
+/// A thread inherits the mask of the one that starts it.
+fn mark_new_threads(how: c_int) {
+    // SAFETY: a set of zeros is a valid, empty one.
+    unsafe {
+        let mut signals = mem::zeroed();
+        libc::sigaddset(&raw mut signals, JVM_MARK);
+        libc::pthread_sigmask(how, &raw const signals, ptr::null_mut());
     }
 }
 

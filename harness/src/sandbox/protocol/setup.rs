@@ -45,6 +45,9 @@ pub const DESCRIPTORS: usize = 5;
 /// Threads would otherwise each reserve as much stack as the main one may use.
 pub const THREAD_STACK: usize = 8 << 20;
 
+/// Only a Java machine's own threads block this signal. They wake now and then, and never print.
+pub const JVM_MARK: i32 = libc::SIGWINCH;
+
 /// All that a launcher is told.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LaunchSetup {
