@@ -28,4 +28,9 @@ function refusalIn(text) {
   return inLocalTime(page.getElementById("message")?.textContent ?? "The server could not be reached.");
 }
 
+// The line covers the foot of the window, so the page's end and whatever takes the focus must stay above it.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--status-height", `${statusLine.offsetHeight}px`);
+}).observe(statusLine);
+
 statusLine.addEventListener("click", () => report("form", ""));

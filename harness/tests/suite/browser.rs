@@ -181,7 +181,11 @@ impl Browser {
     }
 
     pub fn click(&self, selector: &str) {
-        self.post(&format!("{}/click", self.element(selector)), json!({}));
+        // The driver does not scroll to what a fixed bar covers, as a person would.
+        let scroll = "document.querySelector(arguments[0]).scrollIntoView({ block: 'nearest' })";
+        let element = self.element(selector);
+        self.post("/execute/sync", json!({ "script": scroll, "args": [selector] }));
+        self.post(&format!("{element}/click"), json!({}));
     }
 
     pub fn type_into(&self, selector: &str, text: &str) {
