@@ -15,12 +15,10 @@ const HOMES: [(&[&str], &str); 5] = [
     (&[], "if it is the contest's own, move it above the first [table]"),
     (&["limits"], "move it under [limits], or under [problem.limits] for one problem"),
     (&["problem", ITEM], "if it is a problem's own, move it directly under that [[problem]]"),
-    (
-        &["problem", ITEM, "tiers", ITEM],
-        "put it in a tier, like tiers = [{ points = 25, max_queries = 10 }]",
-    ),
+    (&["problem", ITEM, "tiers", ITEM], IN_A_TIER),
     (&["live"], "move it under [live]"),
 ];
+pub const IN_A_TIER: &str = "put it in a tier, like tiers = [{ points = 25, max_queries = 10 }]";
 const PLAIN_CURE: &str = "write each line as key = value, with text in straight \"double quotes\"";
 
 pub fn read<T: DeserializeOwned>(source: &str) -> Checked<T> {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::document::IN_A_TIER;
 use super::game::{self, GAME_KEYS};
 use super::interactor::{InteractorSource, package_limits};
 use super::limits::RawLimits;
@@ -247,11 +248,8 @@ impl RawProblem {
             )
         };
         let mistake = |key, span| {
-            Err(Mistake::new(
-                span,
-                format!("a problem with {kind} has no use for `{key}`"),
-                "remove it",
-            ))
+            let cure = if key == "points" { IN_A_TIER } else { "remove it" };
+            Err(Mistake::new(span, format!("a problem with {kind} has no use for `{key}`"), cure))
         };
         for (key, field) in unused {
             if let Some(field) = field {

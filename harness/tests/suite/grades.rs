@@ -129,7 +129,8 @@ fn the_order_of_games_differs_from_one_upload_to_the_next() {
     // A limit stops a submission at its first game, which is then its witness.
     let first_secret = |upload: u32| {
         let source = c_solver(&format!("for (;;) gj_check(game, {upload})"));
-        room.check("a.c", source, "--contest contest.toml")["witness"]["secret"].as_i64().unwrap()
+        let result = room.check("a.c", source, "--contest contest.toml --no-branching");
+        result["witness"]["secret"].as_i64().unwrap()
     };
     let firsts = [1, 2, 3, 1].map(first_secret);
     assert!(

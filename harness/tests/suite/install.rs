@@ -39,7 +39,11 @@ fn what_init_writes_needs_no_rust_go_or_java() {
     for options in ["", "--example classics", "--example interactive", "--site moodle"] {
         let room = Room::new();
         room.judge(&format!("init cup {options}")).exits(0);
-        lacks(&room.shell("find cup").exits(0).out, &[".rs\n", ".go\n", ".java\n"]);
+        // The judge builds none of the stubs that are handed out.
+        lacks(
+            &room.shell("find cup -not -path '*/handout/*'").exits(0).out,
+            &[".rs\n", ".go\n", ".java\n"],
+        );
     }
 }
 

@@ -154,7 +154,11 @@ fn nothing_leaks_from_game_to_game() {
             launchers.insert(launcher);
             let children = fs::read_to_string(format!("/proc/{launcher}/task/{launcher}/children"))
                 .unwrap_or_default();
-            assert!(children.split_whitespace().count() <= 2, "{children}");
+            // The forks that wait, and the one that plays.
+            assert!(
+                children.split_whitespace().count() <= games.ilog2() as usize + 2,
+                "{children}"
+            );
         }
         std::thread::sleep(Duration::from_millis(100));
     }

@@ -122,14 +122,15 @@ fn the_console_warns_of_a_reveal_that_is_undone_and_of_no_time_for_a_ceremony() 
 
 #[test]
 fn a_file_that_is_saved_while_the_server_starts_is_taken_up() {
-    let room = Room::with(&live_contest("statement = \"slow.md\""), &[]);
+    let room = Room::with(&live_contest(""), &[]);
     enrol(&room, &["a"]);
-    room.shell("mkfifo slow.md").exits(0);
+    room.write("new.toml", live_contest("").replace("Cup", "Renamed"));
+    room.shell("mv contest.toml old.toml").exits(0);
+    room.shell("mkfifo contest.toml").exits(0);
     let service = Service::judge(&room, "serve contest.toml --listen 127.0.0.1:0");
-    // It opens once the server, which has read the contest file, waits for the statement.
-    let statement = std::fs::File::create(room.path("slow.md")).unwrap();
-    room.write("contest.toml", live_contest("").replace("Cup", "Renamed"));
-    drop(statement);
+    // The server is still reading the old file when the new one takes its place.
+    let save = "{ cat old.toml; mv new.toml contest.toml; } > contest.toml";
+    room.shell(&format!("timeout 120 sh -c '{save}'")).exits(0);
     board_where(&Server::from(service), |board| board["contest"] == "Renamed");
 }
 

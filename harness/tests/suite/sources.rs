@@ -53,7 +53,8 @@ fn go_files_run_unchanged(variable: &str) {
         "build-error",
         &["\nmain.go:3", "The forms are"],
     );
-    has_verdict(&check("package main\nfunc main() {}", ""), "load-error", &["func GuessMyNumber"]);
+    let only_main = check("package main\nfunc main() {}", "--contest contest.toml");
+    has_verdict(&only_main, "load-error", &["func GuessMyNumber"]);
     let panicked = check(
         &GO_EXERCISE
             .replace("\tfor {", "\thelper()\n\tfor {")
