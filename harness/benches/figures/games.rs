@@ -53,9 +53,9 @@ pub fn long_game() {
     );
     room.compile("linear.so", &c_solver(""), "");
     let check = || {
-        timed(&room, &format!("{core} guessjudge check linear.so --contest contest.toml"))
-    // The game is played twice more, to see that it repeats.
- / 3.0
+        let line = format!("{core} guessjudge check linear.so --contest contest.toml");
+        // The game is played twice more, to see that it repeats.
+        timed(&room, &line) / 3.0
     };
     let echo = || timed(&room, &format!("{core} ./echo {QUERIES}"));
     report("a bare pipe round trip", echo() / f64::from(QUERIES) * 1e6, "µs", Goal::None);
