@@ -160,17 +160,25 @@ fn fewest_queries(size: usize) -> (Queries, Vec<Queries>) {
         for start in 0..=size - length {
             let end = start + length;
             let mut by_splitting = vec![Queries::NEVER; size];
-            for (previous, fewest) in by_splitting.iter_mut().enumerate() {
-                // A guess splits the secrets if its middle with the previous guess lies among them.
-                let first = (2 * start).saturating_sub(previous);
-                let past_last = size.min((2 * end - 1).saturating_sub(previous));
-                for guess in (first..past_last).filter(|&guess| guess != previous) {
-                    let twice_the_middle = previous + guess;
-                    let low = best[place(start, twice_the_middle.div_ceil(2), guess)];
-                    let high = best[place(twice_the_middle / 2 + 1, end, guess)];
+            // A guess splits the secrets if its middle with the previous guess lies among them.
+            for twice_the_middle in 2 * start..2 * end - 1 {
+                // Both guesses lie in this part of the range. The loop over it reads plain rows, which is quick.
+                let first = twice_the_middle.saturating_sub(size - 1);
+                let past_last = size.min(twice_the_middle + 1);
+                let row =
+                    |start, end| &best[place(start, end, first)..place(start, end, past_last)];
+                let lows = row(start, twice_the_middle.div_ceil(2));
+                let highs = row(twice_the_middle / 2 + 1, end);
+                let at_the_middle = by_splitting[twice_the_middle / 2];
+                let by_previous = by_splitting[first..past_last].iter_mut().rev();
+                for (fewest, (low, high)) in by_previous.zip(lows.iter().zip(highs)) {
                     let both =
                         Queries { worst: low.worst.max(high.worst), total: low.total + high.total };
                     *fewest = fewest.each_least(both.plus_one_query(length));
+                }
+                // The same guess again splits nothing.
+                if twice_the_middle % 2 == 0 {
+                    by_splitting[twice_the_middle / 2] = at_the_middle;
                 }
             }
             // A guess may also be spent only to be the previous one, as the first guess always is.

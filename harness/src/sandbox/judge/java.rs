@@ -57,6 +57,8 @@ impl Jvm {
             "-XX:+SuppressFatalErrorMessage",
             "-XX:CompressedClassSpaceSize=64m",
             "-XX:ReservedCodeCacheSize=48m",
+            // The compilers would spend a fifth of a short game on code that only starts the machine.
+            "-XX:CompileThresholdScaling=8",
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:ArchiveRelocationMode=0",
