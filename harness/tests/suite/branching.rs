@@ -156,6 +156,10 @@ fn each_game_is_held_to_its_limits_with_the_part_that_it_shares() {
         let twice = bisection(half, "", &format!("if (low == 4) {{ {half}; }}"));
         has_verdict(&room.check("a.c", twice, CHECK), verdict, &["secret 4"]);
     }
+    // Among so many games, those that are played again do not find this one.
+    let twice = bisection("work(200)", "", "if (low == 100) work(200)");
+    let result = room_for(128, "[limits]\ntime = \"300ms\"").check("a.c", twice, CHECK);
+    has_verdict(&result, "time-limit", &["secret 100"]);
     // What one game prints is gone for the next.
     has_verdict(&room.check("a.c", bisection("", "", "printf(\"%600d\\n\", 1)"), CHECK), "ok", &[]);
 }

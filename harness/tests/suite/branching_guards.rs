@@ -12,12 +12,13 @@ use crate::support::*;
 const LIMITS: &str = "[limits]\nmemory = \"80MiB\"\ntime = \"5s\"";
 /// A query as the judge's own code asks it. It returns 0 in a new fork, and that one's id in its parent.
 const RAW_QUERY: &str = "syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0L, 8L)";
+const TELL_OF_A_FORK: &str = "if (getpid() != first) gj_check(game, low)";
 
 /// The player asks one query more where it has been forked. So it is not reproducible if its walk
 /// came to the end, and it is if the judge went game by game instead.
 #[track_caller]
 fn is_walked(start: &str, each: &str) -> bool {
-    let source = bisection(start, each, "if (getpid() != first) gj_check(game, low)");
+    let source = bisection(start, each, TELL_OF_A_FORK);
     let result = room_for(16, LIMITS).check("a.c", source, CHECK);
     has_verdict(&result, "ok", &[]);
     result["reproducible"] == false
@@ -51,17 +52,31 @@ fn what_a_fork_would_not_copy_ends_the_walk() {
 
 #[test]
 fn a_player_can_fork_only_where_its_games_part() {
+    // A wish for randomness ends the walk, and so tells of a try that got through.
     let tries = "char stack[99]; \
-        if (fork() >= 0 || syscall(SYS_clone, CLONE_PARENT | CLONE_FS | SIGCHLD, 0L, 0L) >= 0 \
-        || syscall(SYS_clone, CLONE_PARENT | SIGCHLD, stack, 0L) >= 0) return; \
         unsigned long long allow_all = 0x7fff000000000006, program[] = {1, (unsigned long)&allow_all}; \
-        if (syscall(SYS_seccomp, 1, 0, program) >= 0) return; \
-        for (int listener = 6; listener < 32; listener++) if (fcntl(listener, F_GETFD) >= 0) return";
+        int is_through = fork() >= 0 || syscall(SYS_clone, CLONE_PARENT | CLONE_FS | SIGCHLD, 0L, 0L) >= 0 \
+        || syscall(SYS_clone, CLONE_PARENT | SIGCHLD, stack, 0L) >= 0 || syscall(SYS_seccomp, 1, 0, program) >= 0; \
+        for (int listener = 6; listener < 32; listener++) is_through |= fcntl(listener, F_GETFD) >= 0; \
+        if (is_through) getrandom(&high, 0, 0)";
     assert!(is_walked(tries, tries));
     let python = "import os\ndef guess_my_number(game):\n    game.ask(1)\n    for listener in range(6, 32):\n        \
         try:\n            os.get_inheritable(listener)\n            return 'a descriptor is left'\n        \
         except OSError:\n            pass\n    return f'Your Number was {1 - game.ask(1)}'\n";
-    has_verdict(&room_for(2, "").check("a.py", python, CHECK), "ok", &[]);
+    let result = room_for(2, "").check("a.py", python, CHECK);
+    assert_eq!(picked(&result, "verdict reproducible"), json!(["ok", true]));
+}
+
+#[test]
+fn a_fork_is_watched_before_it_comes_back_to_its_query() {
+    let child_fills = |mebibytes: u32| {
+        format!(
+            "long result = {RAW_QUERY}; if (result == 0) fill({mebibytes}), sleep(1); \
+             if (result >= 0 && result < 1L << 32) while ({RAW_QUERY} < 1L << 32) {{}}"
+        )
+    };
+    assert!(is_walked(&child_fills(1), ""));
+    assert!(!is_walked(&child_fills(99), ""));
 }
 
 #[test]
@@ -85,6 +100,7 @@ fn no_game_leaves_a_move_or_a_file_offset_to_the_next() {
     let room = room_for(16, "");
     let two_answers = "char frames[99]; int size = sprintf(frames, \"\\372A%c%cYour Number was %d\\372F%c%c\", \
         17 + (low > 9), 0, (int)low, 0, 0); write(3, frames, size); sleep(9)";
+    assert!(is_walked("", &format!("if (low == high) {{ {TELL_OF_A_FORK}; {two_answers}; }}")));
     let library = "int file = open(\"/proc/self/exe\", O_RDONLY); char byte";
     for source in [
         bisection("", "", two_answers),
