@@ -71,7 +71,8 @@ fn a_player_can_fork_only_where_its_games_part() {
 fn a_fork_is_watched_before_it_comes_back_to_its_query() {
     let child_fills = |mebibytes: u32| {
         format!(
-            "long result = {RAW_QUERY}; if (result == 0) fill({mebibytes}), sleep(1); \
+            "long result = {RAW_QUERY}; \
+             if (result == 0) {{ char *pages = fill({mebibytes}); sleep(1); munmap(pages, {mebibytes} << 20); }} \
              if (result >= 0 && result < 1L << 32) while ({RAW_QUERY} < 1L << 32) {{}}"
         )
     };
