@@ -181,6 +181,16 @@ fn a_wait_for_each_other_is_found_before_any_limit() {
 }
 
 #[test]
+fn a_debugged_program_that_exits_after_its_game_leaves_the_report_whole() {
+    let room = Room::new();
+    room.write("a.c", "#include <stdio.h>\nint main(void) { puts(\"! 4\"); fflush(stdout); }");
+    // Whether the judge or the program ends first is the scheduler's choice.
+    for _ in 0..20 {
+        room.judge("replay a.c --secret 3 --debug").exits(1).says(&["wrong-answer"]);
+    }
+}
+
+#[test]
 fn a_program_that_never_reads_cannot_fill_the_judge() {
     let source =
         "#include <stdio.h>\nint main(void) { for (int n = 0; n < 9000000; n++) puts(\"0\"); }";

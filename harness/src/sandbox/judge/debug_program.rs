@@ -9,7 +9,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::process::Child;
 use std::ptr;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::{Pid, getpid};
@@ -21,6 +21,7 @@ use super::player::Death;
 use super::stall::Housekeeping;
 use super::streams::Streams;
 use crate::common::error::{Cannot, Result};
+use crate::common::sync::lock;
 use crate::rules::Limits;
 use crate::sandbox::player::output;
 use crate::sandbox::protocol::channel::{self, Message, Received};
@@ -28,6 +29,16 @@ use crate::sandbox::protocol::setup::{DEBUG_VARIABLE, REPLIES};
 
 /// What a program on a thread of this process has passed to `exit`.
 static EXIT_STATUS: OnceLock<c_int> = OnceLock::new();
+
+static STAGE: Mutex<Stage> = Mutex::new(Stage::NoProgram);
+
+/// How far a program on a thread of this process has come. It may run on after its game.
+#[derive(PartialEq, Eq)]
+enum Stage {
+    NoProgram,
+    Playing,
+    GameOver,
+}
 
 pub struct DebugProgram {
     pub streams: Streams,
@@ -58,6 +69,7 @@ impl DebugProgram {
                 dup2_stdin(stdin)?;
                 dup2_stdout(stdout)?;
                 catch_exit();
+                *lock(&STAGE) = Stage::Playing;
                 start_thread(&runnable.setup, file, limits.memory)?;
                 streams.belong_to(getpid(), Housekeeping::Judge, None);
                 Place::Thread(own_stdout)
@@ -97,6 +109,7 @@ impl Drop for DebugProgram {
     fn drop(&mut self) {
         match &mut self.place {
             Place::Thread(own_stdout) => {
+                *lock(&STAGE) = Stage::GameOver;
                 output::silence_stdout();
                 let _ = dup2_stdout(own_stdout);
             }
@@ -118,8 +131,13 @@ fn catch_exit() {
         }
         output::flush_all();
         EXIT_STATUS.get_or_init(|| status);
-        // SAFETY: closing stdout tells the judge, which then puts its own back.
-        unsafe { libc::close(libc::STDOUT_FILENO) };
+        let stage = lock(&STAGE);
+        // After the game, stdout is the judge's own again.
+        if *stage == Stage::Playing {
+            // SAFETY: closing stdout tells the judge, which then puts its own back.
+            unsafe { libc::close(libc::STDOUT_FILENO) };
+        }
+        drop(stage);
         loop {
             std::thread::park();
         }
@@ -128,10 +146,10 @@ fn catch_exit() {
     unsafe { on_exit(park, ptr::null_mut()) };
 }
 
-/// The C library lets only one thread be inside `exit`. If a program's is parked there, this ends
-/// the process without it.
+/// The C library lets only one thread be inside `exit`. If a program's may be there, this ends the
+/// process without it.
 pub fn exit_past_a_debugged_program(status: u8) {
-    if EXIT_STATUS.get().is_some() {
+    if *lock(&STAGE) != Stage::NoProgram {
         // SAFETY: takes no pointers, and all that the judge printed is flushed.
         unsafe { libc::_exit(status.into()) }
     }
