@@ -51,6 +51,8 @@ pub fn large_package() {
         room.write(&format!("p/data/secret/{case}.ans"), "");
     }
     room.write("submissions/a.c", PLAYER);
+    // The judge remembers no digest of a file that was written a moment ago.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     let (first, peak) = watched(&room, "run contest.toml --format json");
     contains(&room.read("printed"), &["\"games\": 1000", "\"verdict\": \"ok\""]);
     report("1,000 cases and 500 MiB of data, the first run", first, "s", Goal::None);
