@@ -242,10 +242,11 @@ pub fn signal(process: u32, signal: rustix::process::Signal) {
     );
 }
 
-/// Waits for a condition. The deadline only keeps a broken test from hanging.
+/// Waits for a condition. The deadline only keeps a broken test from hanging, and allows for a
+/// worker that builds Go's standard library on a busy machine.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(120);
+    let deadline = Instant::now() + Duration::from_secs(480);
     while Instant::now() < deadline {
         if let Some(found) = look() {
             return found;
