@@ -12,6 +12,7 @@ mod address;
 mod attempts;
 mod dispatcher;
 mod hub;
+mod intake;
 mod packages;
 mod refusal;
 mod roll_call;
@@ -21,7 +22,7 @@ mod worker;
 
 pub use address::Address;
 pub use dispatcher::Dispatcher;
-pub use worker::work;
+pub use intake::work;
 
 use crate::common::error::{Cannot, Result};
 
