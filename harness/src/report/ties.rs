@@ -14,6 +14,9 @@ pub fn in_words(Decision { own, other }: Decision) -> String {
         Figure::MeanExcess(_) => "the mean's excess",
         Figure::Submitted(_) => "the time of upload",
     };
+    if matches!(own, Figure::Submitted(_)) && value(own) == value(other) {
+        return format!("{side} on {by}: {}, by less than a second", value(own));
+    }
     format!("{side} on {by}: {} against {}", value(own), value(other))
 }
 

@@ -30,7 +30,8 @@ function keysUnder(...parts) {
   try {
     for (const key of Object.keys(localStorage)) keys.add(key);
   } catch {}
-  const start = `${draftKey(...parts).slice(0, -1)},`;
+  // Many readers share one board, which names none of them. Signing out there takes every draft.
+  const start = readerOf(document) ? `${draftKey(...parts).slice(0, -1)},` : '["draft",';
   return [...keys].filter((key) => key.startsWith(start) && recall(key) !== null);
 }
 

@@ -2,7 +2,7 @@
 
 // How long an upload may make no progress.
 const STALL = 45000;
-let isUploading = false;
+let formUnderWay = null;
 
 // With a `fraction`, the text is progress. Without one, it is a failure.
 function tell(form, text, fraction) {
@@ -16,7 +16,10 @@ function tell(form, text, fraction) {
 }
 
 function upload(form, body, whenTaken) {
-  if (isUploading) return;
+  if (formUnderWay) {
+    if (formUnderWay !== form) tell(form, "This was not sent, since another upload is under way. Send it afterwards.");
+    return;
+  }
   const request = new XMLHttpRequest();
   let watchdog;
   const advance = (fraction) => {
@@ -27,7 +30,7 @@ function upload(form, body, whenTaken) {
   request.upload.onprogress = ({ loaded, total }) => advance(loaded / total);
   request.onloadend = () => {
     clearTimeout(watchdog);
-    isUploading = false;
+    formUnderWay = null;
     if (request.status === 200) {
       tell(form, "");
       whenTaken();
@@ -43,7 +46,7 @@ function upload(form, body, whenTaken) {
       refresh().then(() => tell(form, text));
     }
   };
-  isUploading = true;
+  formUnderWay = form;
   report("form", "");
   advance(0);
   request.open("POST", form.action);
@@ -60,13 +63,13 @@ document.addEventListener("submit", (event) => {
 // Leaving the page would end the upload, so a link opens beside it, and any other way out asks first.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([download])");
-  if (!isUploading || !link) return;
+  if (!formUnderWay || !link) return;
   event.preventDefault();
   window.open(link.href);
 });
 addEventListener("beforeunload", (event) => {
-  if (isUploading) event.preventDefault();
+  if (formUnderWay) event.preventDefault();
 });
 document.addEventListener("rescheduled", () => {
-  if (!isUploading) document.querySelectorAll(".upload, .editor").forEach((form) => tell(form, ""));
+  if (!formUnderWay) document.querySelectorAll(".upload, .editor").forEach((form) => tell(form, ""));
 });

@@ -181,8 +181,11 @@ impl Browser {
     }
 
     pub fn click(&self, selector: &str) {
-        // The driver does not scroll to what a fixed bar covers, as a person would.
-        let scroll = "document.querySelector(arguments[0]).scrollIntoView({ block: 'nearest' })";
+        // The driver does not scroll to what a fixed bar covers, as a person would. The status line
+        // may appear at any moment, so the foot of the window is no place to click.
+        let scroll = "const target = document.querySelector(arguments[0]); \
+            target.scrollIntoView({ block: 'nearest' }); \
+            if (target.getBoundingClientRect().top > innerHeight - 120) target.scrollIntoView({ block: 'center' })";
         let element = self.element(selector);
         self.post("/execute/sync", json!({ "script": scroll, "args": [selector] }));
         self.post(&format!("{element}/click"), json!({}));

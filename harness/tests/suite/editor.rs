@@ -100,7 +100,8 @@ fn typed_code_outlasts_other_languages_changed_rules_a_lost_line_and_the_end() {
     contains(&browser.text(), &["You also have code under: Python."]);
     write(&browser, "// se");
 
-    room.write("contest.toml", live_contest("title = \"Renamed\"\nlanguages = [\"c\", \"rust\"]"));
+    let renamed = live_contest("title = \"Renamed\"\nlanguages = [\"c\", \"rust\"]");
+    room.write("contest.toml", renamed.replace("Cup", "New Cup"));
     browser.wait_for("Renamed");
     let caret = "[document.activeElement.id, document.activeElement.selectionStart]";
     assert_eq!(browser.evaluate(caret), json!(["code", 5]));
@@ -128,6 +129,19 @@ fn typed_code_outlasts_other_languages_changed_rules_a_lost_line_and_the_end() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_postponed_start_signs_nobody_out_and_keeps_the_draft() {
+    let (room, server, tokens) = hosted(&live_contest(""));
+    let browser = opened(&server, &tokens["a"], "/problems/guess");
+    write(&browser, "# early");
+    room.write("contest.toml", live_contest(&schedule(&[("start", 3600)])));
+    browser.wait_until("document.getElementById('code') === null");
+    lacks(&browser.text(), &["signed out"]);
+    room.write("contest.toml", live_contest(""));
+    browser.wait_until("document.getElementById('code')?.value === '# early'");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_draft_is_shared_by_a_teams_tabs_hidden_from_other_teams_and_gone_after_signing_out() {
     let (_room, server, tokens) = hosted(&live_contest(""));
     let page = format!("{}/problems/guess", server.url);
@@ -148,6 +162,8 @@ fn a_draft_is_shared_by_a_teams_tabs_hidden_from_other_teams_and_gone_after_sign
     browser.click("[action='/sign-out'] button");
     browser.reload();
     assert_eq!(code(&browser), "# ours");
+    // The board is the one page that does not name its reader.
+    browser.open(&server.url);
     agree(&browser, true);
     browser.click("[action='/sign-out'] button");
     browser.wait_until("document.querySelector('nav [href=\"/sign-in\"]') !== null");

@@ -39,6 +39,10 @@ fn an_upload_shows_its_progress_outlives_a_click_elsewhere_and_is_stored_once() 
     browser.limit_network(Some(150_000));
     browser.click(".upload button");
     browser.wait_until("document.querySelector('progress')?.value > 0");
+    // In one step, so that a busy machine cannot finish the upload in between.
+    let send_code = "(document.getElementById('submit-code').click(), \
+        document.querySelector('#editor .sending').textContent)";
+    contains(browser.evaluate(send_code).as_str().unwrap(), &["another upload is under way"]);
     browser.click("nav [href='/problems']");
     browser.click(".upload button");
     browser.look_at("uploading");

@@ -45,17 +45,9 @@ impl GameRules for Interactive {
     }
 
     fn in_words(&self) -> Vec<String> {
-        let queries = match self.query_prefix.as_str() {
-            "" => "Each line that it prints counts as one query.".into(),
-            prefix => format!("Each line that it begins with “{prefix}” counts as one query."),
-        };
-        let mut sentences = vec![
+        vec![
             "Hand in a program that talks with the judge on stdin and stdout, as the statement says. It must flush its output after each line, print anything else to stderr, and end with status 0.".into(),
-        ];
-        if !self.is_package {
-            sentences.push(queries);
-        }
-        sentences
+        ]
     }
 
     fn reply_in_words(&self, reply: i32) -> String {

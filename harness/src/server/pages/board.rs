@@ -125,6 +125,8 @@ fn with_standings<T>(visit: &Visit, render: impl FnOnce(&Standings) -> T) -> T {
         }
         Standings::public(&snapshot.contest, &snapshot.teams, graded, visit.now)
     });
+    let is_revealed = visit.contest().live.is_revealed(visit.now);
+    standings.hide_figures(|problem| report::figures_are_secret(problem, is_revealed));
     match Rows::for_reader(visit) {
         Rows::All => {}
         Rows::Own(team) => standings.keep_only(&team),

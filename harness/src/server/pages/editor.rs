@@ -1,9 +1,10 @@
 //! The box for code on a problem's page. Its script sends the code as any file is sent.
 
 use askama::Template;
+use sha2::{Digest, Sha256};
 
 use crate::code::Language;
-use crate::contest::{Problem, Team};
+use crate::contest::{Contest, Problem, Team};
 use crate::report::html::filters;
 use crate::server::http::address::in_address;
 use crate::server::visit::Visit;
@@ -16,7 +17,8 @@ const LANGUAGES: [Language; 6] =
 #[derive(Template)]
 #[template(path = "live/editor.html")]
 pub struct Editor<'a> {
-    contest: &'a str,
+    /// It keeps drafts apart from those of another contest at this address.
+    contest: String,
     problem: &'a Problem,
     team: &'a Team,
     choices: Vec<Choice>,
@@ -41,8 +43,14 @@ impl<'a> Editor<'a> {
             return None;
         }
         let is_open = visit.snapshot.check_open(&team.id, visit.now).is_ok();
-        Some(Editor { contest: &visit.contest().name, problem, team, choices, is_open })
+        Some(Editor { contest: mark_of(visit.contest()), problem, team, choices, is_open })
     }
+}
+
+/// It comes from the file's place, since all that the file says may change in mid-contest.
+fn mark_of(contest: &Contest) -> String {
+    let path = std::path::absolute(&contest.path).unwrap_or_default();
+    hex::encode(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..4])
 }
 
 /// A language with no starter gets an empty box.

@@ -41,7 +41,7 @@ pub async fn follow(
 /// Frames a page that does not follow the server, such as the answer to a form, which
 /// cannot be asked for again.
 pub fn once(visit: &Visit, page: &Page) -> Html<String> {
-    framed(&Banner::of(visit), page)
+    framed(&Banner::of(visit).with_reader(visit), page)
 }
 
 pub fn framed(banner: &Banner, page: &Page) -> Html<String> {

@@ -82,6 +82,15 @@ impl Statement<'_> {
             each_game += &format!(", {} queries", limits.queries);
         }
         rows.push(("Each game", each_game));
+        if let Some(game) = problem.play.interactive()
+            && limits.queries != Limits::NO_QUERY_LIMIT
+        {
+            let lines = match game.query_prefix.as_str() {
+                "" => "each line that your program prints".into(),
+                prefix => format!("each line that your program begins with “{prefix}”"),
+            };
+            rows.push(("A query is", lines));
+        }
         if limits.total_time < Duration::from_secs(24 * 3600) {
             rows.push(("All games", format!("{:?} of CPU", limits.total_time)));
         }
