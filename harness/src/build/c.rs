@@ -7,11 +7,14 @@ use std::{fs, io};
 
 use super::bundled::{HEADER, REFEREE_HEADER};
 use super::compiler::{OUTPUT, Purpose, Toolchain, ask};
-use crate::code::Language;
-use crate::common::error::Result;
+use crate::code::{Language, has_void_main};
+use crate::common::error::{Cannot, Result};
 use crate::rules::Failure;
 
-const FLAGS: [&str; 3] = ["-shared", "-fPIC", "-pipe"];
+/// Templates for other judges read a file in place of stdin, unless `ONLINE_JUDGE` is defined.
+const FLAGS: [&str; 4] = ["-shared", "-fPIC", "-pipe", "-DONLINE_JUDGE"];
+/// A library exports this if its `main` returns no status.
+pub const VOID_MAIN: &str = "gj_void_main";
 /// Fewer libraries, segments and lookups for the loader, which runs once for every game.
 pub const LEAN_LINK: &str = "-Wl,--as-needed,-Bsymbolic-functions,-z,noseparate-code,-z,norelro";
 
@@ -52,17 +55,6 @@ impl Cc {
     }
 }
 
-/// Old C often has one. It then returns whatever is left in a register.
-pub fn has_void_main(source: &str) -> bool {
-    let words: Vec<&str> = source
-        .split(|letter: char| letter.is_whitespace() || letter == '(')
-        .filter(|word| !word.is_empty())
-        .collect();
-    let declares =
-        |kind: &str| words.windows(2).any(|pair| pair[0].ends_with(kind) && pair[1] == "main");
-    declares("void") && !declares("int")
-}
-
 /// Whether it links to another libstdc++ than players are loaded with, and so maybe a newer one.
 fn has_own_runtime(program: &str) -> Result<bool, String> {
     let (_, library) = ask(program, &["-print-file-name=libstdc++.so.6"])?;
@@ -101,10 +93,14 @@ impl Toolchain for Cc {
         fs::write(support.join("guessjudge.h"), HEADER).map(|()| Vec::new())
     }
 
-    fn command(&self, file: &str, _work: &Path, support: &Path) -> Result<Command, Failure> {
+    fn command(&self, file: &str, work: &Path, support: &Path) -> Result<Command, Failure> {
         let mut command = self.in_clean_environment(&self.path);
         command.args(self.dialect).args(FLAGS).arg(LEAN_LINK).arg("-I").arg(support);
         command.args(["-o", OUTPUT, file]).args(self.runtime).args(["-lm", "-pthread"]);
+        let source = fs::read(work.join(file)).cannot(format!("read {file}"))?;
+        if has_void_main(&String::from_utf8_lossy(&source)) {
+            command.arg(format!("-Wl,--defsym={VOID_MAIN}=0"));
+        }
         Ok(command)
     }
 

@@ -9,7 +9,7 @@ const JUDGE_DRIVES: &str =
 
 const PROGRAM: &str = "A program has a `main`, and talks in lines on stdin and stdout.";
 
-fn form(language: Language, role: Role) -> String {
+pub fn form(language: Language, role: Role) -> String {
     let form = match (language, role) {
         (Library | C | Cpp, Solver) => "exports `gj_solve_v1`",
         (Library | C | Cpp, Guesser) => "exports `gj_guesser_start_v1` and `gj_guesser_next_v1`",

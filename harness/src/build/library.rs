@@ -24,6 +24,9 @@ const TRUSTED: [&str; 6] = [
     "libresolv.so.2",
 ];
 
+/// The mangled names of `new`, `new[]`, `delete` and `delete[]`.
+const ALLOCATORS: [&str; 4] = ["_Znwm", "_Znam", "_ZdlPv", "_ZdaPv"];
+
 /// Those that take over a process: the name, the runtime, and a function that the library calls.
 const SANITIZERS: [(&str, &str, &str); 4] = [
     ("AddressSanitizer", "libasan.so", "__asan_init"),
@@ -40,6 +43,8 @@ pub struct Library {
     exports: Vec<String>,
     needed: Vec<String>,
     sanitizer: Option<&'static str>,
+    /// It defines C++'s `new` or `delete`.
+    has_own_allocator: bool,
 }
 
 fn exports_of(entry_point: EntryPoint) -> Vec<&'static str> {
@@ -96,7 +101,12 @@ impl Library {
         {
             return Err(Failure::load("the library is truncated. Build or copy it again."));
         }
-        let mut library = Library { exports: Vec::new(), needed: Vec::new(), sanitizer: None };
+        let mut library = Library {
+            exports: Vec::new(),
+            needed: Vec::new(),
+            sanitizer: None,
+            has_own_allocator: false,
+        };
         let mut is_program = file.kind() == ObjectKind::Executable;
         let sections = file.elf_section_table();
         if let Some((entries, link)) = sections.dynamic(endian, bytes).map_err(damaged)? {
@@ -120,8 +130,12 @@ impl Library {
         }
         let defined = file.dynamic_symbols().filter(|symbol| !symbol.is_undefined());
         let names = defined.filter_map(|symbol| symbol.name().ok());
-        library.exports =
-            names.filter(|name| name.contains("gj_") || *name == "main").map(Into::into).collect();
+        for name in names {
+            if name.contains("gj_") || name == "main" {
+                library.exports.push(name.into());
+            }
+            library.has_own_allocator |= ALLOCATORS.contains(&name);
+        }
         let uses = |name| file.dynamic_symbols().any(|symbol| symbol.name() == Ok(name));
         let needs = |runtime| library.needed.iter().any(|name| name.starts_with(runtime));
         let found = SANITIZERS.iter().find(|(_, runtime, start)| needs(*runtime) || uses(*start));
@@ -174,7 +188,13 @@ impl Library {
     }
 
     pub fn preload(&self) -> Vec<String> {
-        TRUSTED.into_iter().map(String::from).filter(|name| self.needed.contains(name)).collect()
+        let mut names = Vec::from(TRUSTED.map(String::from));
+        names.retain(|name| self.needed.contains(name));
+        if self.has_own_allocator {
+            // One that is loaded first keeps its own `delete`, and would free the player's memory.
+            names.retain(|name| !name.starts_with("libstdc++"));
+        }
+        names
     }
 
     pub fn exports(&self, name: &str) -> bool {

@@ -29,6 +29,7 @@ pub use bundled::{
     example_referee, starter,
 };
 pub use cache::{BuildFolder, Cache};
+pub use forms::form;
 pub use library::explain_load_failure;
 pub use lines::source_lines;
 pub use misnamed::instead_of_a_library;
@@ -58,7 +59,6 @@ pub struct Built {
     code: Vec<u8>,
     pub roles: Roles,
     preload: Vec<String>,
-    has_void_main: bool,
     pub reads_clock: bool,
     pub warnings: String,
     kind: Kind,
@@ -145,7 +145,6 @@ impl Builder {
                 has_main: true,
                 signs: Signs::of(submission),
             },
-            has_void_main: false,
             preload,
             reads_clock,
             warnings,
@@ -176,8 +175,6 @@ impl Built {
                 has_main: library.has_main(),
                 signs: Signs::default(),
             },
-            has_void_main: submission.language == Language::C
-                && c::has_void_main(&submission.text()),
             preload: library.preload(),
             kind: Kind::Library(library),
         })
@@ -196,7 +193,6 @@ impl Built {
             },
             code,
             preload: Vec::new(),
-            has_void_main: false,
             warnings: String::new(),
             kind: Kind::Java(jvm),
         }
@@ -222,10 +218,12 @@ impl Built {
         function: Option<&str>,
     ) -> Result<Runnable, Failure> {
         let rules = play.game.for_player();
-        let awaits_runtime = match &self.kind {
-            Kind::Library(library) => library.exports(&AWAIT_RUNTIME.to_string_lossy()),
+        let exports = |name: &str| match &self.kind {
+            Kind::Library(library) => library.exports(name),
             Kind::Python(_) | Kind::Java(_) => false,
         };
+        let awaits_runtime = exports(&AWAIT_RUNTIME.to_string_lossy());
+        let has_void_main = exports(c::VOID_MAIN);
         let runtime = match self.kind {
             Kind::Library(library) => {
                 library.check_exports(entry_point).map(|()| Runtime::Native)?
@@ -241,7 +239,7 @@ impl Built {
             range: play.range,
             seed: PLAYER_SEED,
             awaits_runtime,
-            has_void_main: self.has_void_main,
+            has_void_main,
             ..LaunchSetup::for_a_program(self.preload)
         };
         Ok(Runnable { language: self.roles.language, code: self.code, setup, runtime })

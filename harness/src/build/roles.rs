@@ -23,7 +23,10 @@ impl Roles {
             Language::Python => {
                 self.signs.is_program
                     && self.signs.best_claim() != Claim::Defines
-                    && self.found.iter().all(|&role| role == Role::Guesser)
+                    && self
+                        .found
+                        .iter()
+                        .all(|&role| role == Role::Guesser || self.signs.claim(role) == Claim::None)
             }
             _ => self.has_main && self.found.is_empty(),
         }

@@ -113,9 +113,23 @@ fn is_program(source: &str) -> bool {
 
 /// It is the one thing that programs use which needs the edition of 2024.
 fn has_let_chain(source: &str) -> bool {
-    let conditions = source.split('{').filter_map(|piece| piece.rsplit(';').next());
-    conditions.into_iter().any(|piece| {
-        piece.contains("&& let ")
-            || piece.contains("&&") && (piece.contains("if let ") || piece.contains("while let "))
+    let mut conditions = source.split('{').filter_map(|piece| piece.rsplit(';').next());
+    conditions.any(|condition| {
+        let is_let = ["if let ", "while let "].iter().any(|start| condition.contains(start));
+        condition.contains("&& let ") || is_let && outside_brackets(condition).contains("&&")
     })
+}
+
+/// Within brackets, `&&` belongs to a pattern or a closure.
+fn outside_brackets(code: &str) -> String {
+    let (mut outside, mut depth) = (String::new(), 0_usize);
+    for character in code.chars() {
+        match character {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => outside.push(character),
+            _ => {}
+        }
+    }
+    outside
 }

@@ -13,7 +13,9 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 pub use language::Language;
-pub use signs::{Claim, Signs, draws_from_the_system, opens_a_file, surely_has_function};
+pub use signs::{
+    Claim, Signs, draws_from_the_system, has_void_main, opens_a_file, surely_has_function,
+};
 pub use tool::{Tool, is_python_2};
 
 use crate::common::error::Error;

@@ -3,16 +3,19 @@
 use super::{Code, Fingerprint, Language};
 use crate::rules::Role;
 
-const READS_INPUT: [&str; 5] = ["input(", "stdin", "open(0", "read(0", "fileinput"];
+const READS_INPUT: [&str; 8] =
+    ["input(", "input (", "= input", "=input", "stdin", "open(0", "read(0", "fileinput"];
 
 /// How strongly a file's text suggests that it holds the player of one role.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {
     #[default]
     None,
-    /// The file only names the player, as a test that calls it does, or a library that was built
-    /// from it.
+    /// The file only names the player, as a test that calls it does.
     Mentions,
+    /// It could be played, but may be something else: a program may be a tool of the student's, and
+    /// a library may have been built from a source beside it.
+    Runs,
     Defines,
 }
 
@@ -45,7 +48,7 @@ impl Signs {
             }
         };
         let is_program = match code.language {
-            Language::Python => READS_INPUT.iter().any(|sign| text.contains(sign)),
+            Language::Python => reads_input(&text),
             Language::Library => text.contains("main\0"),
             _ => text.contains("main(") || text.contains("main ("),
         };
@@ -60,6 +63,18 @@ impl Signs {
         }
     }
 
+    /// Its claim on a problem that takes programs. Where it defines a function, its `main` only
+    /// tries that out.
+    pub fn claim_as_program(&self, language: Language) -> Claim {
+        if !self.is_program || self.best_claim() == Claim::Defines {
+            Claim::None
+        } else if language == Language::Library {
+            Claim::Mentions
+        } else {
+            Claim::Runs
+        }
+    }
+
     pub fn best_claim(&self) -> Claim {
         self.solver.max(self.guesser).max(self.auditor)
     }
@@ -70,7 +85,7 @@ impl Signs {
 pub fn surely_has_function(code: &Code, role: Role) -> bool {
     let claim = Signs::of(code).claim(role);
     if code.language == Language::Library {
-        return claim == Claim::Mentions;
+        return claim == Claim::Runs;
     }
     if claim != Claim::Defines {
         return false;
@@ -80,8 +95,26 @@ pub fn surely_has_function(code: &Code, role: Role) -> bool {
         Language::Python => &[("\"\"\"", "\"\"\""), ("'''", "'''"), ("#", "\n")],
         _ => &[("//", "\n"), ("/*", "*/"), ("#if", "#endif")],
     };
+    let bare = without(enclosures, &text);
+    Signs::of(&Code { language: code.language, bytes: bare.into() }).claim(role) == Claim::Defines
+}
+
+/// Old C often has one. It then returns whatever is left in a register.
+pub fn has_void_main(source: &str) -> bool {
+    let bare = without(&[("//", "\n"), ("/*", "*/")], source);
+    let words: Vec<&str> = bare
+        .split(|letter: char| letter.is_whitespace() || letter == '(')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let declares =
+        |kind: &str| words.windows(2).any(|pair| pair[0].ends_with(kind) && pair[1] == "main");
+    declares("void") && !declares("int")
+}
+
+/// The text with a line end in place of all that lies between such a pair of marks.
+fn without(enclosures: &[(&str, &str)], text: &str) -> String {
     let mut bare = String::new();
-    let mut rest = &text[..];
+    let mut rest = text;
     while let Some(next) = rest.chars().next() {
         match enclosures.iter().find(|(open, _)| rest.starts_with(open)) {
             Some((open, close)) => {
@@ -94,7 +127,7 @@ pub fn surely_has_function(code: &Code, role: Role) -> bool {
             }
         }
     }
-    Signs::of(&Code { language: code.language, bytes: bare.into() }).claim(role) == Claim::Defines
+    bare
 }
 
 /// Good enough for advice, but for no verdict. Python needs no sign, since its error tells.
@@ -140,6 +173,10 @@ impl Claim {
     }
 }
 
+fn reads_input(python: &str) -> bool {
+    READS_INPUT.iter().any(|sign| python.contains(sign))
+}
+
 /// The claims as a solver, a guesser and an auditor.
 fn python(text: &str) -> (Claim, Claim, Claim) {
     let defines = |name: &str| {
@@ -152,10 +189,14 @@ fn python(text: &str) -> (Claim, Claim, Claim) {
         })
     };
     let claim = |name| Claim::new(text.contains(name), defines(name));
-    let solver = claim("guess_my_number");
+    // With no parameter, this is no solver but a program's own routine.
+    let is_routine = text.contains("def guess_my_number()") && reads_input(text);
+    let solver = if is_routine { Claim::None } else { claim("guess_my_number") };
     let auditor = claim("guess_generator_iterator");
     // A guesser may have any name, but unlike most generators it reads what it is sent.
     let reads_replies = ["= yield", "=yield", "(yield"].iter().any(|sign| text.contains(sign));
+    // So does a program's recursion under this well-known decorator.
+    let reads_replies = reads_replies && !text.contains("@bootstrap");
     let guesser = Claim::new(text.contains("yield"), reads_replies || defines("guess_generator"));
     if auditor == Claim::Defines {
         // An auditor may hold a player to try itself on.
@@ -166,11 +207,13 @@ fn python(text: &str) -> (Claim, Claim, Claim) {
 
 /// A definition is the name, its parameters and a body; or in Rust, the macro.
 fn compiled(text: &str, name: &str, language: Language) -> Claim {
+    if language == Language::Library {
+        return if text.contains(name) { Claim::Runs } else { Claim::None };
+    }
     let is_definition = |(at, _): (usize, &str)| {
         let line = text[..at].rsplit('\n').next().unwrap_or_default();
         let rest = text[at + name.len()..].trim_start();
         match language {
-            Language::Library => false,
             _ if line.contains("//") => false,
             Language::Go => line.trim() == "func",
             _ if rest.starts_with('!') => true,
@@ -198,7 +241,7 @@ fn only_a_definition_defines() {
         (Go, "\tprintln(GuessMyNumber(game))", Role::Solver, Mentions),
         (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Guesser, Defines),
         (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Solver, Claim::None),
-        (Library, "gj_solve_v1() {", Role::Solver, Mentions),
+        (Library, "gj_solve_v1() {", Role::Solver, Claim::Runs),
     ] {
         assert_eq!(Signs::of(&Code { language, bytes: text.into() }).claim(role), claim, "{text}");
     }

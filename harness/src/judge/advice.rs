@@ -1,7 +1,8 @@
 //! Adds the cure to a loss that looks like a well-known mistake. It never changes a verdict.
 
 use super::{Findings, Record};
-use crate::code::{Code, Language, draws_from_the_system, opens_a_file};
+use crate::build::form;
+use crate::code::{Code, Language, Signs, draws_from_the_system, opens_a_file};
 use crate::rules::{Failure, Game, Role, SENTENCE, Verdict, Witness};
 
 const REFEREES_FILE: &str =
@@ -37,7 +38,19 @@ impl Adviser<'_> {
         let returns_its_answer = self.role == Role::Solver && !self.is_program;
         let printed_the_sentence = game.named.is_none() && game.output.contains(SENTENCE);
         let answer = how_to_answer(self.code.language);
+        let is_silent_program = self.is_program && game.guesses.is_empty();
+        // Any Python file runs as a program, even one whose function is only misnamed.
+        let reads_nothing =
+            || self.code.language == Language::Python && !Signs::of(self.code).is_program;
         Some(match game.verdict() {
+            Verdict::GaveUp if is_silent_program && reads_nothing() => format!(
+                "It was run as a program, since it has no function of the right name. {}",
+                form(Language::Python, self.role).trim_end_matches('.')
+            ),
+            Verdict::GaveUp | Verdict::Crash if is_silent_program && opens_a_file(self.code) => {
+                "A player cannot open files, and this one seems to; read stdin, and print to stdout"
+                    .into()
+            }
             Verdict::GaveUp | Verdict::WrongAnswer
                 if returns_its_answer && printed_the_sentence =>
             {

@@ -120,7 +120,11 @@ impl<'a> GameRunner<'a> {
                     on_move: &|_, _| {},
                 };
                 let stop = lines.run(&mut program.streams, &mut state)?;
-                return Ok((state, stop, program.finish()?));
+                let aftermath = match stop {
+                    Stop::Decided(_) => program.finish_after_its_last_line(play.limits.output)?,
+                    _ => program.finish()?,
+                };
+                return Ok((state, stop, aftermath));
             }
             let mut player = Player::start(launcher, budget)?;
             let stop = exchange(&mut player, &mut state, play.role, interrupt)?;

@@ -168,14 +168,21 @@ impl Exchange<'_> {
 
     /// How the game ends if the program's status is 0.
     fn after_exit(&self, state: &GameState, progress: &Progress) -> Ending {
-        match (self.play.role, progress.correct_at) {
-            (Role::Solver, None) => Ending::lost(Verdict::GaveUp, "exited without answering").with_advice("Name the secret with a line like `! 269`"),
-            (Role::Solver, Some(_)) => Ending::lost(Verdict::GaveUp, "exited without answering").with_advice(&format!(
-                "{}. (A program that only guesses until it is right is a guesser: `check` takes --role guesser.)",
-                self.after_correct()
-            )),
-            _ => state.finish(),
+        if self.play.role != Role::Solver {
+            return state.finish();
         }
+        let mut advice = match progress.correct_at {
+            None => "Name the secret with a line like `! 269`".into(),
+            Some(_) => self.after_correct(),
+        };
+        // The other languages flush their usual output as they exit.
+        if matches!(self.language, Language::Go | Language::Java | Language::Rust) {
+            advice += &format!(". If it does, flush that with `{}`", how_to_flush(self.language));
+        }
+        if progress.correct_at.is_some() {
+            advice += ". (A program that only guesses until it is right is a guesser: `check` takes --role guesser.)";
+        }
+        Ending::lost(Verdict::GaveUp, "exited without answering").with_advice(&advice)
     }
 
     fn after_correct(&self) -> String {

@@ -11,6 +11,7 @@ use super::referee::with_referee;
 use super::round::{Round, Work};
 use super::walks::{Halt, Walks};
 use super::{Progress, Record, Usage};
+use crate::code::Language;
 use crate::common::sync::lock;
 use crate::rules::{
     Failure, GamePlan, MAX_SUBMISSION_QUERIES, PASSES, Rounds, Scenario, Totals, Verdict,
@@ -67,6 +68,10 @@ impl Passes<'_> {
         let mut first_pass = first_pass();
         match walked {
             Walked::Whole(record) => return Ok(*record),
+            // The gate moves Python's objects, which reorders a set of them. That is no chance, and
+            // any real chance but the clock's shows again in the games one by one.
+            Walked::NotReproducible
+                if self.runnable.language == Language::Python && !reads_clock => {}
             Walked::NotReproducible => first_pass.tally.mark_not_reproducible(),
             Walked::SharedALimit | Walked::Unexpected => {}
         }

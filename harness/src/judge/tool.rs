@@ -105,8 +105,8 @@ impl<'a> Interactor<'a> {
         let (_, launcher) = self.launcher.insert((flags.into(), launcher));
         let budget =
             Budget { clock: self.limits.time + patience, ..Budget::for_one_game(&self.limits) };
-        let program = Program::start(launcher, budget)?;
-        program.excuse_waiting();
+        let mut program = Program::start(launcher, budget)?;
+        program.make_interactor();
         Ok(program)
     }
 

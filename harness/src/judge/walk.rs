@@ -19,6 +19,8 @@ const QUICK_TURN: Duration = Duration::from_micros(50);
 /// Fewer games say too little of what the others will take.
 const ENOUGH_TO_ESTIMATE: u32 = 8;
 
+const LATE_READ: &str = "It loads a module in mid-game, so it was started anew for many of its games; import all that it needs at the top";
+
 pub struct Walk<'a> {
     play: &'a GamePlan,
     referee: Option<&'a dyn Referee>,
@@ -94,6 +96,7 @@ impl<'a> Walk<'a> {
             Move::Last(last) => return self.end(vec![games], last, None),
             Move::SharedRead => {
                 self.finish()?;
+                self.walker.note_late_read();
                 self.walker.put_back(games.scenarios().collect());
                 return Ok(());
             }
@@ -148,7 +151,10 @@ impl<'a> Walk<'a> {
         let aftermath = self.finish()?;
         let scenarios = parts.iter().flat_map(OpenGames::scenarios);
         let limits = &self.play.limits;
-        let over_all_games = over_all_games.or_else(|| passed_total_time(limits, self.known));
+        let mut over_all_games = over_all_games.or_else(|| passed_total_time(limits, self.known));
+        if over_all_games.is_some() && self.walker.has_read_late() {
+            over_all_games = over_all_games.map(|ending| ending.with_advice(LATE_READ));
+        }
         if aftermath.breach.is_some() && self.branches.has_forked() && over_all_games.is_none() {
             return self.start_afresh_with(scenarios.collect());
         }

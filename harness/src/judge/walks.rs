@@ -45,6 +45,8 @@ pub struct Board {
     idle: usize,
     rulings: u64,
     halt: Option<Halt>,
+    /// Some games were started anew, since the player read a file after a fork.
+    has_read_late: bool,
     pub was_shared: bool,
     pub spent: Spent,
     pub peak_memory: u64,
@@ -134,6 +136,14 @@ impl Walker<'_> {
             || self.owner.as_ref().is_some_and(|owner| (owner.hire)());
         board.was_shared |= finds;
         finds
+    }
+
+    pub fn note_late_read(&self) {
+        lock(&self.walks.board).has_read_late = true;
+    }
+
+    pub fn has_read_late(&self) -> bool {
+        lock(&self.walks.board).has_read_late
     }
 
     /// These games are to be played from a fresh start.

@@ -69,6 +69,8 @@ pub fn own_memory(pid: Pid) -> io::Result<u64> {
 pub enum Call {
     /// A read of stdin, or a write to stdout.
     Stream,
+    /// A wait with no timeout for other descriptors, which may be copies of stdin.
+    Descriptors,
     /// A wait that only another thread can end.
     Endless,
     TimedFutex,
@@ -114,6 +116,12 @@ fn read_call(line: &str) -> Option<Call> {
     Some(match (words[0].parse().ok()?, &words[1..]) {
         (libc::SYS_read | libc::SYS_readv, ["0x0", ..]) => Call::Stream,
         (libc::SYS_write | libc::SYS_writev, ["0x1", ..]) => Call::Stream,
+        (libc::SYS_read | libc::SYS_readv, _)
+        | (libc::SYS_ppoll, [_, _, "0x0", ..])
+        | (libc::SYS_pselect6, [_, _, _, _, "0x0", ..]) => Call::Descriptors,
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_poll, [_, _, "0xffffffff" | "0xffffffffffffffff", ..])
+        | (libc::SYS_select, [_, _, _, _, "0x0", ..]) => Call::Descriptors,
         (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4 | libc::SYS_waitid, _) => {
             Call::Endless
         }

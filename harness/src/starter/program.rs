@@ -4,7 +4,7 @@ use askama::Template;
 use guessjudge_api::abi::{GJ_CORRECT, GJ_HOT_COLD, GJ_HOTTER, GJ_TOO_HIGH};
 
 use crate::code::Language;
-use crate::rules::{GamePlan, Range, Role};
+use crate::rules::{GamePlan, Range, Role, Words};
 
 #[derive(Template)]
 #[template(path = "starters/program.txt")]
@@ -12,6 +12,8 @@ struct Program {
     language: Language,
     range: Range,
     has_opening: bool,
+    /// The opening line is the range, and nothing else.
+    reads_range: bool,
     search: Search,
     names_secret: bool,
     /// These three are the replies, as string literals.
@@ -46,6 +48,7 @@ pub fn for_problem(language: Language, play: &GamePlan) -> String {
         language,
         range: play.range,
         has_opening: words.opening_line(play.range).is_some(),
+        reads_range: words.opening == Words::default().opening,
         search,
         names_secret: play.role != Role::Guesser,
         correct: literal(GJ_CORRECT),

@@ -60,6 +60,13 @@ fn a_program_may_read_its_input_and_a_guesser_needs_no_sentence() {
 }
 
 #[test]
+fn a_misnamed_function_is_told_its_name_where_programs_are_taken_too() {
+    let room = Room::with(&contest("", "programs = true"), &[]);
+    let result = room.check("a.py", "def guess_number(game): pass\n", "--contest contest.toml");
+    has_verdict(&result, "gave-up", &["def guess_my_number(game)"]);
+}
+
+#[test]
 fn mistakes_in_c_get_their_cures_even_where_the_secrets_are_hidden() {
     let sample = contest(
         "seed = \"sesame\"",

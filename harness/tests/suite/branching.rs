@@ -197,3 +197,37 @@ fn a_slow_table_and_plain_knuth_in_python_reach_the_best_worst_game_of_the_class
     let result = room.check("b.py", table, &format!("{classics} guess"));
     assert_eq!(picked(&result, "verdict worst reproducible"), json!(["ok", 8, true]), "{result}");
 }
+
+#[test]
+fn a_set_of_plain_python_objects_is_as_reproducible_as_it_is_game_by_game() {
+    let room = Room::new();
+    room.write(
+        "a.py",
+        "class Box:\n    def __init__(self, n): self.n = n\n\
+         def guess_my_number(game):\n    left = {Box(n) for n in range(game.min, game.max + 1)}\n    \
+         while True:\n        guess = next(iter(left)).n\n        \
+         if game.ask(guess) == 0: return f'Your Number was {guess}'\n        \
+         left = {box for box in left if box.n != guess}\n",
+    );
+    let is_reproducible = |way: &str| {
+        room.judge(&format!("check a.py --max 20 --format json {way}")).json()["reproducible"]
+            .take()
+    };
+    assert_eq!(is_reproducible(""), is_reproducible("--no-branching"));
+}
+
+#[test]
+fn a_table_is_shared_despite_a_counter_and_any_other_late_import_is_named() {
+    let room = Room::new();
+    let check = |last: &str| {
+        let source = format!(
+            "from collections import Counter\nfrom resource import getrusage\n\
+             while sum(getrusage(0)[:2]) < 0.1: pass\n\
+             def guess_my_number(game):\n    n = game.min\n    while game.ask(n): n += 1\n    \
+             {last}\n    return f'Your Number was {{n}}'\n"
+        );
+        room.check("a.py", source, "--max 40 --set total_time=2s")
+    };
+    has_verdict(&check("Counter([n]).most_common(1)"), "ok", &[]);
+    has_verdict(&check("import colorsys"), "time-limit", &["import all that it needs at the top"]);
+}

@@ -191,6 +191,50 @@ fn a_debugged_program_that_exits_after_its_game_leaves_the_report_whole() {
 }
 
 #[test]
+fn what_a_program_prints_just_after_its_answer_is_always_kept() {
+    let source = "#include <stdio.h>\n#include <sched.h>\nint main(void) {\n\
+        puts(\"! 1\"); fflush(stdout); sched_yield(); fputs(\"done\", stderr); }";
+    let room = Room::new();
+    for _ in 0..10 {
+        assert_eq!(room.check("a.c", source, "--max 1")["witness"]["output"], "done");
+    }
+}
+
+#[test]
+fn a_void_main_has_no_status_whatever_its_comments_say_and_also_as_a_library() {
+    let room = Room::new();
+    let source = "#include <stdio.h>\n// It should be int main().\n\
+        void main() { puts(\"1\"); fflush(stdout); scanf(\"%*s %*s %*s\"); puts(\"  \"); }";
+    let options = "--role guesser --max 1";
+    assert_eq!(room.check("a.c", source, options)["verdict"], "ok");
+    room.judge("build a.c --output a.so").exits(0);
+    room.judge(&format!("check a.so {options}")).exits(0);
+}
+
+#[test]
+fn a_script_is_known_however_it_reads_or_recurses() {
+    let room = Room::new();
+    let renames = "read = input\nread()\nprint('! 1')\n";
+    let recurses = "def bootstrap(f): return f\n@bootstrap\ndef deep(low, high):\n    \
+        found = yield deep(low, high)\ninput()\nprint('! 1')\n";
+    for source in [renames, recurses] {
+        assert_eq!(room.check("a.py", source, "--max 1")["verdict"], "ok", "{source}");
+    }
+}
+
+#[test]
+#[ignore = "needs Go and a JDK"]
+fn a_go_program_imports_what_it_likes_and_java_finds_the_real_main() {
+    let room = Room::new();
+    let go = "package main\nimport (\"fmt\"; \"strconv\")\nfunc main() { fmt.Println(\"!\", strconv.Itoa(1)) }";
+    let java = "public class Main { static void main(String word) {} }\n\
+        class Real { public static void main(String[] args) { System.out.println(\"! 1\"); } }";
+    for (file, source) in [("a.go", go), ("A.java", java)] {
+        has_verdict(&room.check(file, source, "--max 1"), "ok", &[]);
+    }
+}
+
+#[test]
 fn a_program_that_never_reads_cannot_fill_the_judge() {
     let source =
         "#include <stdio.h>\nint main(void) { for (int n = 0; n < 9000000; n++) puts(\"0\"); }";

@@ -40,6 +40,8 @@ public final class Compile {
     private static final List<String> OPTIONS = List.of(
             "-proc:none", "-implicit:none", "-g", "-XDstringConcat=inline", "-Xlint:divzero,empty,fallthrough");
 
+    private static final List<String> MAIN_PARAMETERS = List.of("java.lang.String[]", "java.lang.String...");
+
     private Compile() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -77,7 +79,7 @@ public final class Compile {
         for (Element member : type.getEnclosedElements()) {
             if (member instanceof ExecutableElement method && method.getSimpleName().contentEquals("main")) {
                 List<String> parameters = method.getParameters().stream().map(it -> it.asType().toString()).toList();
-                if (parameters.isEmpty() || parameters.size() == 1 && parameters.get(0).startsWith("java.lang.String")) {
+                if (parameters.isEmpty() || MAIN_PARAMETERS.contains(String.join(",", parameters))) {
                     found.add(type);
                 }
             }

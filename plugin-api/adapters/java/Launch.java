@@ -17,6 +17,7 @@ import java.util.Scanner;
 /** Loads a submission's classes and calls its {@code main}. The judge calls {@code read}, and then {@code run}. */
 public final class Launch extends ClassLoader implements Thread.UncaughtExceptionHandler {
     private static final int SHOWN_FRAMES = 20;
+    private static final int MOST_CAUSES = 20;
     private static final Launch LOADER = new Launch();
 
     private final Map<String, byte[]> classes = new HashMap<>();
@@ -103,10 +104,20 @@ public final class Launch extends ClassLoader implements Thread.UncaughtExceptio
         return defineClass(name, bytes, 0, bytes.length);
     }
 
+    /** A program often wraps an exception, whose line is the one to mend. Causes may form a circle. */
+    private static Throwable firstCause(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; depth < MOST_CAUSES && cause.getCause() != null; depth++) {
+            cause = cause.getCause();
+        }
+        return cause;
+    }
+
     /** Prints the contestant's own frames, and tells the judge of the innermost. */
     @Override
-    public void uncaughtException(Thread thread, Throwable error) {
+    public void uncaughtException(Thread thread, Throwable thrown) {
         reserve = null;
+        Throwable error = firstCause(thrown);
         StringBuilder trace = new StringBuilder(error.toString());
         String place = "";
         int shown = 0;

@@ -12,6 +12,8 @@ import sys
 import types
 
 GENERATOR_FLAG = 0x20
+# The launcher must seed `random`. `Counter` imports `heapq` in mid-game, which no fork can share.
+NEEDED_BY = {"random": "random", "most_common": "heapq"}
 
 
 def roles(code: types.CodeType) -> list[str]:
@@ -51,7 +53,7 @@ def main(name: str, output: str) -> None:
         import traceback
 
         sys.exit("".join(traceback.format_exception_only(type(error), error)))
-    modules = imports(tree) | ({"random"} if "random" in source else set())
+    modules = imports(tree) | {module for word, module in NEEDED_BY.items() if word in source}
     with open(output, "wb") as result:
         for words in roles(code), sorted(modules):
             result.write(" ".join(words).encode() + b"\n")

@@ -258,11 +258,15 @@ def as_written(value: Any) -> str:
     return f"<a {kind.__name__}>"
 
 
-def output_size() -> int:
-    """With all that waits in the player's own wrappers."""
+def flush_every_file() -> None:
     for stream in (stdout, *gc.get_objects()):
         if issubclass(type(stream), (io.TextIOWrapper, io.BufferedWriter)):
             flush(stream)
+
+
+def output_size() -> int:
+    """With all that waits in the player's own wrappers."""
+    flush_every_file()
     return 0 if DEBUG_FILE else os.fstat(2).st_size  # A debugger prints too.
 
 
@@ -410,8 +414,14 @@ def run_program(module: ModuleType, lines: list[str], code: CodeType) -> NoRetur
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
     flush(sys.stdout)
+    # A file that the script opened on its stdout flushes as it goes. The last name goes first, so
+    # that a `__del__` still finds the imports.
+    while module.__dict__:
+        module.__dict__.popitem()
+    flush(sys.stdout)
     flush(stdout)
-    module.__dict__.clear()  # A file that the script opened on its stdout flushes as it goes.
+    if ARGUMENTS:  # A class or another module may still hold a file of feedback.
+        flush_every_file()
     os._exit(status)
 
 
@@ -511,6 +521,8 @@ def prepare() -> ModuleType:
         keep_maps_private()
     name = "__main__" if IS_PROGRAM else "player"
     module = sys.modules[name] = ModuleType(name)
+    if IS_PROGRAM:
+        vars(module).update(__builtins__=builtins)  # Only a script gets the module, and no dict.
     if IS_PROGRAM and DEBUG_FILE:
         sys.breakpointhook = break_on_the_terminal
     if GENERATORS:  # The auditor exercise's sample imports these two.

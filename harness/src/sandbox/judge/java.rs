@@ -51,6 +51,8 @@ impl Jvm {
             "-Dsun.java.launcher=SUN_STANDARD",
             "-Dstdout.encoding=UTF-8",
             "-Dstderr.encoding=UTF-8",
+            // Templates for other judges read a file in place of stdin, unless this is set.
+            "-DONLINE_JUDGE=true",
             "-Xrs",
             "-Xss16m",
             "-XX:+DisableAttachMechanism",

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
 use std::os::fd::OwnedFd;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
@@ -33,7 +34,7 @@ pub struct Streams {
     has_ended: bool,
     /// Since the last event.
     silences: u32,
-    stall: Option<Stall>,
+    pub(super) stall: Option<Stall>,
     turns: Option<Turns>,
 }
 
@@ -139,6 +140,16 @@ impl Streams {
             }
         }
         Ok(true)
+    }
+
+    /// Whether it has ended by then. What it prints meanwhile is not read.
+    pub(super) fn ends_within(&mut self, wait: Duration) -> io::Result<bool> {
+        if let Some(process) = &self.process {
+            let mut end = [PollFd::new(process, PollFlags::IN)];
+            let wait = Timespec::try_from(wait).map_err(io::Error::other)?;
+            self.has_ended |= rustix::io::retry_on_intr(|| poll(&mut end, Some(&wait)))? > 0;
+        }
+        Ok(self.has_ended)
     }
 
     /// Waits for any of these programs, and gives its place. An earlier one goes first. `None` is a

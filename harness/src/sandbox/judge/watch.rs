@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::census::Census;
-use super::stall::waits_on_streams;
+use super::stall::waits_for_its_player;
 use crate::common::cancel::Cancel;
 use crate::common::sync::lock;
 use crate::rules::Limits;
@@ -143,9 +143,9 @@ impl Meter {
     fn is_excused(&self) -> bool {
         match self.excuse {
             None => false,
-            Some(Excuse::WhileItWaits) => waits_on_streams(self.pid),
+            Some(Excuse::WhileItWaits) => waits_for_its_player(self.pid),
             Some(Excuse::WhileAtWork(other)) => {
-                Task::of(other).is_some_and(|task| !task.exiting) && !waits_on_streams(other)
+                Task::of(other).is_some_and(|task| !task.exiting) && !waits_for_its_player(other)
             }
         }
     }
@@ -254,9 +254,9 @@ impl Watch {
         *lock(&self.shared.meter) = Some(meter);
     }
 
-    pub fn excuse(&self, excuse: Excuse) {
+    pub fn excuse(&self, excuse: Option<Excuse>) {
         if let Some(meter) = lock(&self.shared.meter).as_mut() {
-            meter.excuse = Some(excuse);
+            meter.excuse = excuse;
         }
     }
 

@@ -126,6 +126,10 @@ pub fn filters(profile: Profile) -> Vec<BpfProgram> {
         Profile::Organizer => {
             allow_building(&mut allowed);
             allowed.always(&[LAUNCHING, SIGNALLING, CHANGING_MODES]);
+            // `make` sets its ids to what they are, and Python marks the script that it opens.
+            allowed.always(&[&[SYS_setresuid, SYS_setresgid]]);
+            let requests = [FIONBIO, FIOCLEX, FIONCLEX];
+            allowed.when(SYS_ioctl, requests.map(|request| vec![is(1, request as c_int)]));
         }
     }
     if profile == Profile::Python {
@@ -136,6 +140,8 @@ pub fn filters(profile: Profile) -> Vec<BpfProgram> {
         let read_only = vec![has_none(3, MAP_ANONYMOUS), is(2, PROT_READ)];
         allowed.when(SYS_mmap, [vec![has_none(3, MAP_SHARED)], read_only]);
         allowed.when(SYS_ioctl, [vec![is(1, FIONREAD as c_int)]]);
+        // JDK 17 makes one as it opens its first channel. A stream reaches only its other end.
+        allowed.when(SYS_socketpair, [vec![is(0, AF_UNIX), is(1, SOCK_STREAM)]]);
         allowed.always(&[&[SYS_statx, SYS_faccessat, SYS_faccessat2], OLDER_CHECKING]);
     }
     let allow_list = allowed.compile(SeccompAction::Errno(ENOSYS as u32), SeccompAction::Allow);
