@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::console;
 use super::options::{Branching, Trust};
-use crate::code::{Code, Language, Links, Signs};
+use crate::code::{Claim, Code, Language, Links, Signs};
 use crate::common::cancel::Cancel;
 use crate::common::error::{Cannot, Error, Result};
 use crate::common::text;
@@ -117,6 +117,12 @@ impl Single {
             let may_be_one =
                 |code: &Code| code.language != Language::Python || Signs::of(code).is_program;
             problem.take_programs(code.as_ref().is_ok_and(may_be_one).then(Words::default));
+            // The exercise's list of imports is for its function.
+            let is_program =
+                |code: &Code| Signs::of(code).claim_as_program(code.language) != Claim::None;
+            if code.as_ref().is_ok_and(|code| code.language == Language::Go && is_program(code)) {
+                problem.go_imports = None;
+            }
         }
         let problem = problem.altered(self.range(problem.play.range)?, &self.set)?;
         if self.contest.is_some() {
@@ -134,6 +140,15 @@ impl Single {
         let name = self.file.file_name().unwrap_or(self.file.as_os_str()).to_string_lossy();
         let source = Source::File { path: self.file.clone(), links: Links::Follow };
         let handed_in = HandedIn::alone(&name, source);
+        if let [(contest, problem)] = open {
+            // Its other problems may have a better right to some of the files.
+            let all: Vec<&Problem> = contest.problems.iter().collect();
+            if let Some(place) = all.iter().position(|other| other.id == problem.id)
+                && let Some(player) = handed_in.player_for(&all, place)
+            {
+                return Ok(player);
+            }
+        }
         let problems: Vec<&Problem> = open.iter().map(|&(_, problem)| problem).collect();
         let mut players = handed_in.players(&problems);
         if players.len() > 1 {

@@ -19,8 +19,8 @@ pub struct InteractorSource {
     pub span: std::ops::Range<usize>,
     pub tool: Arc<Tool>,
     pub package: Option<Arc<Package>>,
-    /// What a package is worth at most.
-    pub points: Points,
+    /// What a package is worth at most, if it or the contest file says.
+    pub points: Option<Points>,
 }
 
 impl InteractorSource {
@@ -38,7 +38,7 @@ impl InteractorSource {
             span: field.span(),
             tool: tool.into(),
             package: None,
-            points: Points::default(),
+            points: None,
         })
     }
 
@@ -57,7 +57,7 @@ impl InteractorSource {
             )
         })?;
         let points = match (points, package.max_points()) {
-            (None, most) => most.unwrap_or(Points::HUNDRED),
+            (None, most) => most,
             (Some(field), Some(most)) if package.config.is_scored => {
                 return Err(Mistake::new(
                     field.span(),
@@ -73,7 +73,7 @@ impl InteractorSource {
                         "use a number from 0 up",
                     ));
                 }
-                points => points,
+                points => Some(points),
             },
         };
         Ok(InteractorSource {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::{InteractorSource, Pattern, RefereeFile};
-use crate::code::Language;
+use crate::code::{Code, Fingerprint, Language, Links};
 use crate::package::Package;
 use crate::rules::{Coverage, GamePlan, Optimum, Points, Role, Solution, Tier};
 
@@ -33,6 +33,8 @@ pub struct Problem {
     /// The fewest queries that the worst secret needs, which is not the optimum where queries have
     /// costs. It too is worked out when first needed.
     pub(super) fewest_queries: Arc<OnceLock<Option<u64>>>,
+    /// Of the files in `starters`, which are read when first needed.
+    pub(super) starter_prints: Arc<OnceLock<Vec<Fingerprint>>>,
 }
 
 impl Problem {
@@ -52,9 +54,16 @@ impl Problem {
 
     pub fn max_points(&self) -> Points {
         match &self.interactor {
-            Some(source) if source.package.is_some() => source.points,
+            Some(source) if source.package.is_some() => source.points.unwrap_or(Points::HUNDRED),
             _ => self.tiers.iter().map(|tier| tier.points).sum(),
         }
+    }
+
+    /// A package may put no bound on its score. `max_points` is then only a guess.
+    pub fn lacks_maximum(&self) -> bool {
+        self.interactor
+            .as_ref()
+            .is_some_and(|source| source.package.is_some() && source.points.is_none())
     }
 
     pub fn package(&self) -> Option<&Arc<Package>> {
@@ -81,6 +90,24 @@ impl Problem {
         let mut files = self.interactor.as_ref().map(InteractorSource::on_disk).unwrap_or_default();
         files.extend(self.referee.as_ref().map(|file| file.path.clone()));
         files
+    }
+
+    /// Whether a file is one of the setter's starters, unchanged.
+    pub fn hands_out(&self, print: &Fingerprint) -> bool {
+        let Some(folder) = &self.starters else { return false };
+        let prints = self.starter_prints.get_or_init(|| {
+            let mut prints = Vec::new();
+            // Grades do not wait for a folder that has since been moved.
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let name = entry.file_name();
+                if let Ok(code) = Code::read(&entry.path(), &name.to_string_lossy(), Links::Follow)
+                {
+                    prints.push(code.fingerprint());
+                }
+            }
+            prints
+        });
+        prints.contains(print)
     }
 
     pub fn has_shares(&self) -> bool {

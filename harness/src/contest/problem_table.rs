@@ -93,6 +93,7 @@ pub fn read(
         shares_referee: shares_referee(raw)?,
         solution: Arc::new(optimum.map(Solution::from).map_or_else(OnceLock::new, OnceLock::from)),
         fewest_queries: Arc::default(),
+        starter_prints: Arc::default(),
         ranks_reproducible_first: true,
         title: title.unwrap_or_else(|| id.clone()),
         id,

@@ -19,6 +19,15 @@ impl Scale {
             Some(column) => sheet.maximum(column).map_err(Error::Input)?,
             None => None,
         };
+        if maximum.is_some()
+            && contest.grades != Some(Grades::Points)
+            && let Some(problem) = contest.problems.iter().find(|problem| problem.lacks_maximum())
+        {
+            return Err(Error::Input(format!(
+                "the package of `{}` does not say what its best score is; give that as the problem's `points`, or write grades = \"points\" in the contest file",
+                problem.id
+            )));
+        }
         let ours = contest.max_points();
         let zero = Points::default();
         let scaling = match (contest.grades, maximum) {

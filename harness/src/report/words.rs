@@ -70,8 +70,9 @@ pub fn points(points: Points) -> String {
 pub fn earned(score: &Score) -> String {
     match score.summary.verdict {
         Verdict::JudgeError => "no result".into(),
-        // A package may put no bound on its score.
-        _ if score.points() > score.problem.max_points() => points(score.points()),
+        _ if score.problem.lacks_maximum() || score.points() > score.problem.max_points() => {
+            points(score.points())
+        }
         _ => format!("{} of {}", score.points(), points(score.problem.max_points())),
     }
 }

@@ -27,7 +27,9 @@ pub fn among(all: &[Candidate], problems: &[&Problem]) -> Vec<Choice> {
     let has_auditor = all.iter().any(|one| one.signs.claim(Role::Auditor) == Claim::Defines);
     let usable = || (0..all.len()).filter(|&at| !(has_auditor && all[at].is_given_module()));
     let namesakes: Vec<Option<usize>> = all.iter().map(|one| one.namesake(problems)).collect();
-    let lacks_named_file = |place: usize| !namesakes.contains(&Some(place));
+    let lacks_named_file = |place: usize| {
+        !(0..all.len()).any(|at| namesakes[at] == Some(place) && !all[at].is_accessory(problems))
+    };
     let may_serve = |at: usize, place: usize| {
         let candidate = &all[at];
         let problem = problems[place];
@@ -55,7 +57,8 @@ pub fn among(all: &[Candidate], problems: &[&Problem]) -> Vec<Choice> {
     for at in usable() {
         let candidate = &all[at];
         let has_role = candidate.signs.best_claim() != Claim::None;
-        if namesakes[at].is_some() || has_role || candidate.is_accessory() {
+        let is_placed = namesakes[at].is_some() || pools.iter().any(|pool| pool.contains(&at));
+        if is_placed || has_role || candidate.is_accessory(problems) {
             continue;
         }
         let mut suited = unserved.clone();
@@ -81,12 +84,12 @@ pub fn settle(all: &[Candidate], choice: &Choice) -> Option<File> {
 /// A file's right to be judged for a problem. The fields are compared in this order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Right {
+    is_a_player_of_their_own: bool,
     defines_the_player: bool,
     is_no_accessory: bool,
     claim: Claim,
     wins_by_name: bool,
     has_allowed_language: bool,
-    is_welcome_program: bool,
 }
 
 /// The files of `pool` with the best right. Of files with equal contents, only the first is kept.
@@ -99,15 +102,18 @@ fn likeliest(all: &[Candidate], mut pool: Choice, problem: Option<&Problem>) -> 
 }
 
 impl Candidate {
-    /// Whether this is a test or a helper that people keep beside a player. Such a file is judged
-    /// only if there is no other.
-    pub fn is_accessory(&self) -> bool {
-        let name = file_name::original(&self.file.name).to_lowercase();
-        let stem = file_name::stem(&name);
+    /// Whether this is a test, a helper or an untouched starter, which people keep beside a player.
+    /// Such a file is judged only if there is no other.
+    pub fn is_accessory(&self, problems: &[&Problem]) -> bool {
+        let name = file_name::original(&self.file.name);
+        let stem = file_name::stem(&name).to_lowercase();
+        let is_handed_out = |print| problems.iter().any(|problem| problem.hands_out(&print));
         stem.starts_with("test_")
             || stem.ends_with("_test")
-            || ["__init__", "conftest", "tempcoderunnerfile"].contains(&stem)
+            || name.ends_with("Test.java")
+            || ["__init__", "conftest", "tempcoderunnerfile", "testing_tool"].contains(&&*stem)
             || self.is_given_module()
+            || self.signs.fingerprint.is_some_and(is_handed_out)
     }
 
     /// The auditor's exercise comes with `generators.py`, which students hand back.
@@ -116,27 +122,43 @@ impl Candidate {
     }
 
     fn right(&self, problem: Option<&Problem>) -> Right {
-        let claim = problem.map_or(self.signs.best_claim(), |problem| self.claim_on(problem));
+        let claim = match problem {
+            Some(problem) => self.claim_on(problem),
+            None => self.signs.best_claim().max(self.signs.claim_as_program(self.language())),
+        };
         let is_named = problem.is_some_and(|problem| self.namesake(&[problem]).is_some());
+        let is_no_accessory = !self.is_accessory(problem.as_slice());
         Right {
+            is_a_player_of_their_own: is_no_accessory && claim >= Claim::Runs,
             defines_the_player: claim == Claim::Defines,
-            is_no_accessory: !self.is_accessory(),
+            is_no_accessory,
             claim,
             // Where two files define a player, their names do not say which is the newer.
             wins_by_name: is_named && claim != Claim::Defines,
             has_allowed_language: problem.is_none_or(|problem| self.suits(problem)),
-            is_welcome_program: self.signs.is_program
-                && problem.is_none_or(|problem| problem.play.programs.is_some())
-                && claim != Claim::Defines,
         }
     }
 
+    fn language(&self) -> Language {
+        Language::to_try(&self.file.name)
+    }
+
     fn suits(&self, problem: &Problem) -> bool {
-        problem.languages.contains(&Language::to_try(&self.file.name))
+        problem.languages.contains(&self.language())
     }
 
     fn claim_on(&self, problem: &Problem) -> Claim {
-        if self.suits(problem) { self.signs.claim(problem.play.role) } else { Claim::None }
+        let as_function = self.signs.claim(problem.play.role);
+        let as_program = self.signs.claim_as_program(self.language());
+        if !self.suits(problem) {
+            Claim::None
+        } else if problem.interactor.is_some() {
+            as_program
+        } else if problem.play.programs.is_some() {
+            as_function.max(as_program)
+        } else {
+            as_function
+        }
     }
 
     /// A name counts for nothing if the file holds another problem's player, and not that one's.

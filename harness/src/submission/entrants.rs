@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::download::{self, Student};
-use super::folder::{Candidate, Search};
+use super::folder::{Candidate, Search, Stray};
 use super::{File, Gap, HandedIn, Source, Submission};
 use crate::code::Links;
 use crate::common::error::{Error, Result};
+use crate::common::text;
 use crate::contest::{Contest, Entry, MAX_TEAMS, Roster, Team, TeamId};
 
 /// Everyone in a contest, and what they handed in.
@@ -47,7 +48,7 @@ impl Entrants {
         let is_named = |path: &Path| {
             !named.is_empty() && place_of(path).is_some_and(|place| named.contains(&place))
         };
-        let Search { mut candidates, mut folders, warnings, mut gaps, .. } =
+        let Search { mut candidates, mut folders, mut strays, warnings, mut gaps, .. } =
             Search::run(contest, listed)?;
         let entries = contest.entries.iter().map(|entry| &entry.file);
         let mut files: BTreeSet<PathBuf> =
@@ -63,6 +64,7 @@ impl Entrants {
             false
         });
         folders.retain(|label| namesakes(listed, label).is_none());
+        strays.retain(|stray| namesakes(listed, &stray.label).is_none() && !is_named(&stray.path));
         refuse_clashes(contest, &candidates)?;
         let downloaded = download::search(contest, listed, is_named)?;
         files.extend(downloaded.on_disk);
@@ -104,6 +106,7 @@ impl Entrants {
         for label in &folders {
             entrants.enrol(label)?;
         }
+        entrants.note_missing_work(contest, &strays, &slots)?;
         if entrants.teams.len() > MAX_TEAMS {
             return Err(Error::Input(format!(
                 "there are more than {MAX_TEAMS} teams; split the contest"
@@ -153,6 +156,31 @@ impl Entrants {
             }
         }
         Ok(slots)
+    }
+
+    /// A team that lacks a file may have handed it in under another name, or in a subfolder.
+    fn note_missing_work(
+        &mut self,
+        contest: &Contest,
+        strays: &[Stray],
+        slots: &BTreeMap<(TeamId, usize), Slot>,
+    ) -> Result<()> {
+        for stray in strays {
+            let team = self.enrol(&stray.label)?;
+            let mut lacking = stray.problems.clone();
+            lacking.retain(|&problem| !slots.contains_key(&(team.clone(), problem)));
+            let has_nothing = lacking == stray.problems;
+            if !lacking.is_empty() && (stray.is_code || has_nothing) {
+                let ids = lacking.iter().map(|&problem| &contest.problems[problem].id);
+                let text = format!(
+                    "`{team}` has no file for {}, but handed in {}; save its player as TEAM/PROBLEM.EXT, or take that out",
+                    text::quoted_list(ids),
+                    stray.path.display()
+                );
+                self.add_gap(Gap { text, teams: vec![team] });
+            }
+        }
+        Ok(())
     }
 
     /// As `enrol_id`, but the label may be a team's name.

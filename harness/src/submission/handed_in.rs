@@ -81,7 +81,7 @@ impl HandedIn {
         let mut unused = Vec::new();
         for (place, candidate) in self.candidates.iter().enumerate() {
             let is_chosen = choices.iter().any(|choice| choice.contains(&place));
-            if !is_chosen && !candidate.is_accessory() {
+            if !is_chosen && !candidate.is_accessory(problems) {
                 unused.push(candidate);
             }
         }
@@ -123,6 +123,11 @@ impl HandedIn {
     pub fn players(&self, problems: &[&Problem]) -> Vec<File> {
         let choices = BTreeSet::from_iter(self.choose(problems));
         choices.iter().filter_map(|choice| choice::settle(&self.candidates, choice)).collect()
+    }
+
+    /// The file that the problem at `place` would judge, if one is meant for it.
+    pub fn player_for(&self, problems: &[&Problem], place: usize) -> Option<File> {
+        choice::settle(&self.candidates, &self.choose(problems)[place])
     }
 
     fn choose(&self, problems: &[&Problem]) -> Vec<Choice> {

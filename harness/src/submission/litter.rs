@@ -33,8 +33,8 @@ pub fn holds_packages(folder: &str) -> bool {
     ["site-packages", "node_modules"].contains(&folder)
 }
 
-/// Takes out the files of virtual environments, and of build folders such as Cargo's. Either may
-/// have any name, so each is known by a file that its tool puts there.
+/// Takes out the files of virtual environments, and of the build folders of Cargo and CMake. Each may
+/// have any name, so it is known by what its tool puts there.
 pub fn drop_environments<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &[String]) {
     let folders_with = |marks: &[&str]| {
         let mut folders = HashSet::new();
@@ -55,7 +55,7 @@ pub fn drop_environments<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &[String]) 
             if environments.contains(folder) {
                 ENVIRONMENT_PARTS.contains(&name.to_lowercase().as_str())
             } else {
-                holds_packages(name) || caches.contains(folder)
+                holds_packages(name) || name == "CMakeFiles" || caches.contains(folder)
             }
         })
     });

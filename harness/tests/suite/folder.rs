@@ -73,6 +73,24 @@ fn with_several_problems_a_file_is_named_for_its_own() {
 }
 
 #[test]
+fn work_that_is_passed_over_stops_an_export_if_its_team_lacks_a_file() {
+    let second = contest("", "").replace("name = \"Cup\"", "").replace("\"guess\"", "\"more\"");
+    let room = Room::with(&(contest("", "") + &second), &[]);
+    let harmless = ["all/guess.c", "all/more.c", "all/old.c", "half/guess.c", "half/report.pdf"];
+    for path in harmless {
+        hand_in(&room, &[&format!("submissions/{path}")]);
+    }
+    room.run();
+    room.judge("export contest.toml -o out").exits(0);
+    for stray in ["half/main.c", "new/hw.zip", "new/hw.ipynb", "new/src/guess.c"] {
+        hand_in(&room, &[&format!("submissions/{stray}")]);
+        let named = stray.trim_end_matches("/guess.c");
+        room.judge("export contest.toml -o out").exits(2).says(&["`more`, but handed in", named]);
+        std::fs::remove_file(room.path(&format!("submissions/{stray}"))).unwrap();
+    }
+}
+
+#[test]
 fn an_entry_follows_a_link_and_paths_are_relative_to_the_contest() {
     let room = Room::new();
     room.write("course/contest.toml", contest("", "[[entry]]\nteam = \"a\"\nfile = \"link.c\""));

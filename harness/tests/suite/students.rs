@@ -254,3 +254,53 @@ fn a_second_moodle_download_needs_a_contest_of_its_own() {
         ran.exits(code).says(&["one contest for each assignment"]);
     }
 }
+
+fn program() -> Vec<u8> {
+    example("solver_program.py").into()
+}
+
+#[test]
+fn a_program_is_judged_whatever_lies_beside_it() {
+    let room = on("quera", "", "programs = true\nstarters = \"handout\"");
+    let stub: &[u8] = b"def guess_my_number(game):\n    pass\n";
+    let stub_program: &[u8] = b"int main(void) { return 0; }\n";
+    room.write("handout/guess.py", stub);
+    room.write("handout/guess.c", stub_program);
+    let besides: [&[(&str, &[u8])]; 6] = [
+        &[("guess.py", stub), ("guess.c", stub_program)],
+        &[("guess.py", b"# To do: guess_my_number\n")],
+        &[("test_main.py", b"def guess_my_number(game): yield")],
+        &[("MainTest.java", b"class MainTest { void runs() { Main.main(null); } }")],
+        &[("testing_tool.py", b"import sys\nsys.stdin.read()")],
+        &[("build/CMakeFiles/3.28/CompilerIdC/CMakeCCompilerId.c", b"int main() { return 1; }")],
+    ];
+    let mut download = Files::new();
+    for (student, beside) in besides.into_iter().enumerate() {
+        for (name, bytes) in [files(beside), files(&[("main.py", &program())])].concat() {
+            download.push((format!("guess/{student}/{name}"), bytes));
+        }
+    }
+    room.write("download.zip", zipped(&download));
+    let all_right = json!({"0": 100, "1": 100, "2": 100, "3": 100, "4": 100, "5": 100});
+    assert_eq!(points(&room.run()), all_right);
+}
+
+#[test]
+fn with_two_problems_a_program_goes_to_the_one_that_takes_it() {
+    let second = contest("", "programs = true").replace("name = \"Cup\"", "");
+    let room = on("canvas", "", &second.replace("\"guess\"", "\"lines\""));
+    let (board, _) = both_ways(&room, &[("a_1_1_main.py", program())]);
+    assert_eq!(team(&board, "1")["problems"]["lines"]["points"], 100);
+    assert!(team(&board, "1")["problems"].get("guess").is_none());
+}
+
+#[test]
+fn check_takes_from_a_zip_the_file_that_run_would_give_that_problem() {
+    let second = contest("", "").replace("name = \"Cup\"", "").replace("\"guess\"", "\"hard\"");
+    let room = Room::with(&(contest("", "") + &second), &[]);
+    let zip = zipped(&[("guess.py", right()), ("hard.c", c_solver("").into())]);
+    for (problem, points) in [("guess", 100), ("hard", 60)] {
+        let options = format!("--contest contest.toml --problem {problem}");
+        assert_eq!(room.check("hw.zip", &zip, &options)["points"], points);
+    }
+}

@@ -22,12 +22,23 @@ pub struct Candidate {
     pub path: PathBuf,
 }
 
+/// Something in a team's folder that is passed over, and may be work that the team then lacks.
+pub struct Stray {
+    pub label: TeamId,
+    pub path: PathBuf,
+    /// The problems that it could be for.
+    pub problems: Vec<usize>,
+    /// It is a source, a library or a zip. Anything else is mostly a report, or what a tool has left.
+    pub is_code: bool,
+}
+
 pub struct Search<'a> {
     contest: &'a Contest,
     roster: &'a Roster,
     pub candidates: Vec<Candidate>,
     /// Every team folder, even one with nothing in it.
     pub folders: Vec<TeamId>,
+    pub strays: Vec<Stray>,
     pub warnings: Vec<String>,
     pub gaps: Vec<Gap>,
     /// Whether a source was passed over for not being named for a problem.
@@ -50,6 +61,7 @@ impl<'a> Search<'a> {
             roster,
             candidates: Vec::new(),
             folders: Vec::new(),
+            strays: Vec::new(),
             warnings: Vec::new(),
             gaps: Vec::new(),
             has_unnamed: false,
@@ -148,6 +160,7 @@ impl<'a> Search<'a> {
     fn team_file(&mut self, label: &TeamId, item: Item, sharing: &[usize]) {
         let is_known_kind = file_name::has_language(&item.name) || archive::is_zip(&item.name);
         if item.kind.is_dir() && !is_known_kind {
+            self.note_stray(label, &item, sharing, false);
             return self.pass_over_unknown(&item);
         }
         let problems: Vec<&Problem> = self.contest.problems.iter().collect();
@@ -155,6 +168,9 @@ impl<'a> Search<'a> {
             &[only] => Some(only),
             _ => file_name::namesake(&item.name, &problems),
         };
+        if problem.is_none() {
+            self.note_stray(label, &item, sharing, is_known_kind);
+        }
         match problem {
             Some(problem) if !sharing.contains(&problem) => {
                 self.pass_over(&item, "that problem takes its files from its own `submissions`")
@@ -172,6 +188,17 @@ impl<'a> Search<'a> {
                 self.pass_over(&item, &format!("its name is no problem's id ({ids})"));
             }
         }
+    }
+
+    fn note_stray(&mut self, label: &TeamId, item: &Item, sharing: &[usize], is_code: bool) {
+        let mut problems = sharing.to_vec();
+        problems.retain(|&index| self.contest.problems[index].files.is_none());
+        self.strays.push(Stray {
+            label: label.clone(),
+            path: item.path.clone(),
+            problems,
+            is_code,
+        });
     }
 
     fn pass_over_unknown(&mut self, item: &Item) {
