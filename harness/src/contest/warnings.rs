@@ -11,6 +11,9 @@ impl Contest {
             warnings.extend(too_many_games(problem));
             warnings.extend(referee_with_a_file(problem));
             warnings.extend(tiers_out_of_reach(problem));
+            for warning in problem.package().map(|package| package.warnings()).unwrap_or_default() {
+                warnings.push(format!("in `{}`, {warning}", problem.id));
+            }
         }
         warnings
     }

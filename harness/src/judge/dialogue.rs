@@ -144,9 +144,10 @@ impl<'a> Table<'a> {
         let mut relay =
             self.open(interactor, material, most_queries, |program| guest.meet(program))?;
         let halt = relay.until_the_player_halts(guest.streams())?;
-        let stop = match halt {
+        let mut stop = match halt {
             Halt::PlayerEnded | Halt::Rejected => Stop::Exited(Ending::WON),
             Halt::Deadlock => Stop::Decided(deadlock(guest.language(), &relay.recorder)),
+            Halt::Flood => Stop::Decided(flood()),
             Halt::TooManyQueries if most_queries == in_one_game => Stop::Decided(Ending::lost(
                 Verdict::QueryLimit,
                 format!("made more than {in_one_game} queries in one game"),
@@ -155,6 +156,9 @@ impl<'a> Table<'a> {
         };
         let (remains, ended_well) = guest.dismiss()?;
         let word = relay.conclude(ended_well && halt == Halt::PlayerEnded)?;
+        if word.is_flooded && halt == Halt::PlayerEnded {
+            stop = Stop::Exited(flood());
+        }
         let queries = relay.recorder.queries;
         let (lines, cut) = relay.recorder.finish();
         let judge_message =
@@ -202,7 +206,7 @@ impl<'a> Table<'a> {
 impl Talk {
     /// `own` is a win where the player has done nothing wrong by itself.
     pub fn settle(self, own: Ending, output: String) -> (Dialogue, Feedback) {
-        let Word { accepts, is_final, mut feedback } = self.word;
+        let Word { accepts, is_final, mut feedback, .. } = self.word;
         let ending = if is_final || own.is_win() {
             let verdict = if accepts { Verdict::Ok } else { Verdict::WrongAnswer };
             Ending { verdict, message: feedback.team_message.take(), ..Ending::WON }
@@ -211,6 +215,14 @@ impl Talk {
         };
         (Dialogue { ending, output, ..self.dialogue }, feedback)
     }
+}
+
+fn flood() -> Ending {
+    Ending::lost(
+        Verdict::IdleLimit,
+        "printed far more than the interactor had time for, and left its replies unread",
+    )
+    .with_advice("Read the reply to each query, and look for an endless loop")
 }
 
 fn deadlock(language: Language, recorder: &Recorder) -> Ending {

@@ -8,8 +8,8 @@ use super::{Job, Judge, OneTrial, Progress, Record};
 use crate::build::{Builder, BuiltTool};
 use crate::common::error::Result;
 use crate::common::text;
-use crate::package::{Package, Verified};
-use crate::rules::{Failure, GamePlan, Occasion, Rounds};
+use crate::package::{Bench, CaseResult, Package, TestCase, Verified};
+use crate::rules::{Failure, GamePlan, Limits, Occasion, Rounds, Verdict};
 use crate::sandbox::{Guard, Runnable};
 
 /// An interactor, and a package's grader, ready to run.
@@ -67,6 +67,23 @@ impl<'a> Jury<'a> {
                 Material::Secret(self.play.secrets.numbers(self.play.range, &self.play.seed)[0])
             }
         }
+    }
+
+    /// Has a package's own grader, if there is one, score a player that loses every game.
+    pub fn try_grader(&self) -> Result<(), Failure> {
+        struct Loser<'a>(&'a BuiltTool, Limits, &'a Guard);
+        impl Bench for Loser<'_> {
+            fn play(&mut self, _: &TestCase) -> Result<CaseResult, Failure> {
+                Ok(CaseResult { verdict: Verdict::WrongAnswer, score: None, multiplier: None })
+            }
+
+            fn grade(&mut self, flags: &[String], input: &str) -> Result<String, Failure> {
+                let Loser(grader, limits, guard) = self;
+                tool::grade(grader, limits, guard, flags, input)
+            }
+        }
+        let (Some(package), Some(grader)) = (self.package, &self.grader) else { return Ok(()) };
+        package.play(&mut Loser(grader, tool::limits(self.package), self.guard), false).map(drop)
     }
 
     /// `submission` is its bytes, which order its secrets.

@@ -29,6 +29,9 @@ pub struct Relay<'a> {
     feedback_folder: PathBuf,
     pub recorder: Recorder<'a>,
     status: Option<i32>,
+    /// How many bytes of the interactor's did not fit into the player's pipe, or came after its end.
+    unread: usize,
+    is_flooded: bool,
 }
 
 /// Why the player's part of a game is over.
@@ -39,6 +42,7 @@ pub enum Halt {
     /// Each waits for the other.
     Deadlock,
     Rejected,
+    Flood,
 }
 
 /// What the interactor made of a game.
@@ -46,6 +50,8 @@ pub struct Word {
     pub accepts: bool,
     /// It rejected without having got the end of its input, so this holds whatever the player did.
     pub is_final: bool,
+    /// It was ended unheard, since the player kept it at work and read none of its replies.
+    pub is_flooded: bool,
     pub feedback: Feedback,
 }
 
@@ -66,12 +72,18 @@ impl<'a> Relay<'a> {
             feedback_folder,
             recorder,
             status: None,
+            unread: 0,
+            is_flooded: false,
         }
     }
 
     pub fn until_the_player_halts(&mut self, player: &mut Streams) -> Result<Halt, Failure> {
         let mut are_stalled = false;
         loop {
+            self.unread = player.unsent();
+            if self.end_a_flood()? {
+                return Ok(Halt::Flood);
+            }
             let event = match &mut self.interactor {
                 Some(interactor) => {
                     let interactor = &mut interactor.streams;
@@ -126,13 +138,17 @@ impl<'a> Relay<'a> {
         let mut has_end_of_input = false;
         let mut last_heard = Instant::now();
         let mut may_close = ended_well;
-        while let Some(interactor) = &mut self.interactor {
-            let streams = &mut interactor.streams;
-            streams.is_held_back = false;
-            if may_close {
-                streams.close_input();
+        // It must get the end of its input before its own time is up.
+        let unseen_wait = UNSEEN_WAIT.min(self.limits.time / 2);
+        while !self.end_a_flood()?
+            && let Some(interactor) = &mut self.interactor
+        {
+            if may_close && !has_end_of_input {
+                interactor.leave_alone();
                 has_end_of_input = true;
             }
+            let streams = &mut interactor.streams;
+            streams.is_held_back = false;
             match Streams::next_event([streams]).cannot("wait for the interactor")? {
                 Some((_, event)) => {
                     last_heard = Instant::now();
@@ -140,16 +156,31 @@ impl<'a> Relay<'a> {
                 }
                 None => {
                     may_close = streams.unsent() == 0
-                        && (streams.is_stalled() || last_heard.elapsed() > UNSEEN_WAIT)
+                        && (streams.is_stalled() || last_heard.elapsed() > unseen_wait)
                 }
             }
         }
         let accepts = self.status == Some(ACCEPTS);
         Ok(Word {
             accepts,
-            is_final: !accepts && !has_end_of_input,
+            is_final: !accepts && !has_end_of_input && !self.is_flooded,
+            is_flooded: self.is_flooded,
             feedback: Feedback::read(&self.feedback_folder),
         })
+    }
+
+    /// A pipe would hold back a player that prints and never reads, but the judge buffers for it.
+    /// The interactor could then spend all its time on that backlog, which is no fault of its own.
+    fn end_a_flood(&mut self) -> Result<bool> {
+        let most = Limits::REFEREE_TIME.min(self.limits.time.mul_f64(0.8));
+        let is_flooded = |interactor: &mut Program| {
+            self.unread > 0 && interactor.streams.unsent() > 0 && interactor.clock() > most
+        };
+        if let Some(interactor) = self.interactor.take_if(is_flooded) {
+            interactor.finish()?;
+            self.is_flooded = true;
+        }
+        Ok(self.is_flooded)
     }
 
     fn take_from_the_interactor(
@@ -161,8 +192,9 @@ impl<'a> Relay<'a> {
             && let Some(interactor) = &self.interactor
         {
             self.recorder.hear(Speaker::Interactor, interactor.streams.printed());
-            if let Some(player) = player {
-                player.send(interactor.streams.printed());
+            match player {
+                Some(player) => player.send(interactor.streams.printed()),
+                None => self.unread += interactor.streams.printed().len(),
             }
             return Ok(());
         }

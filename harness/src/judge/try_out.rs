@@ -56,6 +56,7 @@ fn try_interactor(judge: &Judge, problem: &Problem) -> Result<(), Failure> {
     let job = Job::new(Code { language: Language::Library, bytes: Vec::new() }, problem, None);
     let guard = judge.isolation.into();
     let Some(jury) = Jury::build(&judge.builder, &job, &guard)? else { return Ok(()) };
+    jury.try_grader()?;
     match jury.table()?.try_silence(jury.first_material()) {
         Err(Failure::Organizer(cause)) => Err(Failure::Organizer(format!(
             "against a player that printed nothing, and {cause}\nIt must exit 42 or 43 in every game, and 43 at an early end of input."

@@ -9,7 +9,7 @@ use wildmatch::WildMatch;
 use super::config::Version;
 use super::scoring::{Class, GroupResult};
 use super::{Fault, Package, yaml};
-use crate::code::{Code, Language, is_python_2};
+use crate::code::{Code, Language, Tool, is_python_2};
 use crate::rules::{Points, Verdict};
 
 const RULES_FILE: &str = "submissions/submissions.yaml";
@@ -58,7 +58,12 @@ impl Package {
     pub fn solutions(&self) -> Result<(Vec<Solution>, Vec<String>), Fault> {
         let rules: BTreeMap<String, Option<Map<String, Value>>> =
             yaml::read(&self.files, RULES_FILE)?;
-        let (mut solutions, mut warnings) = (Vec::new(), Vec::new());
+        let (mut solutions, mut warnings) = (Vec::new(), self.warnings());
+        for pattern in rules.keys() {
+            if !self.files.below("submissions").any(|(file, _)| matches(pattern, file)) {
+                warnings.push(format!("{RULES_FILE}: `{pattern}` matches no submission"));
+            }
+        }
         for folder in self.files.children("submissions") {
             for name in self.files.children(&format!("submissions/{folder}")) {
                 let file = format!("{folder}/{name}");
@@ -78,8 +83,8 @@ impl Package {
         if let [only] = self.files.children(&path)[..] {
             path = format!("{path}/{only}");
         }
-        let language =
-            Language::of(path.as_ref()).filter(|&language| language != Language::Library)?;
+        let language = Tool::language_of(&path).or(Language::of(path.as_ref()));
+        let language = language.filter(|&language| language != Language::Library)?;
         let bytes = self.files.read(&path, language.max_size()).ok()?;
         (!is_python_2(bytes.split(|&byte| byte == b'\n').next()?))
             .then_some(Code { language, bytes })
@@ -133,7 +138,33 @@ impl Package {
         if !of_folder.is_empty() {
             all.insert(0, Expectation { cases: None, keys: of_folder });
         }
+        for expectation in &all {
+            self.check(expectation).map_err(|what| format!("{RULES_FILE}: for {file}, {what}"))?;
+        }
         Ok(all)
+    }
+
+    /// A rule that is misspelt would hold of every submission.
+    fn check(&self, expectation: &Expectation) -> Result<(), String> {
+        if let Some(pattern) = &expectation.cases
+            && !self.cases().iter().any(|case| expectation.covers(&case.name))
+        {
+            return Err(format!("`{pattern}` is no key, and matches no test case"));
+        }
+        for (key, value) in &expectation.keys {
+            let (is_sound, due): (fn(&String) -> bool, _) = match key.as_str() {
+                "score" => (|word| word.parse::<f64>().is_ok(), "a number, or two"),
+                "permitted" | "required" => {
+                    (|word| Class::named(word).is_some(), "a list of AC, WA, TLE and RTE")
+                }
+                key if RULE_KEYS.contains(&key) => continue,
+                key => return Err(format!("`{key}` is no key")),
+            };
+            if !yaml::words(value).iter().all(is_sound) {
+                return Err(format!("`{key}` must be {due}"));
+            }
+        }
+        Ok(())
     }
 
     /// Says how a submission differs from what is expected of it, if it does.

@@ -90,7 +90,9 @@ struct RawTestGroup {
     require_pass: Value,
     args: Value,
     static_validation_score: Value,
+    #[serde(alias = "output_validator_flags")]
     output_validator_args: Option<Value>,
+    #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<IgnoredAny>,
     static_validator_args: Option<IgnoredAny>,
     input_visualizer_args: Option<IgnoredAny>,
@@ -214,8 +216,14 @@ impl Reader<'_> {
         let mut items = Vec::new();
         for child in self.children(name)? {
             match child {
-                Child::Case(case) => items
-                    .push(self.case(case, [&self.config.validator_flags[..], &flags].concat())?),
+                Child::Case(case) => {
+                    let mut flags = flags.clone();
+                    if self.config.version == Version::Draft {
+                        (_, flags) = self.test_group(&format!("data/{case}.yaml"), &flags)?;
+                    }
+                    let flags = [self.config.validator_flags.clone(), flags].concat();
+                    items.push(self.case(case, flags)?);
+                }
                 Child::Folder(folder) => {
                     let group = self.legacy(&folder, &inherited, &flags)?;
                     if !group.items.is_empty() {

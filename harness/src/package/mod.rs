@@ -11,7 +11,7 @@ mod scoring;
 mod tools;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -104,6 +104,12 @@ impl Package {
             root,
             digests,
         };
+        // Otherwise only the best teams would meet this fault, and in mid-contest.
+        if states_its_scores(&package.root, &package.config)
+            && let Err(failure) = package.score_of_a_winner()
+        {
+            return Err(format!("for a player that wins every game, {}", failure.message()));
+        }
         package.digest = package.digest_of_all()?;
         Ok(package)
     }
@@ -221,11 +227,12 @@ impl Package {
             Scoring::Current(aggregation) => Points::nearest(aggregation.max_score?),
         };
         let secret = self.root.groups().find(|group| group.name == "secret");
-        bound(&self.root).or_else(|| bound(secret?)).or_else(|| self.points_for_winning_all())
+        let stated = bound(&self.root).or_else(|| bound(secret?));
+        stated.or_else(|| self.score_of_a_winner().ok().map(|score| score.points))
     }
 
-    /// It is known only where no program of the package has a say in the score.
-    fn points_for_winning_all(&self) -> Option<Points> {
+    /// It fails where a program of the package must have a say in the score.
+    fn score_of_a_winner(&self) -> Result<PackageScore, Failure> {
         struct Winner;
         impl Bench for Winner {
             fn play(&mut self, _: &TestCase) -> Result<CaseResult, Failure> {
@@ -236,8 +243,31 @@ impl Package {
                 Ok(String::new())
             }
         }
-        Some(self.score(&self.play(&mut Winner, false).ok()?).ok()?.points)
+        self.score(&self.play(&mut Winner, false)?)
     }
+
+    /// One for each `.in` file that the format passes over, for its name.
+    pub fn warnings(&self) -> Vec<String> {
+        let played: HashSet<&str> = self.cases().into_iter().map(|case| &*case.name).collect();
+        let mut warnings = Vec::new();
+        for (path, _) in self.files.below("data/secret") {
+            if let Some(name) = path.strip_suffix(".in")
+                && !played.contains(&*format!("secret/{name}"))
+            {
+                warnings.push(format!("data/secret/{path} is no test case, since the format allows only letters, digits and _.- in a name; rename it"));
+            }
+        }
+        warnings
+    }
+}
+
+/// Whether the groups' own files say what a player that wins every game gets.
+fn states_its_scores(group: &Group, config: &Config) -> bool {
+    let is_stated = match &group.scoring {
+        Scoring::Legacy(grading) => !grading.has_own_grader && !config.allows_score,
+        Scoring::Current(aggregation) => aggregation.max_score.is_some() || group.name.is_empty(),
+    };
+    is_stated && group.groups().all(|inner| states_its_scores(inner, config))
 }
 
 fn needs_grader(group: &Group) -> bool {

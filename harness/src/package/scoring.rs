@@ -1,6 +1,6 @@
 //! Takes a submission through a package's groups, and scores it as the package's version says.
 
-use super::config::Config;
+use super::config::{Config, Version};
 use super::groups::{Aggregation, Grading, Group, Item, Mode, Scoring, TestCase};
 use crate::rules::{Failure, Verdict};
 
@@ -142,6 +142,12 @@ impl Scorer<'_> {
     ) -> Result<f64, Failure> {
         match result.score {
             _ if !result.verdict.is_ok() => Ok(grading.reject_score),
+            _ if result.multiplier.is_some() && self.config.version == Version::Draft => {
+                Err(fault(format!(
+                    "the validator wrote score_multiplier.txt in {}, which needs the groups of version 2025-09",
+                    case.name
+                )))
+            }
             Some(score) if self.config.allows_score => Ok(score),
             None if !self.config.needs_score => Ok(grading.accept_score),
             Some(_) => Err(fault(format!(

@@ -78,7 +78,12 @@ fn an_interactor_may_be_in_any_of_four_languages_or_a_folder() {
     let cpp = "#include <fstream>\n#include <iostream>\n#include \"codes.h\"\n\
         int main(int, char **argv) { int secret, said = 0; char mark; std::ifstream(argv[1]) >> secret;\n\
         std::cout << \"go\" << std::endl; std::cin >> mark >> said; return said == secret ? WON : LOST; }\n";
-    let folders: [&[(&str, &str)]; 4] = [
+    let folders: [&[(&str, &str)]; 6] = [
+        &[
+            ("it/it.py", python),
+            ("it/run", "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/it.py\" \"$@\"\n"),
+        ],
+        &[("it/run.c", INTERACTOR), ("it/build", "#!/bin/sh\nmake run\n")],
         &[("it.py", python)],
         &[("it.rs", rust)],
         &[("it/main.cpp", cpp), ("it/codes.h", "enum { WON = 42, LOST };")],
@@ -187,6 +192,19 @@ fn the_interactors_time_is_not_the_players() {
         print('go', flush=True)\nsys.exit(42 if sys.stdin.readline() else 43)\n";
     let room = room_with("slow.py", slow, 1, "[limits]\ntime = \"100ms\"");
     has_verdict(&room.check("a.c", c_program("SAY(\"! 1\")"), CHECK), "ok", &[]);
+}
+
+#[test]
+fn however_an_interactor_waits_a_player_that_does_not_flush_has_its_own_verdict() {
+    for wait in ["os.read(os.dup(0), 9)", "select.select([0], [], [])", "waiter.poll()"] {
+        let source = format!(
+            "import os, select, sys\nwaiter = select.poll()\nwaiter.register(0)\n\
+             print('go', flush=True)\n{wait}\nsys.exit(43)\n"
+        );
+        let room = room_with("it.py", &source, 1, "");
+        let silent = c_program("puts(\"? 1\"); scanf(\"%98s\", heard)");
+        has_verdict(&room.check("a.c", silent, CHECK), "idle-limit", &["waited for each other"]);
+    }
 }
 
 #[test]

@@ -230,6 +230,24 @@ fn what_could_change_a_result_is_never_passed_over() {
         ),
         (with("data/testdata.yaml", "grading: custom"), &["graders/"]),
         (only_a_sample, &["no test data"]),
+        (
+            scored(&[("data/secret/1-small/testdata.yaml", "accept_score: 31\ngrader_flags: min")]),
+            &["wins every game", "the score 101"],
+        ),
+        (
+            files(
+                LEGACY,
+                &[("data/testdata.yaml", "grading: custom"), ("graders/g.py", "exit(3)")],
+            ),
+            &["the grader exited with status 3"],
+        ),
+        (
+            files(
+                "problem_format_version: 2023-07-draft\ntype: interactive\n",
+                &[("data/secret/1-small/a.yaml", "args: [fast]")],
+            ),
+            &["`args`", "a.yaml"],
+        ),
     ] {
         let room = room_with(&package);
         room.write("submissions/a.py", BISECTION);
@@ -301,6 +319,56 @@ fn verify_follows_submissions_yaml() {
     room.judge("verify p").exits(0);
     room.write("p/submissions/rejected/a.py", but_at(7, "low = 1"));
     room.judge("verify p").exits(1).says(&["secret/1-small/b is wrong-answer"]);
+    for (rule, said) in [
+        ("score: lots", "`score` must be a number"),
+        ("required: [wa]", "a list of AC"),
+        ("secret: { requird: [WA] }", "`requird` is no key"),
+        ("secret/3-huge: { score: 5 }", "matches no test case"),
+    ] {
+        room.write("p/submissions/submissions.yaml", format!("rejected/a.py:\n  {rule}\n"));
+        room.judge("verify p").exits(2).says(&[said]);
+    }
+    room.write("p/submissions/submissions.yaml", "rejected/b.py:\n  score: 5\n");
+    room.write("p/data/secret/big case.in", "1\n");
+    room.judge("verify p")
+        .says(&["`rejected/b.py` matches no submission", "big case.in is no test"]);
+}
+
+#[test]
+fn a_score_with_no_maximum_is_not_scaled_until_the_contest_gives_one() {
+    // The class keeps the file open until the interpreter ends.
+    let validator = "import sys\nclass Files:\n    score = open(sys.argv[3] + 'score.txt', 'w')\n\
+        Files.score.write('2')\nsys.exit(42)\n";
+    let config = LEGACY.replace("interactive", "interactive score\ntype: scoring");
+    let mut package = files(&config, &[("output_validators/v.py", validator)]);
+    package.retain(|(name, _)| !name.ends_with("v.c"));
+    let room = room_with(&package);
+    let contest = format!("site = \"canvas\"\nroster = \"g.csv\"\ngrades = \"scaled\"\n{CONTEST}");
+    room.write("contest.toml", &contest);
+    room.write("g.csv", "Student,ID,Section,Cup (5)\n    Points Possible,,,20.00\nJo,11,A,\n");
+    room.write("submissions/jo_11_9_a.c", "int main(void) {}");
+    assert_eq!(team(&room.run(), "11")["points"], 10);
+    let export = "export contest.toml --output out";
+    room.judge(export).exits(2).says(&["does not say what its best score is"]);
+    room.write("contest.toml", contest + "points = 10\n");
+    room.judge(export).exits(0);
+    contains(&room.read("out/gradebook.csv"), &["Jo,11,A,20"]);
+}
+
+#[test]
+fn a_player_that_floods_a_slow_validator_has_that_as_its_own_verdict() {
+    let validator = "#include <stdio.h>\n#include <unistd.h>\nint main(void) { char line[9];\n\
+        while (fgets(line, 9, stdin)) usleep(500), printf(\"%999d\\n\", 0), fflush(stdout);\nreturn 43; }";
+    let config = LEGACY.replace("time_limit: 1", "time_limit: 1, validation_time: 2");
+    let room = room_with(&files(&config, &[("output_validators/v/v.c", validator)]));
+    for (lines, last, verdict) in
+        [(9_000_000, "", "idle-limit"), (99_000, "", "idle-limit"), (99_000, "return 1;", "crash")]
+    {
+        let source = format!(
+            "#include <stdio.h>\nint main(void) {{ for (int n = 0; n < {lines}; n++) puts(\"? 0\"); {last} }}"
+        );
+        has_verdict(&room.check("a.c", source, CHECK), verdict, &[]);
+    }
 }
 
 fn hosted(files: &Files) -> (Room, Server, String) {
@@ -343,6 +411,11 @@ fn a_team_sees_the_statement_its_groups_and_the_samples_but_no_secret_case() {
     ] {
         lacks(&text, &["leak-93", "! 1234", "? 88", "for the jury"]);
     }
+    // A player could make any of these equal to a hidden number.
+    assert_eq!(
+        picked(result_of(&server.standings(), "a"), "points games lost worst total"),
+        json!([30, null, null, null, null])
+    );
 
     room.write("p/data/secret/2-large/b.in", "94\n");
     eventually("the new score", || (team(&server.standings(), "a")["points"] == 100).then_some(()));
