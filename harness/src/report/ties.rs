@@ -31,3 +31,11 @@ fn value(figure: Figure) -> String {
         Figure::Submitted(None) => "in advance".into(),
     }
 }
+
+#[test]
+fn two_uploads_in_one_second_are_not_shown_as_equal() {
+    let at = |millisecond| Figure::Submitted(jiff::Timestamp::from_millisecond(millisecond).ok());
+    let words = |other| in_words(Decision { own: at(100), other: at(other) });
+    assert!(words(900).ends_with("by less than a second"), "{}", words(900));
+    assert!(words(1900).contains(" against "), "{}", words(1900));
+}

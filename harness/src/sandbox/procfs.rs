@@ -87,7 +87,8 @@ pub fn calls_of(pid: Pid) -> Vec<(i32, Call)> {
     for thread in threads.flatten() {
         let Ok(stat) = thread.stat() else { continue };
         // Only an organizer's script can have children.
-        for child in thread.children().unwrap_or_default() {
+        let children = thread.children();
+        for &child in children.iter().flatten() {
             calls.extend(Pid::from_raw(child as i32).map(calls_of).unwrap_or_default());
         }
         let call = match stat.state {
@@ -95,7 +96,12 @@ pub fn calls_of(pid: Pid) -> Vec<(i32, Call)> {
             'S' => std::fs::read_to_string(format!("/proc/{pid}/task/{}/syscall", stat.pid)).ok(),
             _ => None,
         };
-        calls.push((stat.pid, call.as_deref().and_then(read_call).unwrap_or(Call::Other)));
+        let mut call = call.as_deref().and_then(read_call).unwrap_or(Call::Other);
+        // Where the kernel lists no children, this may be a wait for one that is at work.
+        if call == Call::Descriptors && children.is_err() {
+            call = Call::Other;
+        }
+        calls.push((stat.pid, call));
     }
     calls
 }

@@ -23,7 +23,11 @@ fn programs_win(files: &[&str]) {
         for file in files {
             let starter = server.get(&format!("/problems/p{place}/starters/{file}"), &[]).text;
             let options = format!("--contest contest.toml --problem p{place}");
-            has_verdict(&room.check(file, starter, &options), "ok", &[]);
+            has_verdict(&room.check(file, &starter, &options), "ok", &[]);
+            if !games[place].contains("opening") {
+                // It reads the range, and so plays on another too.
+                has_verdict(&room.check(file, starter, &format!("{options} --max 4")), "ok", &[]);
+            }
         }
     }
 }
@@ -36,7 +40,7 @@ fn blank_programs_run(files: &[&str]) {
     let tokens = enrol(&room, &["a"]);
     let server = Server::start(&room, "");
     let page = server.get("/problems/guess", &[("cookie", &server.sign_in(&tokens["a"]))]).text;
-    contains(&page, &["A whole program", "Submit this code"]);
+    contains(&page, &["A whole program", "Submit this code", "each line that your program prints"]);
     lacks(&page, &["guess_my_number", "guessjudge.h"]);
     for file in files {
         let starter = server.get(&format!("/problems/guess/starters/{file}"), &[]).text;

@@ -33,10 +33,12 @@ impl GameRules for HotCold {
         if range.size() > MAX_SECRETS {
             return Solution::unknown(range);
         }
-        let (Queries { worst, total }, table) = fewest_queries(range.size() as usize);
-        let optimum = Optimum::new(Some(worst.into()), Some(total.into()), range);
-        let table = table.iter().map(|queries| queries.worst as u8).collect();
-        Solution::new(optimum, Table { range, worst: table, at_the_start: worst })
+        let size = range.size() as usize;
+        let (total, _) = fewest_queries(size, |low, high, secrets| low + high + secrets);
+        let (worst, table) = fewest_queries(size, |low, high, _| low.max(high) + 1);
+        let optimum = Optimum::new(Some(worst as u64), Some(total as u128), range);
+        let table = table.iter().map(|&queries| queries as u8).collect();
+        Solution::new(optimum, Table { range, worst: table, at_the_start: worst as u64 })
     }
 
     fn narrow(&self, possible: &Possible, played: &Move, reply: i32) -> Option<Possible> {
@@ -102,37 +104,17 @@ impl Oracle for HotColdOracle {
     }
 }
 
-/// The queries for the worst secret, and for all secrets together. Each is minimized on its own.
-#[derive(Clone, Copy, Default)]
-struct Queries {
-    worst: u16,
-    total: u16,
-}
-
-impl Queries {
-    /// More than any strategy needs, and small enough to add to.
-    const NEVER: Queries = Queries { worst: u16::MAX / 2, total: u16::MAX / 2 };
-
-    fn each_least(self, other: Queries) -> Queries {
-        Queries { worst: self.worst.min(other.worst), total: self.total.min(other.total) }
-    }
-
-    fn plus_one_query(self, secrets: usize) -> Queries {
-        Queries { worst: self.worst + 1, total: self.total + secrets as u16 }
-    }
-}
-
 /// The worst case of every position, each at its `place`.
 struct Table {
     range: Range,
     worst: Vec<u8>,
     /// Before the first guess.
-    at_the_start: u16,
+    at_the_start: u64,
 }
 
 impl BestPlay for Table {
     fn needs(&self, position: &Position) -> Option<u64> {
-        let Some(previous) = position.previous else { return Some(self.at_the_start.into()) };
+        let Some(previous) = position.previous else { return Some(self.at_the_start) };
         if !self.range.contains(previous) {
             return None;
         }
@@ -151,18 +133,19 @@ fn place(size: usize, start: usize, end: usize, previous: usize) -> usize {
     (start * (size + 1) + end) * size + previous
 }
 
-/// For the whole game, and from every position.
-fn fewest_queries(size: usize) -> (Queries, Vec<Queries>) {
+/// For the whole game, and from every position. `with_a_query` gives the queries for so many
+/// secrets from those for their two parts. Rows of `i16` are what every processor works through quickly.
+fn fewest_queries(size: usize, with_a_query: impl Fn(i16, i16, i16) -> i16) -> (i16, Vec<i16>) {
     let place = |start, end, previous| place(size, start, end, previous);
-    let mut best = vec![Queries::default(); place(size + 1, 0, 0)];
-    let mut from_anywhere = Queries::default();
+    let mut best = vec![0; place(size + 1, 0, 0)];
+    let mut from_anywhere = 0;
     for length in 2..=size {
         for start in 0..=size - length {
             let end = start + length;
-            let mut by_splitting = vec![Queries::NEVER; size];
+            let mut by_splitting = vec![i16::MAX; size];
             // A guess splits the secrets if its middle with the previous guess lies among them.
             for twice_the_middle in 2 * start..2 * end - 1 {
-                // Both guesses lie in this part of the range. The loop over it reads plain rows, which is quick.
+                // Both guesses lie in this part of the range.
                 let first = twice_the_middle.saturating_sub(size - 1);
                 let past_last = size.min(twice_the_middle + 1);
                 let row =
@@ -171,10 +154,8 @@ fn fewest_queries(size: usize) -> (Queries, Vec<Queries>) {
                 let highs = row(twice_the_middle / 2 + 1, end);
                 let at_the_middle = by_splitting[twice_the_middle / 2];
                 let by_previous = by_splitting[first..past_last].iter_mut().rev();
-                for (fewest, (low, high)) in by_previous.zip(lows.iter().zip(highs)) {
-                    let both =
-                        Queries { worst: low.worst.max(high.worst), total: low.total + high.total };
-                    *fewest = fewest.each_least(both.plus_one_query(length));
+                for (fewest, (&low, &high)) in by_previous.zip(lows.iter().zip(highs)) {
+                    *fewest = with_a_query(low, high, length as i16).min(*fewest);
                 }
                 // The same guess again splits nothing.
                 if twice_the_middle % 2 == 0 {
@@ -182,11 +163,10 @@ fn fewest_queries(size: usize) -> (Queries, Vec<Queries>) {
                 }
             }
             // A guess may also be spent only to be the previous one, as the first guess always is.
-            let from_best_place =
-                by_splitting.iter().copied().fold(Queries::NEVER, Queries::each_least);
-            from_anywhere = from_best_place.plus_one_query(length);
+            let from_best_place = by_splitting.iter().copied().fold(i16::MAX, i16::min);
+            from_anywhere = with_a_query(from_best_place, 0, length as i16);
             for (previous, fewest) in by_splitting.into_iter().enumerate() {
-                best[place(start, end, previous)] = fewest.each_least(from_anywhere);
+                best[place(start, end, previous)] = fewest.min(from_anywhere);
             }
         }
     }
