@@ -123,10 +123,12 @@ fn read_call(line: &str) -> Option<Call> {
         (libc::SYS_read | libc::SYS_readv, ["0x0", ..]) => Call::Stream,
         (libc::SYS_write | libc::SYS_writev, ["0x1", ..]) => Call::Stream,
         (libc::SYS_read | libc::SYS_readv, _)
+        | (libc::SYS_epoll_pwait, [_, _, _, "0xffffffff" | "0xffffffffffffffff", ..])
         | (libc::SYS_ppoll, [_, _, "0x0", ..])
         | (libc::SYS_pselect6, [_, _, _, _, "0x0", ..]) => Call::Descriptors,
         #[cfg(target_arch = "x86_64")]
         (libc::SYS_poll, [_, _, "0xffffffff" | "0xffffffffffffffff", ..])
+        | (libc::SYS_epoll_wait, [_, _, _, "0xffffffff" | "0xffffffffffffffff", ..])
         | (libc::SYS_select, [_, _, _, _, "0x0", ..]) => Call::Descriptors,
         (libc::SYS_futex, [_, _, _, "0x0", ..]) | (libc::SYS_wait4 | libc::SYS_waitid, _) => {
             Call::Endless

@@ -196,9 +196,15 @@ fn the_interactors_time_is_not_the_players() {
 
 #[test]
 fn however_an_interactor_waits_a_player_that_does_not_flush_has_its_own_verdict() {
-    for wait in ["os.read(os.dup(0), 9)", "select.select([0], [], [])", "waiter.poll()"] {
+    for wait in [
+        "os.read(os.dup(0), 9)",
+        "select.select([0], [], [])",
+        "waiter.poll()",
+        "selector.select()",
+    ] {
         let source = format!(
-            "import os, select, sys\nwaiter = select.poll()\nwaiter.register(0)\n\
+            "import os, select, selectors, sys\nselector = selectors.DefaultSelector()\n\
+             selector.register(0, selectors.EVENT_READ)\nwaiter = select.poll()\nwaiter.register(0)\n\
              print('go', flush=True)\n{wait}\nsys.exit(43)\n"
         );
         let room = room_with("it.py", &source, 1, "");

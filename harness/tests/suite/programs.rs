@@ -201,6 +201,18 @@ fn what_a_program_prints_just_after_its_answer_is_always_kept() {
 }
 
 #[test]
+fn a_flood_after_the_answer_costs_nothing_and_one_before_it_is_a_limit() {
+    let room = Room::new();
+    let find =
+        "import sys\nn = int(input().split()[0])\nwhile print(n) or input() != 'correct': n += 1\n";
+    let answer = "print('!', n, flush=True)\n";
+    let after = format!("{find}{answer}for _ in range(3000): print('x' * 999, file=sys.stderr)\n");
+    has_verdict(&room.check("a.py", after, "--max 60"), "ok", &[]);
+    let before = format!("{find}sys.stderr.write('x' * 3_000_000)\n{answer}");
+    has_verdict(&room.check("a.py", before, "--max 2"), "output-limit", &[]);
+}
+
+#[test]
 fn a_void_main_has_no_status_whatever_its_comments_say_and_also_as_a_library() {
     let room = Room::new();
     let source = "#include <stdio.h>\n// It should be int main().\n\

@@ -19,12 +19,12 @@ fn programs_win(files: &[&str]) {
     }
     let (room, server, _) = hosted(&contest);
     assert_eq!(server.get("/problems/guess/starters/program.py", &[]).status, 404);
-    for place in 0..games.len() {
+    for (place, keys) in games.iter().enumerate() {
         for file in files {
             let starter = server.get(&format!("/problems/p{place}/starters/{file}"), &[]).text;
             let options = format!("--contest contest.toml --problem p{place}");
             has_verdict(&room.check(file, &starter, &options), "ok", &[]);
-            if !games[place].contains("opening") {
+            if !keys.contains("opening") {
                 // It reads the range, and so plays on another too.
                 has_verdict(&room.check(file, starter, &format!("{options} --max 4")), "ok", &[]);
             }

@@ -105,12 +105,25 @@ public final class Launch extends ClassLoader implements Thread.UncaughtExceptio
     }
 
     /** A program often wraps an exception, whose line is the one to mend. Causes may form a circle. */
-    private static Throwable firstCause(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; depth < MOST_CAUSES && cause.getCause() != null; depth++) {
+    private Throwable firstCause(Throwable thrown) {
+        Throwable first = thrown;
+        Throwable cause = thrown.getCause();
+        for (int depth = 0; depth < MOST_CAUSES && cause != null; depth++) {
+            if (cause instanceof VirtualMachineError || hasOwnFrame(cause)) {
+                first = cause;
+            }
             cause = cause.getCause();
         }
-        return cause;
+        return first;
+    }
+
+    private boolean hasOwnFrame(Throwable error) {
+        for (StackTraceElement frame : error.getStackTrace()) {
+            if (classes.containsKey(frame.getClassName())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Prints the contestant's own frames, and tells the judge of the innermost. */

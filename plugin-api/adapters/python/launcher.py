@@ -419,9 +419,7 @@ def run_program(module: ModuleType, lines: list[str], code: CodeType) -> NoRetur
     while module.__dict__:
         module.__dict__.popitem()
     flush(sys.stdout)
-    flush(stdout)
-    if ARGUMENTS:  # A class or another module may still hold a file of feedback.
-        flush_every_file()
+    flush_every_file()  # A class or another module may still hold one.
     os._exit(status)
 
 

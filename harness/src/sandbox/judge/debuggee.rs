@@ -149,7 +149,7 @@ pub(super) fn start_thread(setup: &LaunchSetup, file: &Path, stack: u64) -> io::
     }
     // Sanitizers refuse deep binding, which would go round their own `malloc`.
     let binding = if has_sanitizer() { libc::RTLD_NOW } else { host::BINDING };
-    let plugin = Plugin { path: file.into(), binding };
+    let plugin = Plugin::new(file.into(), binding, setup);
     let game = Box::into_raw(Box::new((setup.clone(), plugin)));
     if setup.entry_point != EntryPoint::Program {
         output::buffer_by_line();

@@ -11,6 +11,8 @@ use crate::sandbox::procfs::{self, Task};
 
 /// How much CPU a program gets after its last line.
 const LAST_BREATH: Duration = Duration::from_millis(5);
+/// And how much, once it is past its limit on output, so that its next write can end it.
+const LAST_GASP: Duration = Duration::from_millis(200);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(1);
 
 pub struct Program<'a> {
@@ -64,7 +66,10 @@ impl<'a> Program<'a> {
         let (at_its_last_line, mut since) = (cpu(), Duration::ZERO);
         while !self.streams.ends_within(BETWEEN_LOOKS).cannot("wait for the player")? {
             since = cpu().saturating_sub(at_its_last_line);
-            if since > LAST_BREATH || !Task::threads_of(pid).iter().any(|thread| thread.busy) {
+            let is_past =
+                self.player.output.size().cannot("read the player's output")? > most_output;
+            let most = if is_past { LAST_GASP } else { LAST_BREATH };
+            if since > most || !Task::threads_of(pid).iter().any(|thread| thread.busy) {
                 break;
             }
         }

@@ -39,7 +39,7 @@ pub fn main(command_line: *mut *mut c_char) -> ! {
     let served = served.and_then(|setup| match debugged {
         Some(path) => {
             prepare(&setup)?;
-            host::play(&setup, &Plugin { path: path.into(), binding: host::BINDING })
+            host::play(&setup, &Plugin::new(path.into(), host::BINDING, &setup))
         }
         None => serve(&setup, filter),
     });
@@ -57,7 +57,7 @@ fn serve(setup: &LaunchSetup, mut filter: Option<PlayerFilter>) -> io::Result<()
     // SAFETY: the judge made standard output the control socket, and it stays open.
     let control = unsafe { BorrowedFd::borrow_raw(libc::STDOUT_FILENO) };
     let launcher = process::getpid();
-    let plugin = Plugin::from_the_judge();
+    let plugin = Plugin::from_the_judge(setup);
     let mut exit = MaybeUninit::zeroed();
     while let Some((request, descriptors)) = next_request(control)? {
         // SAFETY: this process has one thread.

@@ -1,7 +1,7 @@
 //! Loads the submission, and turns calls of the C ABI into frames.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, OsString, c_char, c_void};
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::path::PathBuf;
 use std::{ptr, slice};
@@ -10,6 +10,7 @@ use guessjudge_api::abi::{self, GjGame, GjRules, GjTurn};
 use libloading::os::unix::Library;
 
 use super::frames::{end, ready, send, transfer};
+use super::program::CommandLine;
 use super::{branching, java, last_words, output, program};
 use crate::rules::{KEPT_SENTENCE, Range, Role};
 use crate::sandbox::protocol::channel::{ruling, tag};
@@ -21,16 +22,26 @@ pub const BINDING: i32 = libc::RTLD_NOW | libc::RTLD_DEEPBIND;
 #[repr(C)]
 struct GameWithRules(GjGame, GjRules);
 
-/// Where the submission's library is, and how its symbols are bound.
+/// Where the submission's library is, and how it is loaded and called. All this is made before the
+/// fork, since each game would pay a page fault for every part of our binary that it ran.
 pub struct Plugin {
-    pub path: PathBuf,
-    pub binding: i32,
+    path: PathBuf,
+    /// With a null byte at its end, so that the loader needs no copy.
+    terminated_path: OsString,
+    binding: i32,
+    command_line: CommandLine,
 }
 
 impl Plugin {
+    pub fn new(path: PathBuf, binding: i32, setup: &LaunchSetup) -> Plugin {
+        let mut terminated_path = path.clone().into_os_string();
+        terminated_path.push("\0");
+        Plugin { path, terminated_path, binding, command_line: CommandLine::new(setup) }
+    }
+
     /// The one that comes with each request to fork.
-    pub fn from_the_judge() -> Plugin {
-        Plugin { path: CODE.into(), binding: BINDING }
+    pub fn from_the_judge(setup: &LaunchSetup) -> Plugin {
+        Plugin::new(CODE.into(), BINDING, setup)
     }
 }
 
@@ -40,7 +51,7 @@ pub fn play(setup: &LaunchSetup, plugin: &Plugin) -> ! {
         java::play(jvm, &plugin.path);
     }
     if setup.is_script {
-        program::run_script(setup);
+        program::run_script(&plugin.command_line);
     }
     let mut landing = MaybeUninit::uninit();
     // SAFETY: this function never returns, and `load_and_play` is inlined into it.
@@ -78,12 +89,13 @@ unsafe fn load_and_play(
     // SAFETY: see `play`. The types are those of the header.
     unsafe {
         // It is never unloaded, which would run its destructors after the game.
-        let library = ManuallyDrop::new(Library::open(Some(&plugin.path), plugin.binding)?);
+        let library =
+            ManuallyDrop::new(Library::open(Some(&plugin.terminated_path), plugin.binding)?);
         if setup.awaits_runtime {
             library.get::<unsafe extern "C" fn()>(AWAIT_RUNTIME)?();
         }
         if setup.entry_point == EntryPoint::Program {
-            return program::run(&library, setup);
+            return program::run(&library, setup, &plugin.command_line);
         }
         if setup.entry_point == EntryPoint::Referee {
             rule_on_turns(*library.get(abi::REFEREE)?, setup.range);

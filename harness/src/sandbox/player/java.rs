@@ -97,6 +97,8 @@ fn run(jvm: &JvmSetup, classes: &Path) -> Option<jint> {
         );
         went_well()?;
         mark_new_threads(libc::SIG_UNBLOCK);
+        // The machine ignores this signal, but the limit on output must stop the player.
+        libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
         // None of the submission's code has run yet, so the judge believes this frame.
         frames::ready();
         let status = (jni.CallStaticIntMethodA)(env, launch, method(c"run", c"()I"), ptr::null());
