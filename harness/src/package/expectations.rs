@@ -147,6 +147,7 @@ impl Package {
     /// A rule that is misspelt would hold of every submission.
     fn check(&self, expectation: &Expectation) -> Result<(), String> {
         if let Some(pattern) = &expectation.cases
+            && pattern != "sample"
             && !self.cases().iter().any(|case| expectation.covers(&case.name))
         {
             return Err(format!("`{pattern}` is no key, and matches no test case"));
@@ -157,6 +158,10 @@ impl Package {
                 "permitted" | "required" => {
                     (|word| Class::named(word).is_some(), "a list of AC, WA, TLE and RTE")
                 }
+                "use_for_time_limit" => (
+                    |word| ["true", "false", "lower", "upper"].contains(&word.as_str()),
+                    "false, lower or upper",
+                ),
                 key if RULE_KEYS.contains(&key) => continue,
                 key => return Err(format!("`{key}` is no key")),
             };

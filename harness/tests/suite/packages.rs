@@ -321,6 +321,7 @@ fn verify_follows_submissions_yaml() {
     room.judge("verify p").exits(1).says(&["secret/1-small/b is wrong-answer"]);
     for (rule, said) in [
         ("score: lots", "`score` must be a number"),
+        ("use_for_time_limit: lowr", "false, lower or upper"),
         ("required: [wa]", "a list of AC"),
         ("secret: { requird: [WA] }", "`requird` is no key"),
         ("secret/3-huge: { score: 5 }", "matches no test case"),
@@ -419,6 +420,18 @@ fn a_team_sees_the_statement_its_groups_and_the_samples_but_no_secret_case() {
 
     room.write("p/data/secret/2-large/b.in", "94\n");
     eventually("the new score", || (team(&server.standings(), "a")["points"] == 100).then_some(()));
+}
+
+#[test]
+fn a_teams_progress_counts_no_test_case() {
+    let (_room, server, token) = hosted(&files(&LEGACY.replace("limit: 1", "limit: 20"), &[]));
+    server.upload(&token, "a.py", but_at(3, "time.sleep(50)"));
+    let cookie = server.sign_in(&token);
+    let page = eventually("the judging", || {
+        let page = server.get("/submissions", &[("cookie", &cookie)]).text;
+        page.contains("being judged").then_some(page)
+    });
+    lacks(&page, &["games played"]);
 }
 
 #[test]

@@ -127,9 +127,16 @@ fn stamps(visit: &Visit, results: &Results) -> impl std::hash::Hash + use<> {
 
 /// For example, "number 3 in the queue".
 pub fn stage_in_words(visit: &Visit, tracked: &Tracked) -> Option<String> {
+    let contest = visit.contest();
+    let is_revealed = visit.is_organizer() || contest.live.is_revealed(visit.now);
+    let problem = contest.problems.get(tracked.graded.submission.problem)?;
     Some(match visit.server.state().submissions.stage(&tracked.id)? {
         Stage::Queued(place) => format!("number {place} in the queue"),
         Stage::Playing(Progress { games: 0, .. }) => "being built".into(),
+        // The count would stop at the test case that was lost.
+        Stage::Playing(_) if crate::report::figures_are_secret(problem, is_revealed) => {
+            "being judged".into()
+        }
         Stage::Playing(Progress { played, games, pass: 1 }) => {
             format!("being judged: {played} of {games} games played")
         }
