@@ -55,6 +55,8 @@ impl Run {
         if !contest.has_private_seed {
             contest.adopt_seed(&store.draw_seed_once()?);
         }
+        // The first release wrote none.
+        store.complete_receipts()?;
         entrants.submissions.retain(|submission| !submission.is_void);
         entrants.warnings.iter().for_each(console::warn);
 

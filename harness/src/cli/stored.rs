@@ -89,6 +89,13 @@ impl StoredOptions {
                 look_up_the_rest(contest, &store, standard, &mut graded)?;
             }
         }
+        if purpose == Purpose::Show {
+            for graded in graded.iter_mut().filter(|graded| graded.summary.is_none()) {
+                if let Some(refusal) = grading::old_refusal(contest, &store, &graded.submission)? {
+                    (graded.job, graded.summary) = (None, Some(refusal));
+                }
+            }
+        }
         if met_unconfined.get() {
             cure += "; or pass --unconfined, to take what was judged without confinement";
         }

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 pub use batch::grade_all;
 pub use stale::stale;
-pub use stored::{Standard, last_summary};
+pub use stored::{Standard, last_summary, old_refusal};
 pub use uploads::{add_uploads, stored_uploads, submission_of};
 
 use crate::code::Language;

@@ -5,6 +5,7 @@ use crate::code::Language;
 use crate::common::error::Result;
 use crate::contest::{Contest, Problem};
 use crate::judge::{Job, JobKey, Summary};
+use crate::rules::Verdict;
 use crate::store::{FoundRecord, Latest, Store};
 use crate::submission::Submission;
 
@@ -67,4 +68,20 @@ pub fn last_summary(
         summary.count_admitted(&problem.tiers, &store.detail(&job)?);
     }
     Ok(Some(summary))
+}
+
+/// The load error of an earlier release that found no file to judge, where this one may. It has no record.
+pub fn old_refusal(
+    contest: &Contest,
+    store: &Store,
+    submission: &Submission,
+) -> Result<Option<Summary>> {
+    Ok(match store.latest(&submission.team, &submission.slot(contest))? {
+        Some(Latest { summary, job: None })
+            if summary.revision == 0 && summary.verdict == Verdict::LoadError =>
+        {
+            Some(summary)
+        }
+        _ => None,
+    })
 }

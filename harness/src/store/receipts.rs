@@ -116,7 +116,7 @@ impl Store {
     }
 
     /// Adds a receipt for each upload, void and restore that has none.
-    pub(super) fn complete_receipts(&self) -> Result<()> {
+    pub fn complete_receipts(&self) -> Result<()> {
         let Receipts { uploads, void_changes, .. } = self.receipts();
         let void = self.void_uploads()?;
         let garbled = self.garbled_uploads()?.into_iter().map(|garbled| garbled.row);

@@ -60,6 +60,7 @@ pub fn repair(folder: &Path) -> Result<Repair> {
             .and_then(|()| fs::rename(file, unclaimed.join(file.file_name().unwrap_or_default())))
             .cannot(format!("write to {}", unclaimed.display()))?;
     }
+    store.complete_receipts()?;
     let count = "SELECT count(*) FROM tokens WHERE team != ''";
     Ok(Repair {
         had_losses: was_gone

@@ -108,3 +108,18 @@ fn a_record_is_played_again_when_its_referees_toolchain_changes() {
     );
     assert_eq!(result_of(&room.run(), "a")["strange"], 0);
 }
+
+#[test]
+fn a_load_error_for_several_files_is_shown_until_the_right_one_is_judged() {
+    let room = Room::with(&contest("seed = \"s\"", ""), &[]);
+    room.write("submissions/two/main.c", example("solver.c"));
+    room.write("submissions/two/other.c", c_solver(""));
+    room.run();
+    room.tamper("UPDATE latest SET summary = json_remove(summary, '$.revision')");
+    // An earlier release took a test for a second player.
+    room.shell("mv submissions/two/other.c submissions/two/test_main.c").exits(0);
+    let shown = room.judge("leaderboard contest.toml --format json --private").exits(0).json();
+    has_verdict(result_of(&shown, "two"), "load-error", &["several files"]);
+    room.judge("export contest.toml -o out").exits(2).says(&["stale"]);
+    assert_eq!(result_of(&room.run(), "two")["points"], 100);
+}

@@ -137,3 +137,12 @@ fn a_store_of_format_3_keeps_its_seed_and_its_passes() {
     contains(&room.read("pages/random.html"), &["10 times over"]);
     contains(&room.read("pages/auditor.html"), &["The shortest lost case of strikes"]);
 }
+
+#[test]
+fn a_store_of_format_1_gets_its_receipts_from_run_or_repair() {
+    for command in ["run", "repair"] {
+        let room = with_store(1);
+        room.judge(&format!("{command} contest.toml --results stored")).exits(0);
+        contains(&room.read("stored/receipts.jsonl"), &["uploader"]);
+    }
+}
