@@ -13,9 +13,10 @@ pub enum Claim {
     None,
     /// The file only names the player, as a test that calls it does.
     Mentions,
-    /// It could be played, but may be something else: a program may be a tool of the student's, and
-    /// a library may have been built from a source beside it.
+    /// It is a program, which may also be a tool of the student's.
     Runs,
+    /// It is a library, which may have been built from a source beside it.
+    Exports,
     Defines,
 }
 
@@ -85,7 +86,7 @@ impl Signs {
 pub fn surely_has_function(code: &Code, role: Role) -> bool {
     let claim = Signs::of(code).claim(role);
     if code.language == Language::Library {
-        return claim == Claim::Runs;
+        return claim == Claim::Exports;
     }
     if claim != Claim::Defines {
         return false;
@@ -208,7 +209,7 @@ fn python(text: &str) -> (Claim, Claim, Claim) {
 /// A definition is the name, its parameters and a body; or in Rust, the macro.
 fn compiled(text: &str, name: &str, language: Language) -> Claim {
     if language == Language::Library {
-        return if text.contains(name) { Claim::Runs } else { Claim::None };
+        return if text.contains(name) { Claim::Exports } else { Claim::None };
     }
     let is_definition = |(at, _): (usize, &str)| {
         let line = text[..at].rsplit('\n').next().unwrap_or_default();
@@ -241,7 +242,7 @@ fn only_a_definition_defines() {
         (Go, "\tprintln(GuessMyNumber(game))", Role::Solver, Mentions),
         (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Guesser, Defines),
         (Rust, "guessjudge_api::export_guesser!(Mine);", Role::Solver, Claim::None),
-        (Library, "gj_solve_v1() {", Role::Solver, Claim::Runs),
+        (Library, "gj_solve_v1() {", Role::Solver, Claim::Exports),
     ] {
         assert_eq!(Signs::of(&Code { language, bytes: text.into() }).claim(role), claim, "{text}");
     }

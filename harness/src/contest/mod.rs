@@ -42,7 +42,7 @@ pub use roster::Roster;
 pub use schedule::Schedule;
 pub use sheet::{Layout, Sheet, SheetRow, number as number_in_cell};
 pub use site::{Grades, Site};
-pub use team::{MAX_TEAMS, Team, TeamId};
+pub use team::{Group, MAX_TEAMS, Team, TeamId};
 
 use self::mistake::Mistake;
 use crate::common::error::{Cannot, Error, Result};

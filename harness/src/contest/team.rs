@@ -24,8 +24,18 @@ pub struct Team {
     pub name: String,
     /// Canvas's number for a file that the team handed in. Canvas needs it to deliver the feedback.
     pub attachment: Option<String>,
+    /// The Moodle group that handed in for it. Moodle delivers feedback to that, and to no one member.
+    pub group: Option<Group>,
     /// A hidden team has no rank, and is shown only to itself and the organizer.
     pub is_hidden: bool,
+}
+
+/// As its folder in a download has it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Group {
+    pub name: String,
+    /// Moodle's default group has none.
+    pub number: Option<TeamId>,
 }
 
 impl TeamId {
@@ -89,7 +99,7 @@ impl TeamId {
 
 impl Team {
     pub fn unnamed(id: TeamId) -> Team {
-        Team { name: id.spelling.clone(), id, attachment: None, is_hidden: false }
+        Team { name: id.spelling.clone(), id, attachment: None, group: None, is_hidden: false }
     }
 
     /// The team as a message names it, like "`12` (Jo Doe)".

@@ -36,17 +36,22 @@ pub fn on(row: &Standing, scale: &Scale) -> String {
 /// all that can tell.
 pub fn is_ours(comment: &str, contest: &Contest, team: &TeamId) -> bool {
     let any = Points::default();
-    let mut phrases = vec![ADJUSTED.into(), grade(any, any), format!("{LATE} (0)")];
+    let mut openings = vec![ADJUSTED.into()];
+    let mut phrases = vec![grade(any, any), format!("{LATE} (0)")];
     for problem in &contest.problems {
-        phrases.extend(Verdict::ALL.map(|verdict| result(problem, verdict, any)));
+        openings.extend(Verdict::ALL.map(|verdict| result(problem, verdict, any)));
         phrases.push(format!("{} (0)", late_for(problem)));
     }
+    let mut rest = outline(comment);
+    if !openings.iter().any(|opening| rest.starts_with(&outline(opening))) {
+        return comment.trim().is_empty();
+    }
+    phrases.extend(openings);
     let adjustments = contest.adjustments.iter().filter(|adjustment| adjustment.team == *team);
     phrases.extend(adjustments.map(|made| format!("{} (0)", text::line(&made.reason))));
     let mut phrases: Vec<String> = phrases.iter().map(|phrase| outline(phrase)).collect();
     // The longest phrases are removed first, since one may hold another.
     phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
-    let mut rest = outline(comment);
     for phrase in &phrases {
         rest = rest.replace(phrase, "");
     }

@@ -42,9 +42,15 @@ pub fn of_results(contest: &Contest, store: &Store, graded: &[Graded]) -> Result
 
 /// A gap for each team that has handed in work, and has no row to take its grade.
 pub fn of_roster(standings: &Standings, roster: &Roster) -> Vec<Gap> {
+    let has_idle_team =
+        standings.rows.iter().any(|row| !row.has_submission() && !row.team.is_hidden);
     let mut gaps = Vec::new();
     for row in &standings.rows {
-        if row.has_submission() && !row.team.is_hidden && roster.by_id(&row.team.id).is_none() {
+        // A team that has left the roster is hidden, but its id may only have been corrected.
+        let is_hidden_on_purpose =
+            standings.contest.team_terms.get(&row.team.id).is_some_and(|terms| terms.is_hidden);
+        let is_left_out = is_hidden_on_purpose || (row.team.is_hidden && !has_idle_team);
+        if row.has_submission() && !is_left_out && roster.by_id(&row.team.id).is_none() {
             gaps.push(Gap::new(format!(
             "{} has handed in work, but is not on the roster; download the sheet again, add that row, or hide the team with a [[team]] table",
             row.team.in_words()

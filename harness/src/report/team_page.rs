@@ -10,6 +10,29 @@ use crate::standings::Standing;
 use crate::store::Store;
 
 pub fn render(contest: &Contest, row: &Standing, store: &Store) -> Result<String> {
+    // Two students may have one name.
+    let Team { name, id, .. } = row.team;
+    let heading = if name == id.spelling() { name.clone() } else { format!("{name} ({id})") };
+    page(contest, row, &heading, Some(row), store)
+}
+
+/// It has the work of this member's group, but not the member's own points or adjustments.
+pub fn render_for_group(
+    contest: &Contest,
+    member: &Standing,
+    group: &str,
+    store: &Store,
+) -> Result<String> {
+    page(contest, member, group, None, store)
+}
+
+fn page(
+    contest: &Contest,
+    row: &Standing,
+    heading: &str,
+    standing: Option<&Standing>,
+    store: &Store,
+) -> Result<String> {
     let now = Timestamp::now();
     let revealed = Revealed {
         games: files_are_revealed(contest, now),
@@ -19,11 +42,7 @@ pub fn render(contest: &Contest, row: &Standing, store: &Store) -> Result<String
         counted.map(|counted| Review::for_team(counted, store, revealed)).transpose()
     });
     let problems = contest.problems.iter().zip(reviews.collect::<Result<Vec<_>>>()?).collect();
-    // Two students may have one name.
-    let Team { name, id, .. } = row.team;
-    let heading = if name == id.spelling() { name.clone() } else { format!("{name} ({id})") };
-    let feedback =
-        Feedback { contest: &contest.name, heading: &heading, standing: Some(row), problems };
+    let feedback = Feedback { contest: &contest.name, heading, standing, problems };
     Ok(Page::feedback(&feedback).document())
 }
 

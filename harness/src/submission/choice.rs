@@ -122,11 +122,17 @@ impl Candidate {
     }
 
     fn right(&self, problem: Option<&Problem>) -> Right {
-        let claim = match problem {
+        let mut claim = match problem {
             Some(problem) => self.claim_on(problem),
             None => self.signs.best_claim().max(self.signs.claim_as_program(self.language())),
         };
         let is_named = problem.is_some_and(|problem| self.namesake(&[problem]).is_some());
+        // Its name says more than the text, where that does not show whether it is a program.
+        let may_be_a_program = self.signs.is_program || self.signs.best_claim() == Claim::None;
+        if is_named && may_be_a_program && problem.is_some_and(|problem| self.may_run_for(problem))
+        {
+            claim = claim.max(Claim::Runs);
+        }
         let is_no_accessory = !self.is_accessory(problem.as_slice());
         Right {
             is_a_player_of_their_own: is_no_accessory && claim >= Claim::Runs,
@@ -145,6 +151,10 @@ impl Candidate {
 
     fn suits(&self, problem: &Problem) -> bool {
         problem.languages.contains(&self.language())
+    }
+
+    fn may_run_for(&self, problem: &Problem) -> bool {
+        self.suits(problem) && (problem.interactor.is_some() || problem.play.programs.is_some())
     }
 
     fn claim_on(&self, problem: &Problem) -> Claim {

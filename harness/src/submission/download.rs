@@ -5,21 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Download, MAX_DOWNLOAD_ENTRIES};
-use super::folder::list_all;
 use super::handed_in::{File, HandedIn};
+use super::listing::list_all;
 use super::litter::{self, is_litter};
 use super::owner::{Owner, Owners};
 use super::site_names::{self, Named};
-use super::{Gap, Source};
+use super::{Gap, Source, file_name};
 use crate::code::not_a_file;
 use crate::common::error::{Error, Result};
-use crate::contest::{Contest, Problem, Roster, Site, TeamId};
+use crate::contest::{Contest, Group, Problem, Roster, Site, TeamId};
 
 /// One student's part of one download.
 pub struct Student {
     pub team: TeamId,
     pub name: Option<String>,
     pub attachment: Option<String>,
+    pub group: Option<Group>,
     pub late: bool,
     /// For each problem that this part could be for, by its index.
     pub files: Vec<(usize, Option<File>)>,
@@ -55,7 +56,7 @@ pub fn search(
     is_taken: impl Fn(&Path) -> bool,
 ) -> Result<Downloaded> {
     let Some(site) = contest.site() else { return Ok(Downloaded::default()) };
-    let owners = Owners::new(roster);
+    let owners = Owners::new(roster, &BTreeSet::new());
     let mut search = Search { contest, site, roster, owners, found: Downloaded::default() };
     for (place, mut indexes) in contest.places() {
         indexes.retain(|&index| contest.problems[index].files.is_none());
@@ -92,7 +93,11 @@ impl Search<'_> {
     ) -> Result<Parts> {
         let mut parts = Parts::new();
         let mut strays = BTreeSet::new();
-        for (path, source) in listing(place)? {
+        let listing = listing(place)?;
+        let name_in = |path| site_names::read(self.site, path, problems, self.roster)?.name;
+        let names = listing.iter().filter_map(|(path, _)| name_in(path)).collect();
+        self.owners = Owners::new(self.roster, &names);
+        for (path, source) in listing {
             let Some(mut named) = site_names::read(self.site, &path, problems, self.roster) else {
                 if !path.iter().any(|name| is_litter(name)) {
                     strays.insert(path[0].clone());
@@ -139,6 +144,7 @@ impl Search<'_> {
             team: team.clone(),
             name,
             attachment: named.attachment.clone(),
+            group: None,
             late: named.late,
             files: files.into(),
         };
@@ -164,7 +170,9 @@ impl Search<'_> {
                 });
                 match self.owners.members(group) {
     Some(members) if !has_namesake => {
-                        self.found.students.extend(members.iter().map(|team| student(team, None)));
+                        let group = Some(Group { name: name.into(), number: number.clone() });
+                        let member = |team| Student { group: group.clone(), ..student(team, None) };
+                        self.found.students.extend(members.iter().map(member));
                     }
                     _ => self.found.gaps.push(Gap::new(format!(
                         "the work of `{name}` is credited to nobody, since that is no student on the roster, nor the name of just one group in its `Group` column; give each group its own name, and download both files again"
@@ -173,6 +181,15 @@ impl Search<'_> {
             }
         }
     }
+}
+
+/// Whether a source, a library or a zip of somebody's own lies in a folder, at any depth.
+pub fn holds_code(folder: &Path) -> bool {
+    let is_code = |name: &String| {
+        !is_litter(name) && (file_name::has_language(name) || archive::is_zip(name))
+    };
+    listing(folder)
+        .is_ok_and(|files| files.iter().any(|(path, _)| path.last().is_some_and(is_code)))
 }
 
 /// Every file but those of virtual environments, in the order of the paths.

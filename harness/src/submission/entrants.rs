@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::download::{self, Student};
-use super::folder::{Candidate, Search, Stray};
+use super::folder::{Candidate, Search, Stray, is_code};
 use super::{File, Gap, HandedIn, Source, Submission};
 use crate::code::Links;
 use crate::common::error::{Error, Result};
@@ -168,9 +168,10 @@ impl Entrants {
         for stray in strays {
             let team = self.enrol(&stray.label)?;
             let mut lacking = stray.problems.clone();
-            lacking.retain(|&problem| !slots.contains_key(&(team.clone(), problem)));
-            let has_nothing = lacking == stray.problems;
-            if !lacking.is_empty() && (stray.is_code || has_nothing) {
+            let slot = |problem| slots.get(&(team.clone(), problem));
+            lacking.retain(|&problem| !slot(problem).is_some_and(Slot::has_code));
+            let has_nothing = stray.problems.iter().all(|&problem| slot(problem).is_none());
+            if !lacking.is_empty() && stray.may_be_work(has_nothing) {
                 let ids = lacking.iter().map(|&problem| &contest.problems[problem].id);
                 let text = format!(
                     "`{team}` has no file for {}, but handed in {}; save its player as TEAM/PROBLEM.EXT, or take that out",
@@ -205,12 +206,19 @@ impl Entrants {
             if team.attachment.is_none() {
                 team.attachment = student.attachment.clone();
             }
+            team.group.clone_from(&student.group);
         }
         id
     }
 }
 
 impl Slot<'_> {
+    fn has_code(&self) -> bool {
+        self.entry.is_some()
+            || self.downloaded.is_some()
+            || self.found.iter().any(|path| is_code(path))
+    }
+
     fn into_submission(
         self,
         team: TeamId,

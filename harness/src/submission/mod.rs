@@ -8,6 +8,7 @@ mod file_name;
 mod folder;
 mod gap;
 mod handed_in;
+mod listing;
 mod litter;
 mod owner;
 mod site_names;

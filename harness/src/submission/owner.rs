@@ -20,9 +20,17 @@ pub struct Owners<'a> {
 }
 
 impl<'a> Owners<'a> {
-    pub fn new(roster: &'a Roster) -> Owners<'a> {
+    /// `names` are those of the download's folders.
+    pub fn new(roster: &'a Roster, names: &BTreeSet<String>) -> Owners<'a> {
+        let mut names: BTreeSet<String> = names.iter().map(|name| as_in_a_folder(name)).collect();
+        for team in &roster.teams {
+            names.remove(&as_in_a_folder(&team.name));
+        }
+        names.remove("");
+        let rows =
+            roster.sheet.groups(|cell| !names.is_empty() && names.contains(&as_in_a_folder(cell)));
         let mut groups = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
-        for (team, group) in roster.sheet.groups().filter(|(_, group)| !group.trim().is_empty()) {
+        for (team, group) in rows.filter(|(_, group)| !group.trim().is_empty()) {
             let namesakes = groups.entry(as_in_a_folder(group)).or_default();
             namesakes.entry(group.trim()).or_default().push(team.clone());
         }
@@ -34,9 +42,19 @@ impl<'a> Owners<'a> {
         let Some(team) = team else { return Owner::Group(group, None) };
         let Some(name) = name else { return Owner::Team(team.clone()) };
         // Before Moodle 4.1, each member of a group had a folder under their own name and number.
-        let is_student = self.roster.by_id(team).is_some() && self.other_name(team, name).is_none();
+        let is_student = self.is_named_for(team, name);
         let is_group = self.groups.contains_key(&group) || (!self.groups.is_empty() && !is_student);
         if is_group { Owner::Group(group, Some(team.clone())) } else { Owner::Team(team.clone()) }
+    }
+
+    fn is_named_for(&self, id: &TeamId, name: &str) -> bool {
+        let Some(team) = self.roster.by_id(id) else { return false };
+        if team.name != team.id.spelling() {
+            return self.other_name(id, name).is_none();
+        }
+        // Under anonymous grading, a student's folder has the same word as the sheet: "Participant".
+        let identifier = self.roster.sheet.first_identifier().unwrap_or_default();
+        !words(name).is_disjoint(&words(identifier))
     }
 
     /// `None` unless exactly one group has this name.

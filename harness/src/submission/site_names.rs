@@ -91,9 +91,12 @@ fn moodle(first: &str, rest: &[String]) -> Option<Named> {
 
 fn canvas(first: &str, rest: &[String], roster: &Roster) -> Option<Named> {
     let parts: Vec<&str> = first.split('_').collect();
+    let starts_a_pair = |at: &usize| is_number(parts[*at]) && is_number(parts[at + 1]);
+    // Any numbers after this run of them are in the student's own name for the file.
     let pairs = || {
         (1..parts.len().saturating_sub(2))
-            .filter(|&at| is_number(parts[at]) && is_number(parts[at + 1]))
+            .skip_while(|at| !starts_a_pair(at))
+            .take_while(starts_a_pair)
     };
     // The student's id and the attachment's are two numbers in a row. A group's name may end in a
     // number too, so an id that is on the roster is preferred.

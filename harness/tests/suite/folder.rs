@@ -76,13 +76,22 @@ fn with_several_problems_a_file_is_named_for_its_own() {
 fn work_that_is_passed_over_stops_an_export_if_its_team_lacks_a_file() {
     let second = contest("", "").replace("name = \"Cup\"", "").replace("\"guess\"", "\"more\"");
     let room = Room::with(&(contest("", "") + &second), &[]);
-    let harmless = ["all/guess.c", "all/more.c", "all/old.c", "half/guess.c", "half/report.pdf"];
+    let harmless = [
+        "all/guess.c",
+        "all/more.c",
+        "all/old.c",
+        "half/guess.c",
+        "half/report.pdf",
+        "half/docs/a.md",
+    ];
     for path in harmless {
         hand_in(&room, &[&format!("submissions/{path}")]);
     }
     room.run();
     room.judge("export contest.toml -o out").exits(0);
-    for stray in ["half/main.c", "new/hw.zip", "new/hw.ipynb", "new/src/guess.c"] {
+    for stray in
+        ["half/main.c", "new/hw.zip", "new/hw.ipynb", "new/src/guess.c", "half/more/guess.c"]
+    {
         hand_in(&room, &[&format!("submissions/{stray}")]);
         let named = stray.trim_end_matches("/guess.c");
         room.judge("export contest.toml -o out").exits(2).says(&["`more`, but handed in", named]);

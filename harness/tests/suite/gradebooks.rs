@@ -90,6 +90,11 @@ fn our_own_grade_and_comment_are_no_conflict() {
         room.write("Grades.csv", worksheet(rows.each_ref().map(String::as_str)));
         export(&room).exits(code);
     }
+    for comment in ["Grade: 45 of 50", "+++"] {
+        let row = format!(",,50,Yes,-,{comment}");
+        room.write("Grades.csv", worksheet([&row; 3].map(String::as_str)));
+        export(&room).exits(2).says(&["--existing"]);
+    }
 }
 
 #[test]

@@ -204,3 +204,13 @@ fn a_liars_games_do_not_count_out_a_listed_secret() {
     lacks(&room.judge("leaderboard contest.toml --format json").out, &["137"]);
     lacks(&room.read("pages/a.html"), &["137 games"]);
 }
+
+#[test]
+fn uploads_under_an_id_that_was_corrected_stop_an_export() {
+    let (room, _) = after_a_live_contest();
+    room.write("teams.csv", "id\na2\n");
+    let export = "export contest.toml --output out";
+    room.judge(export).exits(2).says(&["`a` has handed in work, but is not on the roster"]);
+    room.write("contest.toml", room.read("contest.toml") + "[[team]]\nid = \"a\"\nhidden = true\n");
+    room.judge(export).exits(0);
+}

@@ -304,3 +304,58 @@ fn check_takes_from_a_zip_the_file_that_run_would_give_that_problem() {
         assert_eq!(room.check("hw.zip", &zip, &options)["points"], points);
     }
 }
+
+#[test]
+fn a_library_and_a_named_program_go_before_a_helper_that_reads_input() {
+    let room = Room::with(&contest("", "programs = true"), &[]);
+    room.compile("submissions/built/player.so", &example("solver.c"), "");
+    room.write(
+        "submissions/named/guess.c",
+        example("solver_program.c").replace("main(", "main\n("),
+    );
+    for team in ["built", "named"] {
+        room.write(&format!("submissions/{team}/try_it.py"), "input()");
+    }
+    assert_eq!(points(&room.run()), json!({"built": 100, "named": 100}));
+}
+
+#[test]
+fn a_moodle_group_gets_one_page_under_its_own_number() {
+    let more = "[[adjustment]]\nteam = \"11\"\npoints = -5\nreason = \"copied work\"";
+    let room = on("moodle", "roster = \"Grades.csv\"", more);
+    let rows = "Participant 11,Ann,Red\nParticipant 12,Bob,Blue\nParticipant 13,Cy,Red\n";
+    room.write("Grades.csv", format!("Identifier,Full name,Group\n{rows}"));
+    room.write("download.zip", zipped(&[("Red_12_assignsubmission_file/a.py", right())]));
+    room.run();
+    room.judge("export contest.toml --output out").exits(0);
+    let pages = unzipped(std::fs::read(room.path("out/feedback.zip")).unwrap());
+    let name = "Red_12_assignsubmission_file_feedback.html";
+    assert_eq!(Vec::from_iter(pages.keys()), [name]);
+    contains(&pages[name], &["Red", "100 of 100"]);
+    lacks(&pages[name], &["Ann", "copied work"]);
+}
+
+#[test]
+fn a_group_is_told_from_a_student_in_any_language_and_without_names() {
+    let judged = |sheet: &str, folder: &str| {
+        let room = on("moodle", "roster = \"Grades.csv\"", "");
+        room.write("Grades.csv", sheet);
+        let path = format!("{folder}_assignsubmission_file/a.py");
+        let (board, warnings) = both_ways(&room, &[(&path, right())]);
+        (points(&board), warnings.contains("credited to nobody"))
+    };
+    let dutch = "Identificatie,Volledige naam,Groep,Cijfer,Maximumcijfer\n\
+        Deelnemer 11,Ann Ash,Groep de Vries,,100\nDeelnemer 12,Bob de Wit,Blauw,,100\n";
+    assert_eq!(judged(dutch, "Groep de Vries_12"), (json!({"11": 100, "12": 0}), false));
+    let anonymous = "Identifier,Status,Group\nParticipant 11,,Red\nParticipant 12,,Blue\n";
+    assert_eq!(judged(anonymous, "Participant_11"), (json!({"11": 100, "12": 0}), false));
+    assert_eq!(judged(anonymous, "Green_11"), (json!({"11": 0, "12": 0}), true));
+}
+
+#[test]
+fn numbers_in_a_canvas_files_own_name_are_no_students_id() {
+    let room = on("canvas", "roster = \"Grades.csv\"", "");
+    room.write("Grades.csv", "Student,ID,Section\nBob,12,A\n");
+    let (board, _) = both_ways(&room, &[("newkid_77_901_hw_12_3_guess.py", right())]);
+    assert_eq!(points(&board), json!({"12": 0, "77": 100}));
+}

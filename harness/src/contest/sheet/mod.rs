@@ -134,12 +134,28 @@ impl Sheet {
     }
 
     /// Each team, with the name of the group that hands in for it on Moodle.
-    pub fn groups(&self) -> impl Iterator<Item = (&TeamId, &str)> {
+    /// In a language whose title we do not know, the column is the one in which a cell `names_a_folder`.
+    pub fn groups(
+        &self,
+        names_a_folder: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = (&TeamId, &str)> {
+        let holds_groups = |place: &usize| {
+            !self.team_columns.contains(place)
+                && self.rows.iter().any(|row| names_a_folder(&row.cells[*place]))
+        };
         let place = match &self.layout.group {
             Some(title) => column(&self.titles, title),
-            None => moodle::group_column(self),
+            None => {
+                moodle::group_column(self).or_else(|| (0..self.titles.len()).find(holds_groups))
+            }
         };
         self.rows.iter().filter_map(move |row| Some((row.team.as_ref()?, &*row.cells[place?])))
+    }
+
+    /// The first team's id as it is written, such as "Participant 42".
+    pub fn first_identifier(&self) -> Option<&str> {
+        let row = self.rows.iter().find(|row| row.team.is_some())?;
+        Some(&row.cells[*self.team_columns.first()?])
     }
 
     /// The teams whose grades Moodle will not change.

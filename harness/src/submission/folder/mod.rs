@@ -3,14 +3,14 @@
 mod by_pattern;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::file_name::{self, stem};
 use super::handed_in::unknown_kind;
+use super::listing::{Item, list_all};
 use super::litter::is_litter;
-use super::{Gap, archive};
-use crate::common::error::{Cannot, Error, Result};
+use super::{Gap, archive, download};
+use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Problem, Roster, TeamId};
 
@@ -28,8 +28,23 @@ pub struct Stray {
     pub path: PathBuf,
     /// The problems that it could be for.
     pub problems: Vec<usize>,
-    /// It is a source, a library or a zip. Anything else is mostly a report, or what a tool has left.
-    pub is_code: bool,
+}
+
+impl Stray {
+    /// A file of another kind is mostly a report, unless it is all that its team has.
+    pub fn may_be_work(&self, has_nothing: bool) -> bool {
+        if self.path.is_dir() {
+            download::holds_code(&self.path)
+        } else {
+            is_code(&self.path) || has_nothing
+        }
+    }
+}
+
+/// Whether it is named as a source, a library or a zip.
+pub fn is_code(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    file_name::has_language(&name) || archive::is_zip(&name)
 }
 
 pub struct Search<'a> {
@@ -46,12 +61,6 @@ pub struct Search<'a> {
     /// Each file or folder that lies where a pattern has `{team}` but does not fit it, with the
     /// reason.
     misfits: BTreeMap<PathBuf, &'static str>,
-}
-
-pub struct Item {
-    pub name: String,
-    pub path: PathBuf,
-    pub kind: fs::FileType,
 }
 
 impl<'a> Search<'a> {
@@ -150,6 +159,9 @@ impl<'a> Search<'a> {
             }
         } else if is_named_as_file {
             self.has_unnamed = true;
+            if self.is_listed(&item) {
+                self.note_stray(&label, &item, sharing);
+            }
             self.pass_over(&item, "with several problems, a file must be TEAM/PROBLEM.EXT");
         } else {
             self.pass_over_unknown(&item);
@@ -158,9 +170,9 @@ impl<'a> Search<'a> {
     }
 
     fn team_file(&mut self, label: &TeamId, item: Item, sharing: &[usize]) {
-        let is_known_kind = file_name::has_language(&item.name) || archive::is_zip(&item.name);
+        let is_known_kind = is_code(&item.path);
         if item.kind.is_dir() && !is_known_kind {
-            self.note_stray(label, &item, sharing, false);
+            self.note_stray(label, &item, sharing);
             return self.pass_over_unknown(&item);
         }
         let problems: Vec<&Problem> = self.contest.problems.iter().collect();
@@ -169,7 +181,7 @@ impl<'a> Search<'a> {
             _ => file_name::namesake(&item.name, &problems),
         };
         if problem.is_none() {
-            self.note_stray(label, &item, sharing, is_known_kind);
+            self.note_stray(label, &item, sharing);
         }
         match problem {
             Some(problem) if !sharing.contains(&problem) => {
@@ -190,15 +202,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn note_stray(&mut self, label: &TeamId, item: &Item, sharing: &[usize], is_code: bool) {
+    fn note_stray(&mut self, label: &TeamId, item: &Item, sharing: &[usize]) {
         let mut problems = sharing.to_vec();
         problems.retain(|&index| self.contest.problems[index].files.is_none());
-        self.strays.push(Stray {
-            label: label.clone(),
-            path: item.path.clone(),
-            problems,
-            is_code,
-        });
+        self.strays.push(Stray { label: label.clone(), path: item.path.clone(), problems });
     }
 
     fn pass_over_unknown(&mut self, item: &Item) {
@@ -218,22 +225,5 @@ impl<'a> Search<'a> {
 fn list(folder: &Path) -> Result<Vec<Item>> {
     let mut items = list_all(folder)?;
     items.retain(|item| !is_litter(&item.name));
-    Ok(items)
-}
-
-/// The items of a folder in the order of their names.
-pub fn list_all(folder: &Path) -> Result<Vec<Item>> {
-    let read = |entry: std::io::Result<fs::DirEntry>| {
-        let entry = entry?;
-        Ok(Item {
-            name: entry.file_name().to_string_lossy().into(),
-            path: entry.path(),
-            kind: entry.file_type()?,
-        })
-    };
-    let items: std::io::Result<Vec<Item>> =
-        fs::read_dir(folder).and_then(|entries| entries.map(read).collect());
-    let mut items = items.cannot_use(format!("read the submissions in {}", folder.display()))?;
-    items.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(items)
 }
