@@ -53,7 +53,16 @@ fn the_interactive_contest_has_the_same_standings_live_on_a_worker() {
             Some(server.standings()).filter(|now| now["waiting"] != live["waiting"])
         });
     }
-    assert_eq!(live, room.judge("leaderboard contest.toml --format json").exits(0).json());
+    // A live board shows no count of a package's games before a reveal.
+    let mut shown = room.judge("leaderboard contest.toml --format json").exits(0).json();
+    for row in shown["standings"].as_array_mut().unwrap() {
+        for key in ["games", "lost", "worst", "total", "strange"] {
+            if let Some(result) = row["problems"].get_mut("peak") {
+                result[key].take();
+            }
+        }
+    }
+    assert_eq!(live, shown);
     let remote = room.judge("leaderboard contest.toml --results remote --private --format json");
     assert_eq!(without_usage(remote.exits(0).json()), without_usage(local));
     assert_eq!(worker.log().matches("fetched a package").count(), 1);

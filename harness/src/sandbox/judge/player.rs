@@ -216,7 +216,9 @@ impl<'a> Player<'a> {
         self.launcher.cancel.check()?;
         let peak_memory = exit.usage.ru_maxrss as u64 * 1024;
         meter.assess(peak_memory, too_many_threads);
-        let death = if !self.died || meter.breach.is_some() {
+        // The limit on output may have ended it in the very moment of our own kill.
+        let died = self.died || libc::WTERMSIG(exit.status) == libc::SIGXFSZ;
+        let death = if !died || meter.breach.is_some() {
             None
         } else if libc::WIFEXITED(exit.status) {
             Some(Death::Exit(libc::WEXITSTATUS(exit.status)))
