@@ -73,6 +73,7 @@ prctl, pause, stdout, write, read = libc.prctl, libc.pause, sys.stdout, os.write
 syscall = libc.syscall
 syscall.restype = ctypes.c_long
 branches = False
+opens_files = True  # Looking for them costs every game some pages.
 
 
 def flush(stream: Any) -> None:
@@ -419,7 +420,9 @@ def run_program(module: ModuleType, lines: list[str], code: CodeType) -> NoRetur
     while module.__dict__:
         module.__dict__.popitem()
     flush(sys.stdout)
-    flush_every_file()  # A class or another module may still hold one.
+    flush(stdout)
+    if opens_files:  # A class or another module may still hold one.
+        flush_every_file()
     os._exit(status)
 
 
@@ -545,6 +548,7 @@ def rehearse() -> None:
 
 
 def serve() -> None:
+    global opens_files
     module, launcher = prepare(), os.getpid()
     byte, descriptors = ctypes.create_string_buffer(1), ctypes.create_string_buffer(40)
     vector = words(ctypes.addressof(byte), 1)
@@ -563,6 +567,8 @@ def serve() -> None:
     while recvmsg(CONTROL, request, 0) > 0:
         if submission is None:
             submission = load()
+            source = "".join(submission[0])
+            opens_files = bool(ARGUMENTS) or "open(" in source or "io." in source
             gc.collect()
             rehearse()
             gc.freeze()
