@@ -39,7 +39,6 @@ struct Search<'a> {
     contest: &'a Contest,
     site: Site,
     roster: &'a Roster,
-    owners: Owners<'a>,
     found: Downloaded,
 }
 
@@ -56,13 +55,12 @@ pub fn search(
     is_taken: impl Fn(&Path) -> bool,
 ) -> Result<Downloaded> {
     let Some(site) = contest.site() else { return Ok(Downloaded::default()) };
-    let owners = Owners::new(roster, &BTreeSet::new());
-    let mut search = Search { contest, site, roster, owners, found: Downloaded::default() };
+    let mut search = Search { contest, site, roster, found: Downloaded::default() };
     for (place, mut indexes) in contest.places() {
         indexes.retain(|&index| contest.problems[index].files.is_none());
         let problems: Vec<&Problem> =
             indexes.iter().map(|&index| &contest.problems[index]).collect();
-        let parts = search.sort_by_owner(&place, &problems, &is_taken)?;
+        let (owners, parts) = search.sort_by_owner(&place, &problems, &is_taken)?;
         for ((owner, problem), (named, handed_in)) in &parts {
             let own = match *problem {
                 Some(place) => place..place + 1,
@@ -70,7 +68,7 @@ pub fn search(
             };
             let assigned = handed_in.assign(&problems[own.clone()]);
             let files: Vec<_> = indexes[own].iter().copied().zip(assigned.files).collect();
-            search.credit(owner, named, &files, &parts);
+            search.credit(&owners, owner, named, &files, &parts);
             let whose = match owner {
                 Owner::Team(team) => team.spelling(),
                 Owner::Group(..) => named.name.as_deref().unwrap_or_default(),
@@ -84,28 +82,28 @@ pub fn search(
     Ok(search.found)
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     fn sort_by_owner(
         &mut self,
         place: &Path,
         problems: &[&Problem],
         is_taken: impl Fn(&Path) -> bool,
-    ) -> Result<Parts> {
-        let mut parts = Parts::new();
+    ) -> Result<(Owners<'a>, Parts)> {
+        let mut files = Vec::new();
         let mut strays = BTreeSet::new();
-        let listing = listing(place)?;
-        let name_in = |path| site_names::read(self.site, path, problems, self.roster)?.name;
-        let names = listing.iter().filter_map(|(path, _)| name_in(path)).collect();
-        self.owners = Owners::new(self.roster, &names);
-        for (path, source) in listing {
-            let Some(mut named) = site_names::read(self.site, &path, problems, self.roster) else {
-                if !path.iter().any(|name| is_litter(name)) {
-                    strays.insert(path[0].clone());
-                }
-                continue;
-            };
+        for (path, source) in listing(place)? {
+            if let Some(named) = site_names::read(self.site, &path, problems, self.roster) {
+                files.push((named, source));
+            } else if !path.iter().any(|name| is_litter(name)) {
+                strays.insert(path[0].clone());
+            }
+        }
+        let names = files.iter().filter_map(|(named, _)| named.name.clone()).collect();
+        let owners = Owners::new(self.roster, &names);
+        let mut parts = Parts::new();
+        for (mut named, source) in files {
             let own_path = std::mem::take(&mut named.own_path);
-            let part = parts.entry((self.owners.of(&named), named.problem));
+            let part = parts.entry((owners.of(&named), named.problem));
             let (_, handed_in) = part.or_insert_with(|| (named, HandedIn::default()));
             if !matches!(&source, Source::File { path, .. } if is_taken(path)) {
                 handed_in.add_unless_litter(&own_path, source);
@@ -129,12 +127,13 @@ impl Search<'_> {
                 )));
             }
         }
-        Ok(parts)
+        Ok((owners, parts))
     }
 
     /// Gives these files to their owner, or to each member where the owner is a group.
     fn credit(
         &mut self,
+        owners: &Owners,
         owner: &Owner,
         named: &Named,
         files: &[(usize, Option<File>)],
@@ -155,7 +154,7 @@ impl Search<'_> {
                 let has_entry = self.contest.entries.iter().any(|entry| entry.team == *team);
                 if named.name.is_some()
                     && !has_entry
-                    && let Some(listed) = self.owners.other_name(team, name)
+                    && let Some(listed) = owners.other_name(team, name)
                 {
                     let text = format!(
                         "the download calls `{team}` {name}, but the roster {listed}; download both files from one assignment, name a group's column with `group` in `roster_columns`, or give `{team}` an [[entry]]"
@@ -168,8 +167,8 @@ impl Search<'_> {
                     Owner::Group(name, other_number) => name == group && other_number != number,
                     Owner::Team(_) => false,
                 });
-                match self.owners.members(group) {
-    Some(members) if !has_namesake => {
+                match owners.members(group) {
+                    Some(members) if !has_namesake => {
                         let group = Some(Group { name: name.into(), number: number.clone() });
                         let member = |team| Student { group: group.clone(), ..student(team, None) };
                         self.found.students.extend(members.iter().map(member));
@@ -185,9 +184,7 @@ impl Search<'_> {
 
 /// Whether a source, a library or a zip of somebody's own lies in a folder, at any depth.
 pub fn holds_code(folder: &Path) -> bool {
-    let is_code = |name: &String| {
-        !is_litter(name) && (file_name::has_language(name) || archive::is_zip(name))
-    };
+    let is_code = |name: &String| !is_litter(name) && file_name::is_code(name);
     listing(folder)
         .is_ok_and(|files| files.iter().any(|(path, _)| path.last().is_some_and(is_code)))
 }

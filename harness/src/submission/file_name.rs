@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::archive;
 use crate::code::Language;
 use crate::contest::Problem;
 
@@ -25,6 +26,11 @@ pub fn without_txt(name: &str) -> String {
 
 pub fn has_language(name: &str) -> bool {
     Language::of(Path::new(&without_txt(name))).is_some()
+}
+
+/// Whether it names a source, a library or a zip.
+pub fn is_code(name: &str) -> bool {
+    has_language(name) || archive::is_zip(name)
 }
 
 /// The name without its counts: `main (1)-2.go` becomes `main.go`.

@@ -9,7 +9,7 @@ use super::file_name::{self, stem};
 use super::handed_in::unknown_kind;
 use super::listing::{Item, list_all};
 use super::litter::is_litter;
-use super::{Gap, archive, download};
+use super::{Gap, download};
 use crate::common::error::{Error, Result};
 use crate::common::text;
 use crate::contest::{Contest, Problem, Roster, TeamId};
@@ -43,8 +43,7 @@ impl Stray {
 
 /// Whether it is named as a source, a library or a zip.
 pub fn is_code(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    file_name::has_language(&name) || archive::is_zip(&name)
+    file_name::is_code(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 pub struct Search<'a> {
