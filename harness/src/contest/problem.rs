@@ -92,10 +92,10 @@ impl Problem {
         files
     }
 
-    /// Whether a file is one of the setter's starters, unchanged.
-    pub fn hands_out(&self, print: &Fingerprint) -> bool {
-        let Some(folder) = &self.starters else { return false };
-        let prints = self.starter_prints.get_or_init(|| {
+    /// The fingerprints of the setter's own starters, by which an unchanged one is known.
+    pub fn starter_prints(&self) -> &[Fingerprint] {
+        let Some(folder) = &self.starters else { return &[] };
+        self.starter_prints.get_or_init(|| {
             let mut prints = Vec::new();
             // Grades do not wait for a folder that has since been moved.
             for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -106,8 +106,7 @@ impl Problem {
                 }
             }
             prints
-        });
-        prints.contains(print)
+        })
     }
 
     pub fn has_shares(&self) -> bool {

@@ -141,11 +141,10 @@ fn starters(contest: &Contest) -> HashSet<Fingerprint> {
                 sources.map(|source| Code { language, bytes: source.into() }.fingerprint()),
             );
         }
-        // Grades do not wait for a folder of starters that has since been moved.
-        let offers = [Offer::built_in(problem), Offer::of(contest, problem).unwrap_or_default()];
-        let sources =
-            offers.iter().flat_map(|offer| &offer.starters).filter_map(|file| file.code());
-        prints.extend(sources.map(|code| code.fingerprint()));
+        for starter in Offer::built_in(problem).starters {
+            prints.extend(starter.code().map(|code| code.fingerprint()));
+        }
+        prints.extend(problem.starter_prints());
     }
     prints
 }

@@ -156,7 +156,7 @@ impl<'a> Table<'a> {
         };
         let (remains, ended_well) = guest.dismiss()?;
         let word = relay.conclude(ended_well && halt == Halt::PlayerEnded)?;
-        if word.is_flooded && halt == Halt::PlayerEnded {
+        if relay.is_flooded && halt == Halt::PlayerEnded {
             stop = Stop::Exited(flood());
         }
         let queries = relay.recorder.queries;

@@ -31,7 +31,8 @@ pub struct Relay<'a> {
     status: Option<i32>,
     /// How many bytes of the interactor's did not fit into the player's pipe, or came after its end.
     unread: usize,
-    is_flooded: bool,
+    /// The interactor was ended unheard, since the player kept it at work and read none of its replies.
+    pub is_flooded: bool,
 }
 
 /// Why the player's part of a game is over.
@@ -50,8 +51,6 @@ pub struct Word {
     pub accepts: bool,
     /// It rejected without having got the end of its input, so this holds whatever the player did.
     pub is_final: bool,
-    /// It was ended unheard, since the player kept it at work and read none of its replies.
-    pub is_flooded: bool,
     pub feedback: Feedback,
 }
 
@@ -164,7 +163,6 @@ impl<'a> Relay<'a> {
         Ok(Word {
             accepts,
             is_final: !accepts && !has_end_of_input && !self.is_flooded,
-            is_flooded: self.is_flooded,
             feedback: Feedback::read(&self.feedback_folder),
         })
     }

@@ -107,7 +107,8 @@ impl Candidate {
     pub fn is_accessory(&self, problems: &[&Problem]) -> bool {
         let name = file_name::original(&self.file.name);
         let stem = file_name::stem(&name).to_lowercase();
-        let is_handed_out = |print| problems.iter().any(|problem| problem.hands_out(&print));
+        let is_handed_out =
+            |print| problems.iter().any(|problem| problem.starter_prints().contains(&print));
         stem.starts_with("test_")
             || stem.ends_with("_test")
             || name.ends_with("Test.java")
