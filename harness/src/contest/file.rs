@@ -82,6 +82,7 @@ pub fn parse(source: &str, file: &Path) -> Checked<Contest> {
         name,
         path: file.into(),
         source: source.into(),
+        is_made_up: false,
         has_private_seed: seed.is_some(),
         has_private_board,
         home: home.into(),

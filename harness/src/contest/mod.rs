@@ -59,6 +59,8 @@ pub struct Contest {
     pub path: PathBuf,
     /// The file's text, for errors that point into it.
     source: String,
+    /// We wrote that text around a package, so an error must not point into it.
+    is_made_up: bool,
     /// Whether the contest file gives a seed of its own.
     pub has_private_seed: bool,
     /// A team sees only its own row, and a visitor none.
@@ -158,7 +160,10 @@ impl Contest {
             "name = \"verify\"\n[[problem]]\nid = \"package\"\npackage = {package}\nlimits.time = \"{}ms\"\n",
             time.as_millis()
         );
-        Contest::parse(&source, Path::new("verify"))
+        match file::parse(&source, Path::new("verify")) {
+            Ok(contest) => Ok(Contest { is_made_up: true, ..contest }),
+            Err(mistake) => Err(Error::Input(mistake.to_string())),
+        }
     }
 
     fn parse(source: &str, path: &Path) -> Result<Contest> {
@@ -203,7 +208,11 @@ impl Contest {
     pub fn fault_in(&self, path: &Path, span: &std::ops::Range<usize>, cause: &str) -> Error {
         let (first_line, rest) = cause.split_once('\n').unwrap_or((cause, ""));
         let mistake = Mistake::new(span.clone(), first_line, format!("mend {}", path.display()));
-        let shown = mistake.render(&self.source, &self.path);
+        let shown = if self.is_made_up {
+            mistake.to_string()
+        } else {
+            mistake.render(&self.source, &self.path)
+        };
         Error::Input(format!("{shown}\n{rest}").trim_end().into())
     }
 

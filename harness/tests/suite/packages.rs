@@ -149,6 +149,17 @@ fn a_validators_score_and_flags_reach_a_grader_of_the_packages_own() {
 }
 
 #[test]
+fn a_drafts_score_multiplier_is_not_passed_over() {
+    let validator = "import sys\nopen(sys.argv[3] + 'score_multiplier.txt', 'w').write('0.5')\n\
+        sys.exit(42 if sys.stdin.readline() else 43)\n";
+    let draft = CURRENT.replace("2025-09", "2023-07-draft");
+    let mut package = files(&draft, &[("output_validator/v.py", validator)]);
+    package.retain(|(name, _)| !name.ends_with("v.c"));
+    let result = room_with(&package).check("a.py", "print(1)\n", CHECK);
+    has_verdict(&result, "judge-error", &["score_multiplier.txt", "2025-09"]);
+}
+
+#[test]
 fn the_version_of_2025_has_groups_that_require_others() {
     let room = room_with(&files(
         CURRENT,
@@ -301,6 +312,32 @@ fn verify_holds_each_submission_to_its_folder_and_init_writes_the_time_that_it_i
 
     room.write("p/submissions/time_limit_exceeded/f.py", slow);
     room.judge("verify p").exits(1).says(&["differs", "AC, not TLE"]);
+}
+
+#[test]
+fn verify_names_a_faulty_package_and_no_contest_file() {
+    let broken = [("output_validators/v/v.c", "int main(void) {\n oops }")];
+    let ran = room_with(&files(LEGACY, &broken)).judge("verify p").exits(2);
+    let ran = ran.says(&["v.c:2", "mend p"]);
+    lacks(&ran.err, &["verify:", "package = "]);
+}
+
+#[test]
+fn verify_takes_a_capital_c_for_cpp_and_a_rule_for_samples_that_are_not_there() {
+    let source = "#include <iostream>\nint main() { std::cout << \"! 0\" << std::endl; }\n";
+    let mut package = files(
+        CURRENT,
+        &[
+            ("submissions/wrong_answer/a.C", source),
+            ("submissions/submissions.yaml", "wrong_answer:\n  sample:\n    permitted: [AC]\n"),
+        ],
+    );
+    package.retain(|(name, _)| !name.starts_with("data/sample"));
+    let report = room_with(&package).judge("verify p --format json").exits(0).json();
+    assert_eq!(
+        picked(&report["submissions"][0], "file verdict as_expected"),
+        json!(["wrong_answer/a.C", "wrong-answer", true])
+    );
 }
 
 #[test]
