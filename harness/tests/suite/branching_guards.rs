@@ -1,8 +1,13 @@
 //! Players that try to get something out of being forked.
 
 use std::fs;
+use std::io::IoSlice;
+use std::mem::MaybeUninit;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -65,6 +70,33 @@ fn a_player_can_fork_only_where_its_games_part() {
         except OSError:\n            pass\n    return f'Your Number was {1 - game.ask(1)}'\n";
     let result = room_for(2, "").check("a.py", python, CHECK);
     assert_eq!(picked(&result, "verdict reproducible"), json!(["ok", true]));
+}
+
+#[test]
+fn a_player_that_branches_has_as_few_descriptors_as_any() {
+    let tries = "unsigned long limit[] = {99, 99}; \
+        syscall(SYS_setrlimit, 7, limit); syscall(SYS_prlimit64, 0, 7, limit, 0L); \
+        if (dup2(0, 31) < 0 || dup2(0, 32) >= 0) __builtin_trap()";
+    assert!(is_walked(tries, ""));
+}
+
+/// Linux counts them over all the user's programs, and holds the sum to the sender's own limit.
+#[test]
+fn descriptors_in_flight_elsewhere_keep_no_player_from_branching() {
+    let (sender, _never_read) = UnixStream::pair().unwrap();
+    let file = fs::File::open("/dev/null").unwrap();
+    let descriptors = [file.as_fd(); 40];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(40))];
+    let mut extras = SendAncillaryBuffer::new(&mut space);
+    assert!(extras.push(SendAncillaryMessage::ScmRights(&descriptors)));
+    sendmsg(&sender, &[IoSlice::new(&[0])], &mut extras, SendFlags::empty()).unwrap();
+
+    // Game by game, its 64 starts would take longer than all its games may.
+    let python = "import time\ntime.sleep(0.2)\ndef guess_my_number(game):\n    \
+        return f'Your Number was {next(n for n in range(1, 65) if game.ask(n) == 0)}'\n";
+    let result = room_for(64, "[limits]\ntotal_time = \"2s\"").check("a.py", python, CHECK);
+    has_verdict(&result, "ok", &[]);
+    assert!(is_walked("", ""));
 }
 
 #[test]

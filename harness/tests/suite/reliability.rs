@@ -145,7 +145,7 @@ fn nothing_leaks_from_game_to_game() {
     );
     // With so few descriptors, a leak of one in a hundred games would end the run.
     let mut command = room.command(
-        "prlimit --nofile=32 guessjudge check player.so --contest contest.toml --format json",
+        "prlimit --nofile=32: guessjudge check player.so --contest contest.toml --format json",
     );
     let mut judge = Running(command.stdout(std::process::Stdio::piped()).spawn().unwrap());
     let mut launchers = std::collections::HashSet::new();

@@ -12,6 +12,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process_group, pidfd_open, pidfd_send_signal};
+use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 
 use super::gate::{Gate, Held, Wish};
 use super::launcher::Launcher;
@@ -66,6 +67,22 @@ fn unexpected<T>(what: &str) -> io::Result<T> {
     Err(io::Error::other(format!("the player {what}")))
 }
 
+/// Linux passes no descriptor while the user's programs together have more in flight than the
+/// sender may open, and a player may open few. So its limit is lifted until it has passed the gate's
+/// listener. The gate then holds it, before any of the submission runs.
+fn start_at_a_gate(launcher: &Launcher) -> io::Result<(Player<'_>, Gate)> {
+    let most = getrlimit(Resource::Nofile).maximum;
+    let lifted = Rlimit { current: most, maximum: most };
+    let usual = prlimit(Some(launcher.pid()), Resource::Nofile, lifted)?;
+    let (socket, theirs) = UnixStream::pair()?;
+    let player = Player::start_branching(launcher, theirs.into()).map_err(io::Error::other)?;
+    let gate = Gate::take_over(&socket)?;
+    for process in [launcher.pid(), player.pid] {
+        prlimit(Some(process), Resource::Nofile, usual)?;
+    }
+    Ok((player, gate))
+}
+
 impl Process {
     fn new(pid: Pid, query: Option<Held>) -> io::Result<Process> {
         let handle = pidfd_open(pid, PidfdFlags::empty())?;
@@ -77,9 +94,7 @@ impl<'a> Branches<'a> {
     /// `budget` holds for each game, with all that it shares.
     pub fn start(launcher: &'a mut Launcher, budget: Budget) -> io::Result<Branches<'a>> {
         launcher.set_tripwire()?;
-        let (socket, theirs) = UnixStream::pair()?;
-        let player = Player::start_branching(launcher, theirs.into()).map_err(io::Error::other)?;
-        let gate = Gate::take_over(&socket)?;
+        let (player, gate) = start_at_a_gate(launcher)?;
         fcntl_setfl(player.moves.get_ref(), OFlags::NONBLOCK)?;
         let line = vec![Process::new(player.pid, None)?];
         player.launcher.watch.begin(player.pid, budget);

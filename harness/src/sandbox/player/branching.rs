@@ -1,7 +1,7 @@
 //! The side of a player that branches: it sets up its gate, and asks its queries there.
 
 use std::io::{self, IoSlice};
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -17,7 +17,8 @@ static BRANCHES: AtomicBool = AtomicBool::new(false);
 pub fn enter() -> io::Result<()> {
     // The judge weighs a waiting process by its page faults, so each must be for one page.
     rustix::thread::disable_transparent_huge_pages(true)?;
-    let listener = gate_filter::install_gate(&gate_filter::gate())?;
+    // An early return must not close it: the gate would hold that call, with nobody to hear it.
+    let listener = ManuallyDrop::new(gate_filter::install_gate(&gate_filter::gate())?);
     let descriptors = [listener.as_fd()];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
     let mut extras = SendAncillaryBuffer::new(&mut space);
@@ -27,7 +28,7 @@ pub fn enter() -> io::Result<()> {
     net::sendmsg(judge, &[IoSlice::new(&[0])], &mut extras, SendFlags::empty())?;
     gate_filter::install(&gate_filter::after_the_gate(), 0)?;
     // Whoever holds the listener can grant itself any fork.
-    drop(listener);
+    drop(ManuallyDrop::into_inner(listener));
     BRANCHES.store(true, Relaxed);
     Ok(())
 }

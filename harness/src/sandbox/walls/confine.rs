@@ -79,9 +79,11 @@ pub fn confine(command: &mut Command, policy: Policy, isolation: Isolation) -> R
         start_afresh();
         // A limit of one byte means no core file and, unlike 0, no crash reporter of the system's.
         for &(resource, wanted) in policy.limits.iter().chain(&[(Resource::Core, 1)]) {
-            let limit =
-                Some(process::getrlimit(resource).maximum.map_or(wanted, |hard| hard.min(wanted)));
-            process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+            let hard = process::getrlimit(resource).maximum;
+            let current = Some(hard.map_or(wanted, |hard| hard.min(wanted)));
+            // The judge lifts this limit while a gate is handed over. No confined player can set one.
+            let maximum = if resource == Resource::Nofile { hard } else { current };
+            process::setrlimit(resource, Rlimit { current, maximum })?;
         }
         if let Some((ruleset, filters)) = &walls {
             raise_walls(ruleset, filters)?;
