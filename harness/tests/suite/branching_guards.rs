@@ -78,6 +78,9 @@ fn a_player_that_branches_has_as_few_descriptors_as_any() {
         syscall(SYS_setrlimit, 7, limit); syscall(SYS_prlimit64, 0, 7, limit, 0L); \
         if (dup2(0, 31) < 0 || dup2(0, 32) >= 0) __builtin_trap()";
     assert!(is_walked(tries, ""));
+    // With more, a walk and the fresh starts after it would differ.
+    let result = room_for(16, LIMITS).check("a.c", bisection(tries, "", ""), CHECK);
+    assert_eq!(picked(&result, "verdict reproducible"), json!(["ok", true]));
 }
 
 /// Linux counts them over all the user's programs, and holds the sum to the sender's own limit.

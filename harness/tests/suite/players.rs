@@ -186,20 +186,16 @@ fn a_current_java_gives_the_same_verdicts() {
 fn an_exit_status_leaves_no_note_for_the_next_game() {
     let room = Room::with(&contest("", ""), &[]);
     // It searches the stack that it inherited for the wait status of exit(167), before using any.
-    let source = c_solver("if (found) abort(); _exit(167)").replace(
+    let source = c_solver("if (found) abort(); if (guess % 2) _exit(167)").replace(
         "void gj_solve_v1(const gj_game *game) {",
         "extern char **environ;\nvoid gj_solve_v1(const gj_game *game) {\n int found = 0;\n\
          for (volatile long *word = (long *)__builtin_frame_address(0) - 2048; (void *)word < (void *)environ; word++)\n\
          found |= (unsigned)word[0] + 1 == (167 << 8) + 1 && word[-1] >= 0 && word[-1] < 1000;",
     );
-    room.write("player.c", source);
-    for order in ["a", "b", "c", "d"] {
-        room.write("contest.toml", contest(&format!("seed = \"{order}\""), "secrets = [1, 2, 3]"));
-        has_verdict(
-            &room.judge("check player.c --contest contest.toml --format json").json(),
-            "crash",
-            &["exit(167)"],
-        );
+    for way in ["", "--no-branching"] {
+        let result = room.check("player.c", &source, &format!("--contest contest.toml {way}"));
+        has_verdict(&result, "crash", &["exit(167)"]);
+        assert_eq!(result["lost"], 5, "{way}");
     }
 }
 
@@ -222,10 +218,15 @@ fn a_channel_flooded_with_well_formed_guesses_is_a_crash() {
 #[test]
 fn the_peak_is_exact_even_where_the_watch_cannot_have_seen_it() {
     let room = Room::with(&contest("", "secrets = [1]\n[limits]\nmemory = \"16MiB\""), &[]);
-    let body = "munmap(mmap(0, 16 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0), 16 << 20)";
-    let brief = format!("#include <sys/mman.h>\n{}", c_solver(body));
-    for _ in 0..8 {
-        has_verdict(&room.check("player.c", &brief, "--contest contest.toml"), "memory-limit", &[]);
+    // It takes one mebibyte after another, and gives back the one that passes the limit.
+    let body = "struct rusage usage = {0}; void *last = 0; \
+        for (int n = 0; n < 32 && usage.ru_maxrss <= 16 << 10; n++) { \
+        last = mmap(0, 1 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0); \
+        getrusage(RUSAGE_SELF, &usage); } munmap(last, 1 << 20)";
+    let brief = format!("#include <sys/mman.h>\n#include <sys/resource.h>\n{}", c_solver(body));
+    for way in ["", "--no-branching"].repeat(4) {
+        let result = room.check("player.c", &brief, &format!("--contest contest.toml {way}"));
+        has_verdict(&result, "memory-limit", &[]);
     }
 }
 

@@ -46,29 +46,36 @@ fn a_judge_that_is_stopped_for_a_while_blames_nobody() {
         &[],
     );
     room.compile("counts.so", &c_solver(""), "");
-    let judge = room.start("check counts.so --contest contest.toml");
-    eventually("a player", || judge.descendants(2).pop());
-    signal(judge.0.id(), Signal::STOP);
-    std::thread::sleep(Duration::from_millis(700));
-    signal(judge.0.id(), Signal::CONT);
-    judge.finish().exits(0);
+    for way in ["", "--no-branching"] {
+        let judge = room.start(&format!("check counts.so --contest contest.toml {way}"));
+        eventually("a player", || judge.descendants(2).pop());
+        // One stop might fall between two games.
+        for _ in 0..5 {
+            signal(judge.0.id(), Signal::STOP);
+            std::thread::sleep(Duration::from_millis(400));
+            signal(judge.0.id(), Signal::CONT);
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        judge.finish().exits(0);
+    }
 }
 
 #[test]
 fn no_child_outlives_a_killed_or_interrupted_judge() {
-    for how in [Signal::KILL, Signal::INT] {
+    for (how, way) in [(Signal::KILL, ""), (Signal::KILL, "--no-branching"), (Signal::INT, "")] {
         let room = Room::with(&contest("", "[limits]\ntime = \"60s\""), &[]);
-        room.compile("submissions/sleeps.so", &c_solver("sleep(200)"), "");
+        let spin = "for (time_t start = time(0); time(0) < start + 200;) {}";
+        room.compile("submissions/spins.so", &c_solver(spin), "");
         room.write(
             "submissions/python.py",
-            "import time\ndef guess_my_number(game): time.sleep(200)",
+            "import time\ndef guess_my_number(game):\n    end = time.time() + 200\n    while time.time() < end: pass",
         );
         // It keeps the compiler's own child busy, for some seconds.
         let sum =
             "constexpr long sum(long n) { for (int i = 0; i < 200000; i++) n += i; return n; }";
         let sums: String = (0..100).map(|n| format!("static_assert(sum({n}));")).collect();
         room.write("submissions/slow.cpp", format!("{sum}{sums}"));
-        let judge = room.start("run contest.toml --jobs 3");
+        let judge = room.start(&format!("run contest.toml --jobs 3 {way}"));
         let runs = |id: &u32, word| {
             fs::read_to_string(format!("/proc/{id}/cmdline")).is_ok_and(|line| line.contains(word))
         };
@@ -82,7 +89,7 @@ fn no_child_outlives_a_killed_or_interrupted_judge() {
         });
         signal(judge.0.id(), how);
         assert_eq!(judge.finish().out, "");
-        // Left alone, the compiler would end by itself in time; CPU tells the two apart under any load.
+        // Left alone, each would end by itself in time; CPU tells the two apart under any load.
         let cpu = || children.iter().filter_map(|&id| cpu_of_living(id)).reduce(|a, b| a + b);
         let when_the_judge_ended = cpu().unwrap_or(0);
         eventually("every child to end", || {
